@@ -1,0 +1,98 @@
+//! The whole machine, and the way in: one command at a time.
+
+use magpie_cmdlist::{Command, Error};
+use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS};
+
+use crate::finding::{Code, Finding, Findings};
+use crate::memory::Memory;
+use crate::options::Options;
+use crate::picture::{Picture, Screen};
+use crate::registers::ExternalRegisters;
+
+/// A GPU with its memory. Instances share nothing.
+pub struct Emulator {
+    memory: Memory,
+    external: ExternalRegisters,
+    findings: Findings,
+}
+
+impl Default for Emulator {
+    fn default() -> Self {
+        Self::with_options(&Options::default())
+    }
+}
+
+impl Emulator {
+    /// A GPU with zeroed memory, which renders on the caller's thread.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A GPU with zeroed memory.
+    pub fn with_options(_options: &Options) -> Self {
+        Self { memory: Memory::default(), external: ExternalRegisters::default(), findings: Findings::default() }
+    }
+
+    /// Runs one command to its end. What would hang a console becomes a [finding](Self::findings).
+    ///
+    /// # Errors
+    /// A typed command whose arguments are refused, which changes nothing.
+    pub fn execute(&mut self, command: &Command) -> Result<(), Error> {
+        let outcome = self.dispatch(command);
+        self.findings.place.command += 1;
+        outcome
+    }
+
+    fn dispatch(&mut self, command: &Command) -> Result<(), Error> {
+        match command {
+            Command::Load { address, bytes } => self.load(*address, bytes),
+            Command::WriteRegister { address, value } => self.write_register(*address, *value),
+            Command::PresetRegisters { address, values } => self.preset_registers(*address, values),
+            Command::EndFrame => self.findings.place.frame += 1,
+            _ => return Err(Error::InvalidEnum),
+        }
+        Ok(())
+    }
+
+    /// The `length` bytes at `address`, if they lie in VRAM or in FCRAM.
+    pub fn read_memory(&self, address: u32, length: usize) -> Option<&[u8]> {
+        self.memory.get(address, length)
+    }
+
+    /// What a screen shows now, upright, if it is in use.
+    pub fn screen(&self, _screen: Screen) -> Option<Picture> {
+        None
+    }
+
+    /// The mistakes met so far.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings.list
+    }
+
+    fn load(&mut self, address: u32, bytes: &[u8]) {
+        // Recorders load a texture again for each draw, and caches should outlive that.
+        if self.memory.get(address, bytes.len()) == Some(bytes) {
+            return;
+        }
+        match self.memory.get_mut(address, bytes.len()) {
+            Some(target) => target.copy_from_slice(bytes),
+            None => self.findings.report(Code::AddressOutsideMemory, || {
+                format!("a load of {} bytes at {address:#010x} leaves memory", bytes.len())
+            }),
+        }
+    }
+
+    fn write_register(&mut self, address: u32, value: u32) {
+        if EXTERNAL_REGISTERS.contains(&address) {
+            self.external.0[(address - EXTERNAL_REGISTERS.start) as usize / 4] = value;
+        }
+    }
+
+    fn preset_registers(&mut self, first: u32, values: &[u32]) {
+        for (address, &value) in (first..INTERNAL_REGISTERS.end).step_by(4).zip(values) {
+            if EXTERNAL_REGISTERS.contains(&address) {
+                self.external.0[(address - EXTERNAL_REGISTERS.start) as usize / 4] = value;
+            }
+        }
+    }
+}

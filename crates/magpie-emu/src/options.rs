@@ -1,0 +1,43 @@
+//! How an emulator uses the host. No option changes a pixel.
+
+use std::num::NonZeroUsize;
+
+/// The widest vector instructions to use. A level that the CPU lacks gives the best one below it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SimdLevel {
+    /// The best that the CPU has.
+    #[default]
+    Best,
+    /// At most AVX2.
+    Avx2,
+    /// Only what every CPU of the target has.
+    Baseline,
+}
+
+/// How an [`Emulator`](crate::Emulator) uses the host. No option changes a pixel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub(crate) threads: NonZeroUsize,
+    pub(crate) simd: SimdLevel,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { threads: NonZeroUsize::MIN, simd: SimdLevel::Best }
+    }
+}
+
+impl Options {
+    /// Renders on this many threads. The default is one, which is the caller's.
+    #[must_use]
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Limits the vector instructions in use.
+    #[must_use]
+    pub fn simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+}

@@ -1,0 +1,100 @@
+//! The values that registers hold, read through the register table's fields.
+
+use magpie_pica::register::{self, Field, Kind};
+
+/// The registers that command lists write.
+pub type Registers = Bank<{ register::COUNT }>;
+/// The registers of the DMA unit and the screens.
+pub type ExternalRegisters = Bank<{ register::external::COUNT }>;
+
+/// One word for each register id.
+#[derive(Clone)]
+pub struct Bank<const COUNT: usize>(pub [u32; COUNT]);
+
+impl<const COUNT: usize> Default for Bank<COUNT> {
+    fn default() -> Self {
+        Self([0; COUNT])
+    }
+}
+
+impl<const COUNT: usize> Bank<COUNT> {
+    /// Reads the fields of the `index`th texture unit, combiner stage, light or the like.
+    #[inline(always)]
+    pub fn instance(&self, index: usize) -> Instance<'_> {
+        Instance { words: &self.0, index }
+    }
+
+    #[inline(always)]
+    pub fn word(&self, id: u16) -> u32 {
+        self.0[usize::from(id)]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, field: Field) -> u32 {
+        self.instance(0).get(field)
+    }
+
+    #[inline(always)]
+    pub fn flag(&self, field: Field) -> bool {
+        self.instance(0).flag(field)
+    }
+
+    #[inline(always)]
+    pub fn signed(&self, field: Field) -> i32 {
+        self.instance(0).signed(field)
+    }
+
+    #[inline(always)]
+    pub fn float(&self, field: Field) -> f32 {
+        self.instance(0).float(field)
+    }
+
+    #[inline(always)]
+    pub fn address(&self, field: Field) -> u32 {
+        self.instance(0).address(field)
+    }
+}
+
+/// One of the like units that a bank configures.
+#[derive(Clone, Copy)]
+pub struct Instance<'a> {
+    words: &'a [u32],
+    index: usize,
+}
+
+impl Instance<'_> {
+    #[inline(always)]
+    pub fn word(self, ids: &[u16]) -> u32 {
+        self.words[usize::from(ids[self.index])]
+    }
+
+    #[inline(always)]
+    pub fn get(self, field: Field) -> u32 {
+        field.decode(self.word(field.ids))
+    }
+
+    #[inline(always)]
+    pub fn flag(self, field: Field) -> bool {
+        self.get(field) != 0
+    }
+
+    #[inline(always)]
+    pub fn signed(self, field: Field) -> i32 {
+        field.decode_signed(self.word(field.ids))
+    }
+
+    /// The value of a float field, or of an integer field as a float.
+    #[inline(always)]
+    pub fn float(self, field: Field) -> f32 {
+        match field.kind {
+            Kind::Float(format) => format.decode(self.get(field)),
+            Kind::Signed => self.signed(field) as f32,
+            _ => self.get(field) as f32,
+        }
+    }
+
+    #[inline(always)]
+    pub fn address(self, field: Field) -> u32 {
+        self.get(field) << 3
+    }
+}

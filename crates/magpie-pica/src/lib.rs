@@ -1,0 +1,13 @@
+//! The vocabulary of the PICA200, the GPU of the Nintendo 3DS.
+//!
+//! This crate holds facts and no state: the [`register`] table, the [`list`] word format, the chip's [`float`]
+//! formats, its [`shader`] instructions, its memory [`map`] and its [`tiling`].
+
+#![no_std]
+
+pub mod float;
+pub mod list;
+pub mod map;
+pub mod register;
+pub mod shader;
+pub mod tiling;

@@ -1,0 +1,92 @@
+//! The words of a command list (documented: 3dbrew, GPU/Internal Registers).
+//!
+//! A command is a value, a header, any further values, and padding to 8 bytes.
+
+/// The second word of a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header(pub u32);
+
+impl Header {
+    /// The most values that one command carries.
+    pub const MAX_VALUES: usize = 256;
+
+    /// A header for the first value and `extra` more. Bit n of `mask` lets byte n of each value through.
+    pub const fn new(register: u16, mask: u8, extra: u8, consecutive: bool) -> Self {
+        Self(register as u32 | (mask as u32 & 0xF) << 16 | (extra as u32) << 20 | (consecutive as u32) << 31)
+    }
+
+    /// The register that takes the first value.
+    pub const fn register(self) -> u16 {
+        self.0 as u16
+    }
+
+    /// Which bytes are written, one bit each.
+    pub const fn mask(self) -> u8 {
+        (self.0 >> 16 & 0xF) as u8
+    }
+
+    /// How many values follow the header.
+    pub const fn extra(self) -> usize {
+        (self.0 >> 20 & 0xFF) as usize
+    }
+
+    /// Whether each value goes to the next register, and not all to the same one.
+    pub const fn is_consecutive(self) -> bool {
+        self.0 >> 31 != 0
+    }
+
+    /// The length of the whole command in words, with its padding.
+    pub const fn words(self) -> usize {
+        2 + self.extra().next_multiple_of(2)
+    }
+}
+
+/// The bits that a four-bit byte mask lets through.
+#[inline]
+pub const fn mask_bits(mask: u8) -> u32 {
+    (((mask as u32 & 0xF) * 0x0020_4081) & 0x0101_0101) * 0xFF
+}
+
+/// One register write of a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Write {
+    /// The index in the list of the word that holds the value.
+    pub word: usize,
+    /// The internal register's id.
+    pub register: u16,
+    /// Which bytes are written, one bit each.
+    pub mask: u8,
+    /// The value, before masking.
+    pub value: u32,
+}
+
+/// Every write in `words`, in order. Jumps are not followed, and a command that is cut short gives what it has.
+pub fn writes(words: &[u32]) -> impl Iterator<Item = Write> + '_ {
+    let starts = core::iter::successors(Some(0), |&start| Some(start + Header(*words.get(start + 1)?).words()));
+    starts.map_while(|start| Some((start, Header(*words.get(start + 1)?)))).flat_map(move |(start, header)| {
+        (0..=header.extra()).map_while(move |nth| {
+            let word = if nth == 0 { start } else { start + 1 + nth };
+            let step = if header.is_consecutive() { nth as u16 } else { 0 };
+            let register = header.register().wrapping_add(step);
+            Some(Write { word, register, mask: header.mask(), value: *words.get(word)? })
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_is_padded_to_eight_bytes() {
+        let words = [7, Header::new(0x11C, 0xF, 1, true).0, 8, 0, 9, Header::new(0x10, 3, 0, false).0];
+        let seen = writes(&words).map(|write| (write.word, write.register, write.mask, write.value));
+        assert!(seen.eq([(0, 0x11C, 0xF, 7), (2, 0x11D, 0xF, 8), (4, 0x10, 3, 9)]));
+    }
+
+    #[test]
+    fn masks_select_bytes() {
+        assert_eq!([mask_bits(0), mask_bits(5), mask_bits(8), mask_bits(15)], [0, 0xFF_00FF, 0xFF00_0000, !0]);
+    }
+}

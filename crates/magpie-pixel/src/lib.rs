@@ -1,0 +1,3 @@
+//! Pixel formats and pixel-store layouts.
+
+#![no_std]
