@@ -1,0 +1,117 @@
+//! Shader code as text, in the syntax of the picasso assembler.
+//!
+//! ```
+//! use magpie_pica::assembly::{Listing, assemble};
+//!
+//! let program = assemble("mov o1, v1 \n dp4 o0.x, -c4[a0.x], v0.xyz \n end")?;
+//! assert_eq!((program.code.len(), program.descriptors.len()), (3, 2));
+//!
+//! let text = Listing::new(&program.code, &program.descriptors).to_string();
+//! assert!(text.contains("dp4 o0.x, -c4[a0.x], v0.xyz"));
+//! assert_eq!(assemble(&text)?.code, program.code);
+//! # Ok::<(), magpie_pica::assembly::Error>(())
+//! ```
+//!
+//! Every instruction, labels, `.proc`, `.else`, `.end` and `.alias` are as in picasso, and so is the `nop` that pads a
+//! block. Letter case does not matter. Declarations that only describe a `.shbin`, such as `.fvec` and `.out`, are
+//! refused. These additions let text say any program exactly:
+//!
+//! | Text | Meaning |
+//! |---|---|
+//! | `.org 16` | The address of the first instruction. |
+//! | `.opdesc 0x36f, …` | Appends to the descriptor table. An instruction takes the first entry that suits it, or adds one. |
+//! | `mov r0, v0 @5` | Takes descriptor 5, unless that entry says something else. |
+//! | `.word 0x4c000000` | Any instruction word. |
+//! | `dphi`, `dsti`, `sgei`, `slti`, `madi` | The inverted form, even with no uniform to call for it. |
+//! | `call 12, 3`, `ifu b0, 12, 3`, `for i0, 12`, `jmpc cmp.x, 12` | A target and a count as numbers, with no block. |
+
+mod assembler;
+mod descriptors;
+mod display;
+mod encode;
+mod listing;
+mod operand;
+#[cfg(test)]
+mod tests;
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::{fmt, ops::Range};
+
+pub use assembler::assemble;
+pub use display::Disassembly;
+pub use listing::Listing;
+
+/// Assembled shader code.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Program {
+    /// The address of the first instruction.
+    pub origin: u16,
+    /// The instructions.
+    pub code: Vec<u32>,
+    /// The operand descriptors, from entry 0.
+    pub descriptors: Vec<u32>,
+    symbols: BTreeMap<String, Symbol>,
+}
+
+impl Program {
+    /// The address of a label or a procedure.
+    pub fn address(&self, name: &str) -> Option<u16> {
+        self.symbols.get(&name.to_ascii_lowercase()).map(|symbol| symbol.address as u16)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Symbol {
+    address: u32,
+    /// Only a procedure has one.
+    length: Option<u32>,
+}
+
+/// Why text is no shader.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// The line, from 1.
+    pub line: usize,
+    /// The bytes of the whole text that are at fault.
+    pub span: Range<usize>,
+    /// The cause.
+    pub message: &'static str,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// A part of the text, and what is wrong with it.
+struct Fault<'a>(&'a str, &'static str);
+
+type Parsed<'a, T> = Result<T, Fault<'a>>;
+
+const COMPARISONS: [&str; 6] = ["eq", "ne", "lt", "le", "gt", "ge"];
+
+/// The mnemonic of each six-bit opcode below MAD's.
+#[rustfmt::skip]
+const MNEMONICS: [&str; 48] = [
+    "add", "dp3", "dp4", "dph", "dst", "ex2", "lg2", "litp",
+    "mul", "sge", "slt", "flr", "max", "min", "rcp", "rsq",
+    "", "", "mova", "mov", "", "", "", "",
+    "dphi", "dsti", "sgei", "slti", "", "", "", "",
+    "break", "nop", "end", "breakc", "call", "callc", "callu", "ifu",
+    "ifc", "for", "emit", "setemit", "jmpc", "jmpu", "cmp", "cmp",
+];
+
+/// The word that has only the opcode of `mnemonic`.
+fn opcode_word(mnemonic: &str) -> Option<u32> {
+    match mnemonic {
+        "" => None,
+        "mad" => Some(7 << 29),
+        "madi" => Some(6 << 29),
+        _ => MNEMONICS.iter().position(|known| *known == mnemonic).map(|number| (number as u32) << 26),
+    }
+}
