@@ -1,1 +1,22 @@
 //! Files to commands and back, one module a format.
+//!
+//! A [`Dump`] tells its [`Form`] from its content and yields one [`Command`] at a time:
+//!
+//! ```no_run
+//! for command in magpie_dump::Dump::open("game.ctf")? {
+//!     println!("{:?}", command?);
+//! }
+//! # Ok::<(), magpie_dump::Error>(())
+//! ```
+
+mod citrace;
+mod dump;
+mod error;
+mod form;
+pub mod limits;
+mod source;
+
+pub use dump::Dump;
+pub use error::{Error, Place};
+pub use form::Form;
+pub use magpie_cmdlist::Command;

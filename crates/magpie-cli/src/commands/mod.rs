@@ -1,0 +1,22 @@
+//! The subcommands. Each module has its `Arguments`, whose doc comment is its help, and an `execute`.
+
+mod bench;
+mod run;
+
+use std::process::ExitCode;
+
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
+    Run(run::Arguments),
+    Bench(bench::Arguments),
+}
+
+impl Subcommand {
+    /// An error is printed, and makes the status 2.
+    pub fn execute(&self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Run(arguments) => run::execute(arguments),
+            Self::Bench(arguments) => bench::execute(arguments),
+        }
+    }
+}

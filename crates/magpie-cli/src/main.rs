@@ -1,0 +1,60 @@
+//! The `magpie` command: one module a subcommand, and no emulation.
+
+mod arguments;
+mod commands;
+mod findings;
+mod frames;
+mod input;
+mod output;
+mod replay;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{ArgAction, Parser};
+use tracing::Level;
+
+/// The status for input or arguments that cannot be used.
+const UNUSABLE: u8 = 2;
+
+const EXAMPLES: &str = "\
+Examples:
+  magpie run game.ctf --out frames    Write each frame's screens as PNG
+  magpie bench game.ctf               Time the emulator on a dump
+
+Exit status: 0 on success, and 2 on input that cannot be used.";
+
+/// A headless emulator of the Nintendo 3DS GPU (PICA200)
+#[derive(Parser)]
+#[command(name = "magpie", version, after_help = EXAMPLES)]
+struct Magpie {
+    #[command(subcommand)]
+    subcommand: commands::Subcommand,
+    /// Log to standard error: -v for files, -vv for frames, -vvv for every command
+    #[arg(short, long, action = ArgAction::Count, global = true)]
+    verbose: u8,
+}
+
+fn main() -> ExitCode {
+    let magpie = Magpie::parse();
+    start_logging(magpie.verbose);
+    match magpie.subcommand.execute() {
+        Ok(status) => status,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::tell(format_args!("error: {error:#}"));
+            ExitCode::from(UNUSABLE)
+        }
+    }
+}
+
+fn start_logging(verbosity: u8) {
+    let level = match verbosity {
+        0 => return,
+        1 => Level::INFO,
+        2 => Level::DEBUG,
+        _ => Level::TRACE,
+    };
+    let logger = tracing_subscriber::fmt().with_writer(io::stderr).log_internal_errors(false);
+    logger.with_max_level(level).with_timer(tracing_subscriber::fmt::time::uptime()).init();
+}

@@ -1,0 +1,88 @@
+//! Files that appear whole or not at all, pictures, and the standard streams.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use magpie_emu::Picture;
+use serde::Serialize;
+
+/// Writes a line to standard error. If nobody listens there, the work still counts.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes a line to standard output. A closed pipe is no error, so the exit status stays true.
+pub fn print(line: impl Display) -> Result<()> {
+    writeln!(io::stdout(), "{line}")
+        .context("cannot write standard output")
+        .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value)?)
+}
+
+/// Whether `error` means only that the reader of our output has had enough, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// `1 frame`, `2 frames`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn create_directory(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot create the folder {}", path.display()))
+}
+
+/// Gives `write` a new file, which replaces `path` only if all goes well.
+pub fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
+    let failure = || format!("cannot write {}", path.display());
+    let fill = |file: &File| {
+        let mut buffered = BufWriter::new(file);
+        let outcome = write(&mut buffered)
+            .map_err(|error| if error.is::<io::Error>() { error.context(failure()) } else { error })?;
+        buffered.flush().with_context(failure).map(|()| outcome)
+    };
+    // A device or a pipe is written in place, and a link keeps pointing at the new content.
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return fill(&File::create(path).with_context(failure)?);
+    }
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().unwrap_or(Path::new(""));
+    let draft = tempfile::Builder::new()
+        .prefix(".magpie")
+        .make_in(folder, |path| File::create_new(path))
+        .with_context(failure)?;
+    let outcome = fill(draft.as_file())?;
+    draft.persist(&target).map_err(|refusal| refusal.error).with_context(failure)?;
+    tracing::info!(file = %path.display(), "wrote");
+    Ok(outcome)
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_atomically(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// Writes a PNG without alpha, as a screen shows it.
+pub fn write_rgb_png(path: &Path, picture: &Picture) -> Result<()> {
+    let pixels: Vec<[u8; 3]> = picture.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    write_png(path, picture, png::ColorType::Rgb, pixels.as_flattened())
+}
+
+fn write_png(path: &Path, picture: &Picture, color: png::ColorType, samples: &[u8]) -> Result<()> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
+    encoder.set_color(color);
+    encoder.set_compression(png::Compression::Fast);
+    let encoded = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
+    encoded.with_context(|| format!("cannot encode {}", path.display()))?;
+    write_bytes(path, &bytes)
+}

@@ -1,0 +1,92 @@
+//! A dump's commands in order, frame by frame, with a progress bar.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use magpie_dump::{Command, Dump};
+use magpie_emu::Emulator;
+
+use crate::frames::Frames;
+use crate::input::{Commands, Input};
+
+/// A replay that is over sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+const BAR_STEPS: u64 = 1000;
+
+/// An open dump, read up to the last of the frames asked for. Every frame ends with [`Command::EndFrame`], even a
+/// last one that the dump leaves open.
+pub struct Replay {
+    commands: Commands,
+    frames: Frames,
+    frame: u64,
+    is_frame_open: bool,
+    started: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl Replay {
+    pub fn open(input: &Input, frames: Frames) -> Result<Self> {
+        let commands = input.open()?;
+        Ok(Self { commands, frames, frame: 0, is_frame_open: false, started: Instant::now(), bar: None })
+    }
+
+    pub fn dump(&self) -> &Dump {
+        &self.commands.dump
+    }
+
+    /// The next command and the number of its frame. Frames before those asked for come too: they set the state.
+    pub fn next_command(&mut self) -> Result<Option<(u64, Command)>> {
+        let frame = self.frame;
+        if frame > self.frames.last() {
+            self.bar = None;
+            return Ok(None);
+        }
+        let Some(command) = self.commands.next().transpose()?.or(self.is_frame_open.then_some(Command::EndFrame))
+        else {
+            self.bar = None;
+            let (name, first) = (self.dump().name(), self.frames.first());
+            ensure!(frame > 0, "{name}: the dump holds no commands");
+            ensure!(frame > first, "{name}: there is no frame {first}: the last is {}", frame - 1);
+            return Ok(None);
+        };
+        tracing::trace!(place = ?self.dump().place(), "command");
+        self.is_frame_open = command != Command::EndFrame;
+        if !self.is_frame_open {
+            tracing::debug!(frame, "read");
+            self.frame += 1;
+            self.show_progress();
+        }
+        Ok(Some((frame, command)))
+    }
+
+    /// Runs the command just read. A refusal names its place in the dump.
+    pub fn execute(&self, emulator: &mut Emulator, command: &Command) -> Result<()> {
+        Ok(emulator.execute(command).map_err(|refusal| self.dump().error_here(refusal))?)
+    }
+
+    /// Runs to the end of the next frame that was asked for, and gives its number.
+    pub fn next_frame(&mut self, emulator: &mut Emulator) -> Result<Option<u64>> {
+        while let Some((frame, command)) = self.next_command()? {
+            self.execute(emulator, &command)?;
+            if command == Command::EndFrame && self.frames.contains(frame) {
+                return Ok(Some(frame));
+            }
+        }
+        Ok(None)
+    }
+
+    fn show_progress(&mut self) {
+        let progress = self.dump().progress();
+        if self.bar.is_none() && self.started.elapsed() > PATIENCE && io::stderr().is_terminal() {
+            let template = if progress.is_some() { "{wide_bar} {msg}, {eta} left" } else { "{spinner} {msg}" };
+            self.bar =
+                ProgressStyle::with_template(template).ok().map(|style| ProgressBar::new(BAR_STEPS).with_style(style));
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_message(format!("frame {}", self.frame));
+            bar.set_position((progress.unwrap_or_default() * BAR_STEPS as f64) as u64);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Why a dump cannot be used, and where.
+
+use std::{fmt, io};
+
+/// A position in a dump, after any gzip is undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// An offset in a binary form.
+    Byte(u64),
+    /// A line of a text form, from 1.
+    Line(u64),
+}
+
+/// Why a dump cannot be used. It displays as `FILE:LINE: cause` or `FILE: at byte OFFSET: cause`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct Error {
+    /// The dump's name.
+    pub file: String,
+    /// Where the fault is, unless it is in the file as a whole.
+    pub place: Option<Place>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, place, cause } = self;
+        match place {
+            Some(Place::Byte(offset)) => write!(out, "{file}: at byte {offset}: {cause}"),
+            Some(Place::Line(line)) => write!(out, "{file}:{line}: {cause}"),
+            None => write!(out, "{file}: {cause}"),
+        }
+    }
+}
+
+/// An [`Error`] as a reader knows it, without the file's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    pub place: Option<Place>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn at(place: Place, cause: impl fmt::Display) -> Self {
+        Self { place: Some(place), cause: cause.to_string() }
+    }
+
+    pub fn in_file(self, file: &str) -> Error {
+        Error { file: file.to_owned(), place: self.place, cause: self.cause }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self { place: None, cause: error.to_string() }
+    }
+}
