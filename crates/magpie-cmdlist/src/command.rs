@@ -2,6 +2,10 @@
 
 use alloc::sync::Arc;
 
+use magpie_pixel::PixelSetting;
+
+use crate::dma::{BlockCopy, ConvertPixels, Fill, Transfer};
+
 /// One thing that a program asks of the GPU. Addresses are physical.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,6 +40,16 @@ pub enum Command {
     },
     /// Runs a command list that has no address.
     RunWords(Arc<[u32]>),
+    /// Fills a range of VRAM.
+    Fill(Fill),
+    /// Runs a display transfer.
+    Transfer(Transfer),
+    /// Runs a block copy.
+    BlockCopy(BlockCopy),
+    /// Sets a pixel-store parameter.
+    PixelStore(PixelSetting),
+    /// Converts pixels under the pixel-store state.
+    ConvertPixels(ConvertPixels),
     /// Ends a frame: the screens show their framebuffers.
     EndFrame,
 }

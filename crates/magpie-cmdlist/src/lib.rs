@@ -5,7 +5,12 @@
 extern crate alloc;
 
 mod command;
+mod dma;
 mod error;
 
 pub use command::Command;
+pub use dma::{BlockCopy, ConvertPixels, Downscale, Fill, FillUnit, FillWidth, Lines, RegisterWrite, Tiling, Transfer};
 pub use error::Error;
+pub use magpie_pixel::{
+    ColorFormat, Pack, PixelFormat, PixelSetting, PixelStore, StoreParameter, TextureFormat, Unpack,
+};

@@ -1,0 +1,29 @@
+//! Work for the DMA unit. What the chip has becomes writes to its external registers.
+
+mod block_copy;
+mod convert;
+mod fill;
+mod transfer;
+
+pub use block_copy::{BlockCopy, Lines};
+pub use convert::ConvertPixels;
+pub use fill::{Fill, FillUnit, FillWidth};
+use magpie_pica::map::external_address;
+use magpie_pica::register::Field;
+pub use transfer::{Downscale, Tiling, Transfer};
+
+/// The DMA unit moves 16 bytes at a time.
+const ALIGNMENT: u32 = 16;
+
+/// A register's address, and the value to write to it.
+pub type RegisterWrite = (u32, u32);
+
+/// The write that gives `fields`, which share a register, their values in the `instance`th unit.
+fn write<const COUNT: usize>(instance: usize, fields: [(Field, u32); COUNT]) -> RegisterWrite {
+    let word = fields.iter().fold(0, |word, (field, value)| word | field.encode(*value));
+    (external_address(fields[0].0.ids[instance]), word)
+}
+
+const fn is_aligned(value: u32) -> bool {
+    value.is_multiple_of(ALIGNMENT)
+}

@@ -1,0 +1,65 @@
+//! Converts a rectangle of pixels from one format and layout to another.
+
+mod placement;
+
+use placement::Placement;
+
+use crate::format::Encoding;
+use crate::{Error, PixelFormat, PixelStore};
+
+/// A checked plan to read an image under the unpack state and write it under the pack state.
+///
+/// To a tiled format it is a texture upload, and from one it is a framebuffer read.
+#[derive(Clone, Copy, Debug)]
+pub struct Conversion {
+    source: Placement,
+    target: Placement,
+    width: usize,
+    height: usize,
+}
+
+impl Conversion {
+    /// The widest image.
+    pub const MAX_WIDTH: u32 = 1 << 20;
+    /// The most pixels in an image.
+    pub const MAX_PIXELS: u64 = 1 << 26;
+
+    /// Plans a conversion.
+    ///
+    /// # Errors
+    /// `GL_INVALID_VALUE` for an image past the limits above or past 4 GiB, or a tiled one whose sides are no
+    /// multiples of 8. `GL_INVALID_OPERATION` for a change of format to or from indices other than a bitmap.
+    pub fn new(
+        store: &PixelStore,
+        source: PixelFormat,
+        target: PixelFormat,
+        width: u32,
+        height: u32,
+    ) -> Result<Self, Error> {
+        if width > Self::MAX_WIDTH || u64::from(width) * u64::from(height) > Self::MAX_PIXELS {
+            return Err(Error::InvalidValue);
+        }
+        let (source, target) = (source.encoding(), target.encoding());
+        let is_index = |encoding| matches!(encoding, Encoding::Linear(layout) if layout.stored_channels().count() == 0);
+        if source != target && (is_index(source) || is_index(target)) {
+            return Err(Error::InvalidOperation);
+        }
+        let [unpack, pack] = store.sides();
+        Ok(Self {
+            source: Placement::new(source, unpack, width, height)?,
+            target: Placement::new(target, pack, width, height)?,
+            width: width as usize,
+            height: height as usize,
+        })
+    }
+
+    /// The bytes from the source's address to the last one that is read.
+    pub fn source_size(&self) -> usize {
+        self.source.size
+    }
+
+    /// The bytes from the target's address to the last one that is written.
+    pub fn target_size(&self) -> usize {
+        self.target.size
+    }
+}
