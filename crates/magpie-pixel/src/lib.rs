@@ -3,7 +3,6 @@
 //! Where a pixel is a `u32`, it is `u32::from_be_bytes([red, green, blue, alpha])`.
 
 #![no_std]
-#![allow(dead_code)]
 
 extern crate alloc;
 
@@ -19,4 +18,4 @@ pub use convert::Conversion;
 pub use error::Error;
 pub use format::PixelFormat;
 pub use store::{Pack, PixelSetting, PixelStore, StoreParameter, Unpack};
-pub use texture::TextureFormat;
+pub use texture::{TextureFormat, decode_texture};

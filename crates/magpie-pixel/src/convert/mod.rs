@@ -1,8 +1,11 @@
 //! Converts a rectangle of pixels from one format and layout to another.
 
 mod placement;
+mod recode;
+mod rows;
 
 use placement::Placement;
+use rows::Rows;
 
 use crate::format::Encoding;
 use crate::{Error, PixelFormat, PixelStore};
@@ -61,5 +64,27 @@ impl Conversion {
     /// The bytes from the target's address to the last one that is written.
     pub fn target_size(&self) -> usize {
         self.target.size
+    }
+
+    /// Converts the image in `source` into `target`. Bytes and bits outside the rectangle stay as they are, and the
+    /// same format on both sides keeps every bit.
+    ///
+    /// # Errors
+    /// `GL_INVALID_VALUE` if either slice is too short, and then nothing is written.
+    pub fn run(&self, source: &[u8], target: &mut [u8]) -> Result<(), Error> {
+        let source = source.get(..self.source.size).ok_or(Error::InvalidValue)?;
+        let target = target.get_mut(..self.target.size).ok_or(Error::InvalidValue)?;
+        if source.is_empty() {
+            return Ok(());
+        }
+        if self.source.encoding == self.target.encoding && self.source.line_height > 1 {
+            target.copy_from_slice(source);
+            return Ok(());
+        }
+        let [mut reader, mut writer] = [self.source, self.target].map(|side| Rows::new(side, self.width, self.height));
+        for y in 0..self.height {
+            writer.write(reader.layout, reader.read(source, y), target, y);
+        }
+        Ok(())
     }
 }

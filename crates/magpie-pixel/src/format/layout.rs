@@ -25,6 +25,12 @@ impl Channel {
         ((1u64 << self.bits) - 1) as u32
     }
 
+    /// The value nearest to `byte` / 255, in the channel's place.
+    #[inline(always)]
+    pub const fn nearest(self, byte: u8) -> u32 {
+        ((byte as u32 * self.maximum() + 127) / 255) << self.shift
+    }
+
     /// The channel in `word` as a byte, by repeating its bits.
     #[inline(always)]
     const fn widen(self, word: u32, missing: u32) -> u32 {

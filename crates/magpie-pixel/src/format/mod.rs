@@ -7,7 +7,7 @@ mod ogre;
 use core::fmt;
 use core::str::FromStr;
 
-pub(crate) use layout::{Layout, Number};
+pub(crate) use layout::{Channel, Layout, Number};
 
 use crate::{Error, TextureFormat};
 

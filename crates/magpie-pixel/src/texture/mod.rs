@@ -1,6 +1,17 @@
 //! The chip's texture formats, which lie in 8×8 tiles.
 
+mod decode;
+mod encode;
+mod etc1;
+
+pub use decode::decode_texture;
+pub(crate) use encode::encode_tile_row;
+use magpie_pica::tiling::TILE;
+
 use crate::format::Layout;
+
+const SIDE: usize = TILE as usize;
+const TILE_PIXELS: usize = SIDE * SIDE;
 
 /// One of the chip's texture formats. The value is its code in the registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
