@@ -65,15 +65,17 @@ impl Format {
     }
 }
 
-/// The x, y, z and w in the three words that a data port takes, which begin with w.
+/// The float24 bit patterns of x, y, z and w in the three words that a data port takes, which begin with w.
 #[inline]
-pub const fn unpack_vector([first, second, third]: [u32; 3]) -> [f32; 4] {
-    [
-        F24.decode(third),
-        F24.decode(second << 8 | third >> 24),
-        F24.decode(first << 16 | second >> 16),
-        F24.decode(first >> 8),
-    ]
+pub const fn unpack_vector_bits([first, second, third]: [u32; 3]) -> [u32; 4] {
+    [third & 0xFF_FFFF, (second << 8 | third >> 24) & 0xFF_FFFF, (first << 16 | second >> 16) & 0xFF_FFFF, first >> 8]
+}
+
+/// The x, y, z and w in the three words that a data port takes.
+#[inline]
+pub const fn unpack_vector(words: [u32; 3]) -> [f32; 4] {
+    let [x, y, z, w] = unpack_vector_bits(words);
+    [F24.decode(x), F24.decode(y), F24.decode(z), F24.decode(w)]
 }
 
 /// The three words that send four float24 bit patterns (x, y, z, w) to a data port.
