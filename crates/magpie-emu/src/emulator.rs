@@ -1,19 +1,24 @@
 //! The whole machine, and the way in: one command at a time.
 
-use magpie_cmdlist::{Command, Error};
+use fearless_simd::Level;
+use magpie_cmdlist::{Command, Error, PixelStore, RegisterWrite};
 use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS};
 
+use crate::dma;
 use crate::finding::{Code, Finding, Findings};
 use crate::memory::Memory;
 use crate::options::Options;
 use crate::picture::{Picture, Screen};
 use crate::registers::ExternalRegisters;
+use crate::screen::Framebuffer;
 
 /// A GPU with its memory. Instances share nothing.
 pub struct Emulator {
     memory: Memory,
     external: ExternalRegisters,
     findings: Findings,
+    pixel_store: PixelStore,
+    level: Level,
 }
 
 impl Default for Emulator {
@@ -29,8 +34,14 @@ impl Emulator {
     }
 
     /// A GPU with zeroed memory.
-    pub fn with_options(_options: &Options) -> Self {
-        Self { memory: Memory::default(), external: ExternalRegisters::default(), findings: Findings::default() }
+    pub fn with_options(options: &Options) -> Self {
+        Self {
+            memory: Memory::default(),
+            external: ExternalRegisters::default(),
+            findings: Findings::default(),
+            pixel_store: PixelStore::default(),
+            level: options.simd.detect(),
+        }
     }
 
     /// Runs one command to its end. What would hang a console becomes a [finding](Self::findings).
@@ -48,6 +59,11 @@ impl Emulator {
             Command::Load { address, bytes } => self.load(*address, bytes),
             Command::WriteRegister { address, value } => self.write_register(*address, *value),
             Command::PresetRegisters { address, values } => self.preset_registers(*address, values),
+            Command::Fill(fill) => fill.validate().map(|()| self.write_registers(fill.register_writes()))?,
+            Command::Transfer(job) => job.validate().map(|()| self.write_registers(job.register_writes()))?,
+            Command::BlockCopy(copy) => copy.validate().map(|()| self.write_registers(copy.register_writes()))?,
+            Command::PixelStore(setting) => self.pixel_store.set(*setting)?,
+            Command::ConvertPixels(convert) => dma::convert_pixels(convert, &self.pixel_store, &mut self.memory)?,
             Command::EndFrame => self.findings.place.frame += 1,
             _ => return Err(Error::InvalidEnum),
         }
@@ -60,8 +76,13 @@ impl Emulator {
     }
 
     /// What a screen shows now, upright, if it is in use.
-    pub fn screen(&self, _screen: Screen) -> Option<Picture> {
-        None
+    pub fn screen(&self, screen: Screen) -> Option<Picture> {
+        Framebuffer::selected(&self.external, screen)?.picture(&self.memory, self.level)
+    }
+
+    /// The pixel-store parameters.
+    pub fn pixel_store(&self) -> &PixelStore {
+        &self.pixel_store
     }
 
     /// The mistakes met so far.
@@ -84,8 +105,16 @@ impl Emulator {
 
     fn write_register(&mut self, address: u32, value: u32) {
         if EXTERNAL_REGISTERS.contains(&address) {
-            self.external.0[(address - EXTERNAL_REGISTERS.start) as usize / 4] = value;
+            let id = (address - EXTERNAL_REGISTERS.start) as u16 / 4;
+            self.external.0[usize::from(id)] = value;
+            if let Some(job) = dma::Job::started_by(id, &mut self.external, &mut self.findings) {
+                job.run(self.level, &mut self.memory, &mut self.findings);
+            }
         }
+    }
+
+    fn write_registers(&mut self, writes: impl Iterator<Item = RegisterWrite>) {
+        writes.for_each(|(address, value)| self.write_register(address, value));
     }
 
     fn preset_registers(&mut self, first: u32, values: &[u32]) {

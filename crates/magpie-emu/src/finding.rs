@@ -30,6 +30,8 @@ pub enum Code {
     UndefinedOpcode,
     /// The DMA unit cannot do what it is asked.
     BadTransfer,
+    /// A fill lies outside VRAM, where it writes nothing.
+    FillOutsideVram,
 }
 
 /// Where in the stream of commands something happened.

@@ -78,6 +78,14 @@ impl Transfer {
         }
     }
 
+    /// Where the output begins. That is `target`, except that a flip with a crop finds the last row by the source's
+    /// width, and so moves the image (documented: Citra, for games that rely on it).
+    pub fn output_address(&self) -> u32 {
+        let cropped = if self.flip { self.source_width.saturating_sub(self.width) } else { 0 };
+        let pixels = u32::from(cropped) * u32::from(self.height.saturating_sub(1));
+        self.target.saturating_add(pixels.saturating_mul(self.target_format.bytes_per_pixel() as u32))
+    }
+
     /// Whether the chip converts between the two formats: RGBA8 to any, and the others to those of their own size.
     /// Any other pair hangs it (documented: 3dbrew, External Registers).
     pub fn has_convertible_formats(&self) -> bool {
@@ -94,14 +102,15 @@ impl Transfer {
         let tile = if self.block32 { 32 } else { 8 };
         let fits = |address, format: ColorFormat, (width, height): (u16, u16), is_tiled: bool| {
             let size = u64::from(width) * u64::from(height) * format.bytes_per_pixel() as u64;
-            is_aligned(address) && size != 0 && is_memory(address, size) && (!is_tiled || (width | height) % tile == 0)
+            size != 0 && is_memory(address, size) && (!is_tiled || (width | height) % tile == 0)
         };
         let source_dimensions = (self.source_width, self.height);
         Error::InvalidValue.unless(
-            (Self::MIN_WIDTH..=self.source_width).contains(&self.width)
+            is_aligned(self.source | self.target)
+                && (Self::MIN_WIDTH..=self.source_width).contains(&self.width)
                 && fits(self.source, self.source_format, source_dimensions, self.tiling != Tiling::LinearToTiled)
                 && fits(
-                    self.target,
+                    self.output_address(),
                     self.target_format,
                     self.target_dimensions(),
                     self.tiling != Tiling::TiledToLinear,

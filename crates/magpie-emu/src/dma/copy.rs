@@ -1,0 +1,66 @@
+//! Texture copies: bytes as they are, with gaps on either side.
+
+use std::ops::Range;
+
+use magpie_cmdlist::{BlockCopy, Lines};
+use magpie_pica::map::is_memory;
+
+use super::report_outside;
+use crate::finding::{Code, Findings};
+use crate::memory::Memory;
+
+pub fn run(copy: &BlockCopy, memory: &mut Memory, findings: &mut Findings) {
+    let (sides, total) = ([copy.source, copy.target], copy.total as u32);
+    // Both freeze a console (measured: citra-emu/citra pull 2809).
+    if total == 0 {
+        return findings.report(Code::BadTransfer, || "a texture copy moves under 16 bytes".into());
+    }
+    if sides.iter().any(|side| side.unit == 0 && side.interval != 0) {
+        return findings.report(Code::BadTransfer, || "a texture copy has a gap, and a line width of 0".into());
+    }
+    let [source, target] = sides.map(|side| (side.address, side.span(total).try_into().unwrap_or(usize::MAX)));
+    if !sides.iter().all(|side| is_memory(side.address, side.span(total))) {
+        return report_outside(findings, "a texture copy", source, target);
+    }
+    if let Some((source, target)) = memory.source_and_target(source, target) {
+        return copy_lines(source, copy.source, target, copy.target, total as usize);
+    }
+    // The sides overlap, so all is read before any is written (assumed). Gaps stay out of the buffer: they can be vast.
+    let (mut buffer, contiguous) = (vec![0; total as usize], Lines::contiguous(0));
+    copy_lines(memory.from(source.0), copy.source, &mut buffer, contiguous, total as usize);
+    if let Some(target) = memory.get_mut(target.0, target.1) {
+        copy_lines(&buffer, contiguous, target, copy.target, total as usize);
+    }
+}
+
+fn copy_lines(source: &[u8], from: Lines, target: &mut [u8], to: Lines, mut total: usize) {
+    let (mut reader, mut writer) = (Cursor::new(from), Cursor::new(to));
+    while total > 0 {
+        let length = total.min(reader.left).min(writer.left);
+        target[writer.take(length)].copy_from_slice(&source[reader.take(length)]);
+        total -= length;
+    }
+}
+
+/// A place on one side of a copy.
+struct Cursor {
+    lines: Lines,
+    offset: usize,
+    /// The bytes before the next gap.
+    left: usize,
+}
+
+impl Cursor {
+    fn new(lines: Lines) -> Self {
+        Self { lines, offset: 0, left: if lines.interval == 0 { usize::MAX } else { lines.unit as usize } }
+    }
+
+    fn take(&mut self, length: usize) -> Range<usize> {
+        let taken = self.offset..self.offset + length;
+        (self.offset, self.left) = (taken.end, self.left - length);
+        if self.left == 0 {
+            (self.offset, self.left) = (taken.end + self.lines.interval as usize, self.lines.unit as usize);
+        }
+        taken
+    }
+}

@@ -1,0 +1,34 @@
+//! Memory fills.
+
+use magpie_cmdlist::Fill;
+use magpie_pica::map::VRAM;
+
+use crate::finding::{Code, Findings};
+use crate::memory::Memory;
+
+/// Whole values of every width and whole cache lines, and enough of them for `memcpy` to reach its speed.
+const PATTERN_BYTES: usize = 12 * 1024;
+
+/// Only VRAM is written: a fill of FCRAM finishes and changes nothing (measured: Hackerman501/ios3ds).
+pub fn run(fill: &Fill, memory: &mut Memory, findings: &mut Findings) {
+    let size = if VRAM.contains(&fill.address) { fill.size.min(VRAM.end - fill.address) } else { 0 };
+    if size != fill.size {
+        findings.report(Code::FillOutsideVram, || {
+            format!("a fill of {} bytes at {:#010x} leaves VRAM", fill.size, fill.address)
+        });
+    }
+    if let Some(target) = memory.get_mut(fill.address, size as usize).filter(|target| !target.is_empty()) {
+        repeat(&fill.value.to_le_bytes()[..fill.width.bytes()], target);
+    }
+}
+
+/// The target holds at least one value.
+fn repeat(value: &[u8], target: &mut [u8]) {
+    target[..value.len()].copy_from_slice(value);
+    let mut done = value.len();
+    while done < target.len() {
+        let length = done.min(PATTERN_BYTES).min(target.len() - done);
+        target.copy_within(..length, done);
+        done += length;
+    }
+}

@@ -1,0 +1,112 @@
+//! What the DMA unit's registers ask for.
+
+use magpie_cmdlist::{BlockCopy, ColorFormat, Downscale, Fill, FillUnit, FillWidth, Lines, Tiling, Transfer};
+use magpie_pica::register::Field;
+use magpie_pica::register::external::{
+    copy_input_line, copy_output_line, copy_size, fill_control, fill_end, fill_start, fill_value, transfer_control,
+    transfer_flags, transfer_input, transfer_input_size, transfer_output, transfer_output_size,
+};
+
+use crate::finding::{Code, Findings};
+use crate::registers::ExternalRegisters;
+
+/// Addresses and sizes lose their low four bits (measured for a copy's source and size, documented for the rest).
+const ALIGNED: u32 = !15;
+
+/// One piece of work, as the chip understands it. It has not been validated: registers can hold anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Job {
+    Fill(Fill),
+    Transfer(Transfer),
+    Copy(BlockCopy),
+}
+
+impl Job {
+    /// The job, if any, that the write just made to register `id` starts. The register then reads as finished.
+    pub fn started_by(id: u16, registers: &mut ExternalRegisters, findings: &mut Findings) -> Option<Self> {
+        let word = &mut registers.0[usize::from(id)];
+        if let Some(unit) = fill_control::IDS.iter().position(|&control| control == id) {
+            return finish(word, fill_control::BUSY, fill_control::FINISHED).then(|| Self::Fill(fill(registers, unit)));
+        }
+        if id != transfer_control::ID || !finish(word, transfer_control::BUSY, transfer_control::FINISHED) {
+            return None;
+        }
+        if registers.flag(transfer_flags::TEXTURE_COPY) {
+            return Some(Self::Copy(copy(registers)));
+        }
+        let transfer = transfer(registers);
+        if transfer.is_none() {
+            findings.report(Code::ReservedValue, || {
+                let flags = registers.word(transfer_flags::ID);
+                format!("a display transfer's flags, {flags:#010x}, select the reserved downscale")
+            });
+        }
+        transfer.map(Self::Transfer)
+    }
+}
+
+/// Turns `busy` into `finished`, and says whether it was set.
+fn finish(word: &mut u32, busy: Field, finished: Field) -> bool {
+    let was_busy = busy.decode(*word) != 0;
+    if was_busy {
+        *word = *word & !busy.mask() | finished.mask();
+    }
+    was_busy
+}
+
+fn fill(registers: &ExternalRegisters, unit: usize) -> Fill {
+    let registers = registers.instance(unit);
+    let [address, end] = [fill_start::ADDRESS, fill_end::ADDRESS].map(|field| registers.address(field) & ALIGNED);
+    Fill {
+        address,
+        size: end.saturating_sub(address),
+        value: registers.word(fill_value::IDS),
+        width: match registers.get(fill_control::WIDTH) {
+            0 => FillWidth::Bits16,
+            2 => FillWidth::Bits32,
+            _ => FillWidth::Bits24,
+        },
+        unit: [FillUnit::First, FillUnit::Second][unit],
+    }
+}
+
+fn transfer(registers: &ExternalRegisters) -> Option<Transfer> {
+    // Without the crop bit, input rows have the output's width (measured: citra-emu/hwtests).
+    let source_width =
+        if registers.flag(transfer_flags::CROP) { transfer_input_size::WIDTH } else { transfer_output_size::WIDTH };
+    // The codes past the last are RGBA4 too (documented: gbatek).
+    let format = |field| ColorFormat::from_transfer_code(registers.get(field)).unwrap_or(ColorFormat::Rgba4);
+    Some(Transfer {
+        source: registers.address(transfer_input::ADDRESS) & ALIGNED,
+        source_format: format(transfer_flags::INPUT_FORMAT),
+        source_width: registers.get(source_width) as u16,
+        target: registers.address(transfer_output::ADDRESS) & ALIGNED,
+        target_format: format(transfer_flags::OUTPUT_FORMAT),
+        width: registers.get(transfer_output_size::WIDTH) as u16,
+        height: registers.get(transfer_output_size::HEIGHT) as u16,
+        tiling: match (registers.flag(transfer_flags::KEEP_ORDER), registers.flag(transfer_flags::TO_TILED)) {
+            (true, _) => Tiling::TiledToTiled,
+            (false, true) => Tiling::LinearToTiled,
+            (false, false) => Tiling::TiledToLinear,
+        },
+        downscale: *[Downscale::None, Downscale::X, Downscale::Xy]
+            .get(registers.get(transfer_flags::DOWNSCALE) as usize)?,
+        flip: registers.flag(transfer_flags::FLIP),
+        block32: registers.flag(transfer_flags::BLOCK32),
+    })
+}
+
+fn copy(registers: &ExternalRegisters) -> BlockCopy {
+    // Gaps need the crop bit (documented: 3dbrew). That they are ignored without it is assumed.
+    let has_gaps = registers.flag(transfer_flags::CROP);
+    let lines = |address, width, gap| Lines {
+        address: registers.address(address) & ALIGNED,
+        unit: registers.get(width) as i32 * 16,
+        interval: if has_gaps { registers.get(gap) as i32 * 16 } else { 0 },
+    };
+    BlockCopy {
+        source: lines(transfer_input::ADDRESS, copy_input_line::WIDTH_DIV_16, copy_input_line::GAP_DIV_16),
+        target: lines(transfer_output::ADDRESS, copy_output_line::WIDTH_DIV_16, copy_output_line::GAP_DIV_16),
+        total: (registers.get(copy_size::BYTES).min(i32::MAX as u32) & ALIGNED) as i32,
+    }
+}

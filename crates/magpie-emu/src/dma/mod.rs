@@ -1,0 +1,61 @@
+//! The DMA unit: two fill units, and one engine for display transfers and texture copies.
+//!
+//! A write to a control register [decodes](Job::started_by) the unit's registers into a [`Job`], which then runs to
+//! its end. Pixel conversion is Magpie's extension of the unit.
+
+mod copy;
+mod fill;
+pub mod image;
+mod job;
+mod transfer;
+
+use fearless_simd::Level;
+pub use job::Job;
+use magpie_cmdlist::{ConvertPixels, Error, PixelStore};
+
+use crate::finding::{Code, Findings};
+use crate::memory::Memory;
+
+impl Job {
+    /// Does the work. What a console could not do becomes a finding.
+    pub fn run(&self, level: Level, memory: &mut Memory, findings: &mut Findings) {
+        match self {
+            Self::Fill(fill) => fill::run(fill, memory, findings),
+            Self::Transfer(transfer) => transfer::run(transfer, level, memory, findings),
+            Self::Copy(copy) => copy::run(copy, memory, findings),
+        }
+    }
+}
+
+/// Converts pixels under `store`, or changes nothing.
+pub fn convert_pixels(command: &ConvertPixels, store: &PixelStore, memory: &mut Memory) -> Result<(), Error> {
+    let conversion = command.validate(store)?;
+    if conversion.target_size() == 0 {
+        return Ok(());
+    }
+    let (source, target) = ((command.source, conversion.source_size()), (command.target, conversion.target_size()));
+    let outcome = read_and_write(memory, source, target, |source, target| conversion.run(source, target));
+    Ok(outcome.ok_or(Error::InvalidValue)??)
+}
+
+/// Lends `work` two ranges, if both exist. Where they overlap, it reads the source as it was before (assumed).
+fn read_and_write<Outcome>(
+    memory: &mut Memory,
+    source: (u32, usize),
+    target: (u32, usize),
+    work: impl FnOnce(&[u8], &mut [u8]) -> Outcome,
+) -> Option<Outcome> {
+    memory.get(source.0, source.1).and(memory.get(target.0, target.1))?;
+    if let Some((source, target)) = memory.source_and_target(source, target) {
+        return Some(work(source, target));
+    }
+    let before = memory.get(source.0, source.1)?.to_vec();
+    Some(work(&before, memory.get_mut(target.0, target.1)?))
+}
+
+fn report_outside(findings: &mut Findings, what: &str, source: (u32, usize), target: (u32, usize)) {
+    findings.report(Code::AddressOutsideMemory, || {
+        let [source, target] = [source, target].map(|(address, size)| format!("{size} bytes at {address:#010x}"));
+        format!("{what} from {source} to {target} leaves memory")
+    });
+}

@@ -1,0 +1,138 @@
+//! What the screens show. The panels are mounted sideways: a row in memory is a column of the picture, from its foot.
+
+use bytemuck::cast_slice_mut;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16, u8x64, u32x16};
+use magpie_pica::register::external::{
+    screen_format, screen_left_a, screen_left_b, screen_right_a, screen_right_b, screen_select, screen_size,
+    screen_stride,
+};
+use magpie_pixel::ColorFormat;
+
+use crate::dma::image::{Image, Order, Rows, decode_row};
+use crate::memory::Memory;
+use crate::picture::{Picture, Screen};
+use crate::registers::ExternalRegisters;
+
+/// The pixels in a row of either panel, and the rows of each.
+const ROW_PIXELS: usize = 240;
+const TOP_ROWS: usize = 400;
+const BOTTOM_ROWS: usize = 320;
+/// The side of the squares that are turned at once.
+const SQUARE: usize = 16;
+
+/// What a screen's registers select.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Framebuffer {
+    pub address: u32,
+    pub format: ColorFormat,
+    /// The bytes from one row to the next: 0 repeats a row, and less than 0 mirrors (documented: 3dbrew).
+    pub stride: i32,
+    pub rows: usize,
+}
+
+impl Framebuffer {
+    /// The framebuffer that `screen` shows, unless the screen is not in use.
+    pub fn selected(registers: &ExternalRegisters, screen: Screen) -> Option<Self> {
+        let registers = registers.instance(usize::from(screen == Screen::Bottom));
+        let [is_stereo, doubles_lines] =
+            [screen_format::STEREO, screen_format::DOUBLE_LINES].map(|flag| registers.flag(flag));
+        let addresses = match screen {
+            Screen::TopRight if !is_stereo => return None,
+            Screen::TopRight => [screen_right_a::IDS, screen_right_b::IDS],
+            _ => [screen_left_a::IDS, screen_left_b::IDS],
+        };
+        // Citra starts the top screen with neither flag, and only its size says that it is not wide.
+        let is_wide = !is_stereo && !doubles_lines && registers.get(screen_size::HEIGHT) as usize != TOP_ROWS;
+        let framebuffer = Self {
+            address: registers.word(addresses[usize::from(registers.flag(screen_select::SECOND))]),
+            // The reserved codes read RGBA8 (documented: 3dbrew). A console also doubles each pixel, which this does not.
+            format: ColorFormat::from_transfer_code(registers.get(screen_format::FORMAT)).unwrap_or_default(),
+            stride: registers.signed(screen_stride::BYTES),
+            rows: match screen {
+                Screen::Bottom => BOTTOM_ROWS,
+                _ if is_wide => 2 * TOP_ROWS,
+                _ => TOP_ROWS,
+            },
+        };
+        (framebuffer.address != 0).then_some(framebuffer)
+    }
+
+    /// The bytes of a row, if they are in memory.
+    pub fn row<'a>(&self, memory: &'a Memory, row: usize) -> Option<&'a [u8]> {
+        let address = self.address.wrapping_add_signed(self.stride.wrapping_mul(row as i32));
+        memory.get(address, ROW_PIXELS * self.format.bytes_per_pixel())
+    }
+
+    /// The upright picture. Rows outside memory are black.
+    pub fn picture(&self, memory: &Memory, level: Level) -> Option<Picture> {
+        upright(level, ROW_PIXELS, self.rows, |y, row| match self.row(memory, y) {
+            Some(bytes) => decode_row(level, self.format, bytes, row),
+            None => row.fill(0),
+        })
+    }
+}
+
+/// A colour buffer as a screen would show it after a plain display transfer, if it lies in memory.
+pub fn color_buffer_picture(
+    memory: &Memory,
+    level: Level,
+    address: u32,
+    format: ColorFormat,
+    (width, height): (u32, u32),
+    block32: bool,
+) -> Option<Picture> {
+    let image = Image { format, order: Order::tiled(block32), pitch: width, width, height };
+    let bytes = memory.get(address, image.size()).filter(|bytes| !bytes.is_empty())?;
+    let (mut rows, mut buffer) = (Rows::new(image, level), image.row_buffer());
+    upright(level, width as usize, height as usize, |y, row| {
+        rows.read(bytes, y as u32, &mut buffer);
+        row.copy_from_slice(&buffer[..row.len()]);
+    })
+}
+
+/// Turns `rows` rows of `length` pixels a quarter to the left, and makes them opaque.
+fn upright(level: Level, length: usize, rows: usize, mut read: impl FnMut(usize, &mut [u32])) -> Option<Picture> {
+    let mut pixels = vec![[0; 4]; length * rows];
+    let pitch = length.next_multiple_of(SQUARE);
+    let mut band = vec![0; pitch * SQUARE];
+    for first in (0..rows).step_by(SQUARE) {
+        for (y, row) in (first..rows).zip(band.chunks_exact_mut(pitch)) {
+            read(y, &mut row[..length]);
+        }
+        dispatch!(level, simd => turn_band(simd, &band, &mut pixels, rows, first));
+    }
+    Picture::new(rows as u32, length as u32, pixels)
+}
+
+/// Writes a band of rows as the columns from `first` on of a picture that is `width` wide.
+#[inline(always)]
+fn turn_band<S: Simd>(simd: S, band: &[u32], pixels: &mut [[u8; 4]], width: usize, first: usize) {
+    let reverse_bytes = u8x64::block_splat(u8x16::from_fn(simd, |byte| byte as u8 ^ 3));
+    let pitch = band.len() / SQUARE;
+    let mut lines = pixels.chunks_exact_mut(width).rev();
+    for start in (0..pitch).step_by(SQUARE) {
+        let mut square = [u32x16::splat(simd, 0); SQUARE];
+        for (index, row) in square.iter_mut().enumerate() {
+            *row = u32x16::from_slice(simd, &band[index * pitch + start..][..SQUARE]);
+        }
+        for (column, line) in shuffle(shuffle(shuffle(shuffle(square)))).into_iter().zip(&mut lines) {
+            let column = (column | 0xFF).swizzle_dyn_within_blocks(reverse_bytes).to_bytes();
+            let rest: &mut [u8] = cast_slice_mut(&mut line[first..]);
+            match rest.first_chunk_mut() {
+                Some(whole) => column.store_array(whole),
+                None => rest.copy_from_slice(&column.as_slice()[..rest.len()]),
+            }
+        }
+    }
+}
+
+/// Interleaves the two halves of a square. Four times over, that transposes it.
+#[inline(always)]
+fn shuffle<S: Simd>(square: [u32x16<S>; SQUARE]) -> [u32x16<S>; SQUARE] {
+    let mut shuffled = square;
+    for index in 0..SQUARE / 2 {
+        (shuffled[2 * index], shuffled[2 * index + 1]) = square[index].interleave(square[index + SQUARE / 2]);
+    }
+    shuffled
+}
