@@ -12,7 +12,7 @@ use magpie_cmdlist::Command;
 use crate::error::{Error, Fault, Place};
 use crate::form::Form;
 use crate::source::{Source, read_whole};
-use crate::{citrace, limits};
+use crate::{bare, citrace, limits, native};
 
 const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B, 0x08];
 /// How much of a file is looked at to tell its form.
@@ -73,6 +73,10 @@ impl Dump {
         }
         let form = given.unwrap_or_else(|| Form::detect(&head));
         let source: Box<dyn Source> = match (form, seekable) {
+            (Form::Native, _) => Box::new(native::Reader::new(stream)?),
+            (Form::Binary | Form::Hex | Form::Array | Form::CopyAll, _) => {
+                Box::new(bare::Reader::new(stream, form, given.is_some())?)
+            }
             (Form::CiTrace, Some(file)) => Box::new(citrace::Reader::new(file)?),
             (Form::CiTrace, None) => {
                 let bytes = read_whole(stream, limits::HELD_BYTES, "a CiTrace that is gzipped or piped")?;

@@ -4,7 +4,24 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::citrace;
+use crate::{bare, citrace, native};
+
+/// The words that a line of a script begins with.
+const STATEMENTS: [&str; 13] = [
+    "magpie",
+    "load",
+    "write",
+    "preset",
+    "list",
+    "run_list",
+    "fill",
+    "transfer",
+    "block_copy",
+    "pixel_store",
+    "convert_pixels",
+    "show",
+    "end_frame",
+];
 
 /// A form that a dump comes in. Any of them may be gzipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +48,9 @@ impl Form {
     pub const ALL: &[Self] =
         &[Self::CiTrace, Self::Native, Self::Script, Self::Binary, Self::Hex, Self::Array, Self::CopyAll];
 
+    /// The forms that a [`Writer`](crate::Writer) writes.
+    pub const WRITABLE: &[Self] = &[Self::CiTrace, Self::Native, Self::Script, Self::Binary];
+
     /// A short name: `ctf`, `mgd`, `mgs`, `binary`, `hex`, `array` or `copy-all`.
     pub fn name(self) -> &'static str {
         match self {
@@ -49,8 +69,26 @@ impl Form {
         if head.starts_with(citrace::MAGIC) {
             return Self::CiTrace;
         }
+        if head.starts_with(&native::MAGIC[..4]) {
+            return Self::Native;
+        }
         let text = io::read_to_string(decode_text(head)).unwrap_or_default();
-        if text.chars().any(|character| character < '\x08') { Self::Binary } else { Self::Script }
+        if text.chars().any(|character| character < '\x08') { Self::Binary } else { Self::detect_text(&text) }
+    }
+
+    fn detect_text(head: &str) -> Self {
+        let lines = head.split(['\n', '\r']).filter_map(|line| line.split('#').next()?.split_whitespace().next());
+        let mut are_statements = lines
+            .map(|word| STATEMENTS.iter().any(|statement| statement.eq_ignore_ascii_case(word.trim_end_matches('{'))));
+        match bare::detect(head) {
+            // A title may begin with a statement's word, as in "List at 0x20000000".
+            Some(Self::CopyAll) => Self::CopyAll,
+            Some(_) if bare::is_plain_hex(head) => Self::Hex,
+            Some(_) if are_statements.next() == Some(true) => Self::Script,
+            Some(form) => form,
+            None if are_statements.any(|is_statement| is_statement) => Self::Script,
+            None => Self::Hex,
+        }
     }
 }
 

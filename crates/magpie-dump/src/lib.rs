@@ -9,14 +9,19 @@
 //! # Ok::<(), magpie_dump::Error>(())
 //! ```
 
+mod bare;
+mod cache;
 mod citrace;
 mod dump;
 mod error;
 mod form;
 pub mod limits;
+mod native;
 mod source;
+mod writer;
 
 pub use dump::Dump;
 pub use error::{Error, Place};
 pub use form::Form;
 pub use magpie_cmdlist::Command;
+pub use writer::Writer;

@@ -41,3 +41,9 @@ pub(crate) fn read_whole(reader: impl Read, limit: usize, what: &str) -> Result<
 pub(crate) fn words(bytes: &[u8]) -> impl Iterator<Item = u32> + '_ {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word))
 }
+
+/// The first little-endian words in `bytes`, with zeros for any that are missing.
+pub(crate) fn first_words<const COUNT: usize>(bytes: &[u8]) -> [u32; COUNT] {
+    let mut words = words(bytes);
+    std::array::from_fn(|_| words.next().unwrap_or_default())
+}

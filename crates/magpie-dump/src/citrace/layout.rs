@@ -1,7 +1,7 @@
 //! The header and the stream's elements.
 
 use crate::error::{Fault, Place};
-use crate::source::words;
+use crate::source::first_words;
 
 pub const MAGIC: &[u8; 4] = b"CiTr";
 pub const VERSION: u32 = 1;
@@ -45,7 +45,7 @@ impl Header {
     /// Reads a header, and checks that all it points to lies within a file of `file_size` bytes.
     pub fn parse(bytes: &[u8], file_size: u64) -> Result<Self, Fault> {
         let fault = |offset: u64, cause: String| Err(Fault::at(Place::Byte(offset), cause));
-        let fields: Vec<u32> = words(bytes).collect();
+        let fields: [u32; HEADER_BYTES / 4] = first_words(bytes);
         if !bytes.starts_with(MAGIC) {
             return fault(0, "this is not a CiTrace: it does not begin with `CiTr`".into());
         }
@@ -69,6 +69,12 @@ impl Header {
         }
         Ok(header)
     }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let extents = self.blocks.iter().chain([&self.stream]).flat_map(|extent| [extent.offset, extent.count]);
+        let fields = [u32::from_le_bytes(*MAGIC), VERSION, HEADER_BYTES as u32].into_iter().chain(extents);
+        fields.flat_map(u32::to_le_bytes).collect()
+    }
 }
 
 impl Extent {
@@ -86,8 +92,7 @@ pub enum Element {
 
 impl Element {
     pub fn parse(bytes: &[u8; ELEMENT_BYTES]) -> Result<Self, String> {
-        let fields = bytes.as_chunks().0;
-        match std::array::from_fn::<_, 5, _>(|index| u32::from_le_bytes(fields[index])) {
+        match first_words::<5>(bytes) {
             [END_FRAME, ..] => Ok(Self::EndFrame),
             [LOAD, offset, size, address, _] => Ok(Self::Load { offset, size, address }),
             [WRITE, address, width, low, high] => match width.wrapping_sub(WIDTH_8) {
@@ -98,5 +103,16 @@ impl Element {
             },
             [kind, ..] => Err(format!("an element has the unknown type {kind:#x}")),
         }
+    }
+
+    pub fn to_bytes(self) -> [u8; ELEMENT_BYTES] {
+        let fields = match self {
+            Self::EndFrame => [END_FRAME, 0, 0, 0, 0],
+            Self::Load { offset, size, address } => [LOAD, offset, size, address, 0],
+            Self::Write { address, bytes, value } => {
+                [WRITE, address, WIDTH_8 + bytes.ilog2(), value as u32, (value >> 32) as u32]
+            }
+        };
+        std::array::from_fn(|index| fields[index / 4].to_le_bytes()[index % 4])
     }
 }

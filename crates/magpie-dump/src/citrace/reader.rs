@@ -5,18 +5,15 @@ use std::io::{Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use magpie_cmdlist::Command;
-use magpie_pica::map::{EXTERNAL_REGISTERS, LCD_REGISTERS, internal_address};
-use magpie_pica::register::{cmdbuf_addr, cmdbuf_jump, cmdbuf_size};
+use magpie_pica::map::{EXTERNAL_REGISTERS, LCD_REGISTERS};
 
 use super::initial_state::InitialState;
 use super::layout::{ELEMENT_BYTES, Element, Extent, HEADER_BYTES, Header};
+use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER};
+use crate::cache::Cache;
 use crate::error::{Fault, Place};
 use crate::limits;
 use crate::source::{Source, words};
-
-const LIST_SIZE: u32 = internal_address(cmdbuf_size::ID);
-const LIST_ADDRESS: u32 = internal_address(cmdbuf_addr::ID);
-const LIST_TRIGGER: u32 = internal_address(cmdbuf_jump::ID);
 
 /// How many elements are read at once.
 const BATCH: u32 = 1024;
@@ -35,8 +32,8 @@ pub struct Reader<File> {
     ready: VecDeque<Command>,
     /// What the CPU last wrote to each register, for writes of part of one.
     registers: HashMap<u32, u32>,
-    loads: HashMap<(u32, u32), Arc<[u8]>>,
-    cached_bytes: usize,
+    /// Loads by their offset and size.
+    loads: Cache<(u32, u32), Arc<[u8]>>,
     notes: Vec<String>,
 }
 
@@ -59,8 +56,8 @@ impl<File: Read + Seek> Reader<File> {
             }
         }
         let (stream, ready) = (header.stream, commands.into());
-        let (upcoming, loads) = Default::default();
-        Ok(Self { file, file_size, stream, taken: 0, upcoming, ready, registers, loads, cached_bytes: 0, notes })
+        let (upcoming, loads) = (VecDeque::new(), Cache::new(CACHE_BYTES));
+        Ok(Self { file, file_size, stream, taken: 0, upcoming, ready, registers, loads, notes })
     }
 
     fn element_offset(&self, index: u32) -> u64 {
@@ -92,14 +89,7 @@ impl<File: Read + Seek> Reader<File> {
             return Ok(Arc::clone(bytes));
         }
         let bytes: Arc<[u8]> = read_at(&mut self.file, offset.into(), size as usize)?.into();
-        // The entry's own size counts too, or empty loads would fill memory.
-        let cost = bytes.len() + 64;
-        self.cached_bytes += cost;
-        if self.cached_bytes > CACHE_BYTES {
-            self.loads.clear();
-            self.cached_bytes = cost;
-        }
-        self.loads.insert((offset, size), Arc::clone(&bytes));
+        self.loads.insert((offset, size), Arc::clone(&bytes), bytes.len());
         Ok(bytes)
     }
 

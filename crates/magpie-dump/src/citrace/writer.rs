@@ -1,0 +1,138 @@
+//! Commands to a CiTrace, with sizes as on a console. Loads come first in the file, and the stream last.
+
+use std::io::{self, Seek, SeekFrom, Write};
+use std::sync::Arc;
+
+use magpie_cmdlist::{Command, RegisterWrite};
+use magpie_pica::map::{EXTERNAL_REGISTERS, FCRAM, INTERNAL_REGISTERS};
+use magpie_pica::register::{self, Role, external};
+
+use super::layout::{ELEMENT_BYTES, Element, Extent, HEADER_BYTES, Header};
+use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER};
+use crate::cache::Cache;
+use crate::limits;
+use crate::writer::{Losses, Sink, refused, unknown_command};
+
+/// The words in each block of initial state, which other readers expect to find. Ours are zeros.
+const BLOCK_WORDS: [u32; 10] = [0x1000, 0x400, 0x300, 64, 1024, 1024, 384, 0, 0, 0];
+/// How many bytes of loads are remembered, so that equal ones are stored once.
+const CACHE_BYTES: usize = 64 << 20;
+
+pub struct Writer<Out> {
+    out: Out,
+    header: Header,
+    /// Where the next load goes.
+    end: u32,
+    offsets: Cache<Arc<[u8]>, u32>,
+    stream: Vec<[u8; ELEMENT_BYTES]>,
+}
+
+impl<Out: Write + Seek> Writer<Out> {
+    pub fn new(mut out: Out) -> io::Result<Self> {
+        let mut end = HEADER_BYTES as u32;
+        let blocks = BLOCK_WORDS.map(|count| {
+            end += count * 4;
+            Extent { offset: end - count * 4, count }
+        });
+        out.write_all(&vec![0; end as usize])?;
+        let header = Header { blocks, stream: Extent::default() };
+        Ok(Self { out, header, end, offsets: Cache::new(CACHE_BYTES), stream: Vec::new() })
+    }
+
+    fn push(&mut self, element: Element) -> io::Result<()> {
+        self.stream.push(element.to_bytes());
+        if self.stream.len() * ELEMENT_BYTES > limits::HELD_BYTES { Err(too_large()) } else { Ok(()) }
+    }
+
+    fn load(&mut self, address: u32, bytes: &Arc<[u8]>) -> io::Result<()> {
+        let size = bytes.len() as u32;
+        let offset = match self.offsets.get(bytes) {
+            Some(&offset) => offset,
+            None => {
+                let offset = self.end;
+                self.end = offset.checked_add(size).ok_or_else(too_large)?;
+                self.out.write_all(bytes)?;
+                self.offsets.insert(Arc::clone(bytes), offset, bytes.len());
+                offset
+            }
+        };
+        self.push(Element::Load { offset, size, address })
+    }
+
+    fn write_registers(&mut self, writes: impl IntoIterator<Item = RegisterWrite>) -> io::Result<()> {
+        writes
+            .into_iter()
+            .try_for_each(|(address, value)| self.push(Element::Write { address, bytes: 4, value: value.into() }))
+    }
+
+    fn run_list(&mut self, address: u32, size: u32) -> io::Result<()> {
+        self.write_registers([(LIST_SIZE, size >> 3), (LIST_ADDRESS, address >> 3), (LIST_TRIGGER, 1)])
+    }
+
+    fn run_words(&mut self, words: &[u32]) -> io::Result<()> {
+        let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        bytes.resize(bytes.len().next_multiple_of(8), 0);
+        let size = bytes.len() as u32;
+        let address = FCRAM.end - size.max(1).next_multiple_of(16);
+        self.load(address, &bytes.into())?;
+        self.run_list(address, size)
+    }
+}
+
+impl<Out: Write + Seek> Sink for Writer<Out> {
+    fn write(&mut self, command: &Command, losses: &mut Losses) -> io::Result<()> {
+        match command {
+            Command::Load { address, bytes } => self.load(*address, bytes),
+            Command::WriteRegister { address, value } => self.write_registers([(*address, *value)]),
+            Command::PresetRegisters { address, values } => {
+                let addresses = (*address..=u32::MAX).step_by(4);
+                self.write_registers(addresses.zip(values.iter().copied()).filter(|&(address, _)| holds_state(address)))
+            }
+            Command::RunList { address, size } => self.run_list(*address, *size),
+            Command::RunWords(words) => {
+                losses.add("a CiTrace cannot hold a list without an address, so it is loaded at the end of FCRAM");
+                self.run_words(words)
+            }
+            Command::Fill(fill) => {
+                fill.validate().map_err(refused).and_then(|()| self.write_registers(fill.register_writes()))
+            }
+            Command::Transfer(transfer) => {
+                transfer.validate().map_err(refused).and_then(|()| self.write_registers(transfer.register_writes()))
+            }
+            Command::BlockCopy(copy) => {
+                copy.validate().map_err(refused).and_then(|()| self.write_registers(copy.register_writes()))
+            }
+            Command::PixelStore(_) | Command::ConvertPixels(_) => {
+                losses.add("a CiTrace cannot hold pixel stores or conversions, so they are left out");
+                Ok(())
+            }
+            Command::EndFrame => self.push(Element::EndFrame),
+            _ => Err(unknown_command()),
+        }
+    }
+
+    fn finish(&mut self, _: &mut Losses) -> io::Result<()> {
+        self.header.stream = Extent { offset: self.end, count: self.stream.len() as u32 };
+        self.out.write_all(self.stream.as_flattened())?;
+        self.out.seek(SeekFrom::Start(0))?;
+        self.out.write_all(&self.header.to_bytes())?;
+        self.out.flush()
+    }
+}
+
+/// Whether a write to `address` only sets a value, and so can stand for a preset.
+fn holds_state(address: u32) -> bool {
+    let id = |start: u32| ((address - start) / 4) as u16;
+    let instance = if EXTERNAL_REGISTERS.contains(&address) {
+        external::by_id(id(EXTERNAL_REGISTERS.start))
+    } else if INTERNAL_REGISTERS.contains(&address) {
+        register::by_id(id(INTERNAL_REGISTERS.start))
+    } else {
+        None
+    };
+    instance.is_none_or(|instance| instance.register.role == Role::State)
+}
+
+fn too_large() -> io::Error {
+    io::Error::other("the dump is too large for a CiTrace; write a .mgd")
+}
