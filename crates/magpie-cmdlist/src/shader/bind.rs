@@ -1,0 +1,159 @@
+//! Sends shaders to the GPU, and connects their outputs to the rasterizer.
+
+use alloc::vec::Vec;
+
+use magpie_pica::register::{self as table, sh_codetransfer_end, sh_entrypoint, sh_outmap_o};
+
+use super::uniforms::UPPER_FILLER;
+use super::{GeometryMode, Shader, Unit};
+use crate::encoder::{Encoder, encode, require, set};
+use crate::state::Semantic;
+use crate::{CommandList, Error};
+
+const DESCRIPTORS: usize = 128;
+
+/// The modes of a shader unit (documented: 3dbrew, GPU/Internal Registers).
+pub(crate) const VERTEX_UNIT_MODE: u8 = 0xA0;
+const GEOMETRY_UNIT_MODE: u8 = 0x08;
+
+type Outputs = Vec<[Semantic; 4]>;
+
+impl Encoder {
+    pub(crate) fn vertex_shader(&mut self, shader: &Shader) -> Result<(), Error> {
+        self.vertex_stage(shader, false)?;
+        set!(self, gsh_misc0 { MODE: 0, VERTICES_MINUS_1: 0, FIRST_UNIFORM: 0, TO_UNIFORMS: false });
+        set!(self, sh_inputbuffer_config[Unit::Geometry as usize] { COUNT_MINUS_1: 0, TO_UNIFORMS: 0, MODE: VERTEX_UNIT_MODE });
+        self.output_map(&shader.outputs.values().copied().collect::<Outputs>())
+    }
+
+    /// The switch comes before the code, so that the fourth unit loses any geometry shader that it had.
+    fn vertex_stage(&mut self, shader: &Shader, feeds_geometry: bool) -> Result<(), Error> {
+        require(shader.geometry.is_none())?;
+        set!(
+            self,
+            geostage_config {
+                GEOMETRY_SHADER: 2 * u8::from(feeds_geometry),
+                TRIANGLE_ELEMENTS: false,
+                VARIABLE_SIZE: false
+            }
+        );
+        set!(self, geostage_config2 { ARRAYS: false, TRIANGLE_ELEMENTS: false });
+        set!(self, vsh_com_mode { SEPARATE: feeds_geometry });
+        self.upload(Unit::Vertex, shader)?;
+        set!(self, vsh_outmap_total[0] { COUNT_MINUS_1: shader.outputs.len() - 1 });
+        set!(self, vsh_outmap_total[1] { COUNT_MINUS_1: shader.outputs.len() - 1 });
+        Ok(())
+    }
+
+    fn geometry_stage(&mut self, shader: &Shader, inputs: usize) -> Result<(), Error> {
+        let mode = shader.geometry.ok_or(Error::InvalidValue)?;
+        self.upload(Unit::Geometry, shader)?;
+        match mode {
+            GeometryMode::Point => self.write(table::gsh_misc0::ID, 0),
+            GeometryMode::Variable { full_vertices } => {
+                set!(self, geostage_config { VARIABLE_SIZE: true });
+                self.write(table::gsh_misc0::ID, table::gsh_misc0::MODE.encode(1));
+                set!(self, gsh_misc1 { FULL_VERTICES_MINUS_1: i32::from(full_vertices) - 1 });
+            }
+            GeometryMode::Fixed { vertices, first_uniform } => set!(
+                self,
+                gsh_misc0 {
+                    MODE: 2,
+                    VERTICES_MINUS_1: i32::from(vertices) - 1,
+                    STRIDE_MINUS_1: inputs - 1,
+                    FIRST_UNIFORM: first_uniform,
+                    TO_UNIFORMS: true,
+                }
+            ),
+        }
+        set!(self, sh_inputbuffer_config[Unit::Geometry as usize] {
+            COUNT_MINUS_1: inputs - 1,
+            TO_UNIFORMS: mode != GeometryMode::Point,
+            MODE: GEOMETRY_UNIT_MODE,
+        });
+        self.input_registers(Unit::Geometry, 0..16);
+        Ok(())
+    }
+
+    fn upload(&mut self, unit: Unit, shader: &Shader) -> Result<(), Error> {
+        // A file's code is shared by its shaders, and a vertex unit holds only the first 512 words of it.
+        let room = unit.pick(512usize, 4096).saturating_sub(shader.origin.into());
+        let code = &shader.code[..shader.code.len().min(room)];
+        require(code.len() == shader.code.len() || shader.shares_code)?;
+        require(shader.entry.wrapping_sub(shader.origin.into()) < code.len() as u32)?;
+        require(shader.descriptors.len() <= DESCRIPTORS && !shader.outputs.is_empty())?;
+        let instance = unit as usize;
+        set!(self, sh_codetransfer_config[instance] { INDEX: shader.origin });
+        self.stream(unit.pick(table::vsh_codetransfer_data::ID, table::gsh_codetransfer_data::ID), code);
+        self.write(sh_codetransfer_end::IDS[instance], 1);
+        set!(self, sh_opdescs_config[instance] { INDEX: 0 });
+        self.stream(unit.pick(table::vsh_opdescs_data::ID, table::gsh_opdescs_data::ID), &shader.descriptors);
+        self.write(sh_entrypoint::IDS[instance], UPPER_FILLER | encode(sh_entrypoint::WORD, shader.entry)?);
+        set!(self, sh_outmap_mask[instance] { OUTPUTS: shader.outputs.keys().map(|register| 1 << register).sum::<u32>() });
+        shader.constants.iter().try_for_each(|&(index, constant)| self.constant(unit, index, constant))
+    }
+
+    fn output_map(&mut self, outputs: &[[Semantic; 4]]) -> Result<(), Error> {
+        set!(self, sh_outmap_total { COUNT: outputs.len() });
+        set!(self, primitive_config { OUTPUTS_MINUS_1: outputs.len() - 1 });
+        for slot in 0..sh_outmap_o::IDS.len() {
+            let [x, y, z, w] = outputs.get(slot).copied().unwrap_or([Semantic::Unused; 4]);
+            set!(self, sh_outmap_o[slot] { X: x, Y: y, Z: z, W: w });
+        }
+        let has = |meaning| outputs.as_flattened().contains(&meaning);
+        let coordinates =
+            [Semantic::Texcoord0U, Semantic::Texcoord1U, Semantic::Texcoord2U, Semantic::Texcoord0W].map(has);
+        set!(self, sh_outattr_mode { TEXCOORDS: coordinates.contains(&true) });
+        set!(
+            self,
+            sh_outattr_clock {
+                POSITION_Z: has(Semantic::PositionZ),
+                COLOR: Semantic::COLOR.into_iter().any(has),
+                TEXCOORD0: coordinates[0],
+                TEXCOORD1: coordinates[1],
+                TEXCOORD2: coordinates[2],
+                TEXCOORD0_W: coordinates[3],
+                LIGHTING: has(Semantic::QuaternionX) || has(Semantic::ViewX),
+            }
+        );
+        Ok(())
+    }
+}
+
+/// The outputs of both shaders come first, then the geometry shader's own, then the vertex shader's if they merge.
+fn rasterized_outputs(vertex: &Shader, geometry: &Shader) -> Outputs {
+    let mut outputs: Outputs = geometry.outputs.values().copied().collect();
+    if geometry.merges_outputs {
+        let meaningful = |output: &[Semantic; 4]| *output != [Semantic::Unused; 4];
+        let earlier: Outputs = vertex.outputs.values().copied().filter(meaningful).collect();
+        outputs.retain(meaningful);
+        outputs.sort_by_key(|output| !earlier.contains(output));
+        outputs.extend(earlier.into_iter().filter(|output| !geometry.outputs.values().any(|own| own == output)));
+    }
+    outputs
+}
+
+impl CommandList {
+    /// Sends a vertex shader with its constants, and switches any geometry shader off.
+    pub fn set_shader(&mut self, vertex: &Shader) -> Result<(), Error> {
+        self.record(|list| {
+            list.progress.strip_shader = false;
+            list.out.vertex_shader(vertex)
+        })
+    }
+
+    /// Sends a vertex and a geometry shader. In point mode, each run of the second takes the outputs of
+    /// `point_vertices` vertices, which must fit in 16 registers; the other modes ignore that number.
+    pub fn set_shaders(&mut self, vertex: &Shader, geometry: &Shader, point_vertices: u8) -> Result<(), Error> {
+        self.record(|list| {
+            let vertices = if geometry.geometry == Some(GeometryMode::Point) { point_vertices.into() } else { 1 };
+            require(vertices > 0)?;
+            list.progress.strip_shader = false;
+            list.out.vertex_stage(vertex, true)?;
+            list.out.geometry_stage(geometry, vertices * vertex.outputs.len())?;
+            let outputs = rasterized_outputs(vertex, geometry);
+            require(!outputs.is_empty())?;
+            list.out.output_map(&outputs)
+        })
+    }
+}
