@@ -82,8 +82,9 @@ impl Dump {
                 let bytes = read_whole(stream, limits::HELD_BYTES, "a CiTrace that is gzipped or piped")?;
                 Box::new(citrace::Reader::new(Cursor::new(bytes))?)
             }
-            // A script's reader takes `BufReader::new(form::decode_text(stream))`.
-            _ => return Err(Fault::at(Place::Byte(0), format!("the {} form cannot be read yet", form.name()))),
+            (Form::Script, _) => {
+                Box::new(crate::script::Reader::new(io::BufReader::new(crate::form::decode_text(stream))))
+            }
         };
         Ok(Self {
             name: name.to_owned(),

@@ -4,24 +4,8 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::script::STATEMENTS;
 use crate::{bare, citrace, native};
-
-/// The words that a line of a script begins with.
-const STATEMENTS: [&str; 13] = [
-    "magpie",
-    "load",
-    "write",
-    "preset",
-    "list",
-    "run_list",
-    "fill",
-    "transfer",
-    "block_copy",
-    "pixel_store",
-    "convert_pixels",
-    "show",
-    "end_frame",
-];
 
 /// A form that a dump comes in. Any of them may be gzipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

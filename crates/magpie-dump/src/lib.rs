@@ -17,6 +17,7 @@ mod error;
 mod form;
 pub mod limits;
 mod native;
+mod script;
 mod source;
 mod writer;
 
@@ -24,4 +25,5 @@ pub use dump::Dump;
 pub use error::{Error, Place};
 pub use form::Form;
 pub use magpie_cmdlist::Command;
+pub use script::{Disassembler, FieldValue, ListText, ShaderText};
 pub use writer::Writer;

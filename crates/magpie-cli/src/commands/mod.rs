@@ -1,6 +1,7 @@
 //! The subcommands. Each module has its `Arguments`, whose doc comment is its help, and an `execute`.
 
 mod bench;
+mod disasm;
 mod run;
 
 use std::process::ExitCode;
@@ -9,6 +10,7 @@ use std::process::ExitCode;
 pub enum Subcommand {
     Run(run::Arguments),
     Bench(bench::Arguments),
+    Disasm(disasm::Arguments),
 }
 
 impl Subcommand {
@@ -17,6 +19,7 @@ impl Subcommand {
         match self {
             Self::Run(arguments) => run::execute(arguments),
             Self::Bench(arguments) => bench::execute(arguments),
+            Self::Disasm(arguments) => disasm::execute(arguments),
         }
     }
 }

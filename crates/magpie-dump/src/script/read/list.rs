@@ -1,0 +1,148 @@
+//! The body of a `list` block to command words.
+
+use std::io::BufRead;
+
+use magpie_pica::assembly::assemble;
+use magpie_pica::float::{F24, pack_vector_bits};
+use magpie_pica::list::Header;
+use magpie_pica::register;
+
+use crate::script::error::Parsed;
+use crate::script::lines::{Line, Lines, Word, Words};
+use crate::script::number::Float;
+use crate::script::upload::{RESERVED_HEADER_BITS, UNITS, push_commands};
+use crate::script::{limits, value};
+
+pub fn block(lines: &mut Lines<impl BufRead>, brace: Word<'_>) -> Parsed<Vec<u32>> {
+    let mut list = Vec::new();
+    while let Some(line) = lines.next_in(brace)? {
+        let mut words = line.words();
+        let first = words.expect("a register")?;
+        match first.lowercase().as_str() {
+            "words" => list.extend(words.map(|word| word.unsigned()).collect::<Parsed<Vec<_>>>()?),
+            "shader" => list.extend(shader(lines, &mut words)?),
+            "burst" => burst(lines, &mut words, &mut list)?,
+            _ => repeat(lines, value::id(first)?, &mut words, &mut list)?,
+        }
+        check_length(&list, first)?;
+    }
+    Ok(list)
+}
+
+fn check_length(list: &[u32], place: Word<'_>) -> Parsed<()> {
+    match list.len() {
+        ..=limits::LIST_WORDS => Ok(()),
+        _ => Err(place.error(format!("a list holds at most {} words", limits::LIST_WORDS))),
+    }
+}
+
+/// What a command has besides its register and its values.
+struct Options {
+    mask: u8,
+    padding: u32,
+    reserved: u32,
+}
+
+impl Options {
+    fn parse(words: &mut Words<'_>) -> Parsed<Self> {
+        let mut options = Self { mask: 0xF, padding: 0, reserved: 0 };
+        loop {
+            if let Some(mask) = words.option("mask")? {
+                options.mask = mask.up_to(0xF)? as u8;
+            } else if let Some(padding) = words.option("padding")? {
+                options.padding = padding.unsigned()?;
+            } else if let Some(reserved) = words.option("reserved")? {
+                let shift = RESERVED_HEADER_BITS.trailing_zeros();
+                options.reserved = reserved.up_to(RESERVED_HEADER_BITS >> shift)? << shift;
+            } else {
+                return Ok(options);
+            }
+        }
+    }
+
+    fn push(&self, list: &mut Vec<u32>, id: u16, is_consecutive: bool, values: &[u32]) {
+        let header = Header(Header::new(id, self.mask, 0, is_consecutive).0 | self.reserved);
+        push_commands(list, header, values, self.padding);
+    }
+}
+
+/// Values for one register, on this line or in a block.
+fn repeat(lines: &mut Lines<impl BufRead>, id: u16, words: &mut Words<'_>, list: &mut Vec<u32>) -> Parsed<()> {
+    let options = Options::parse(words)?;
+    let mut values = Vec::new();
+    match words.brace()? {
+        None => row(words, id, &mut values)?,
+        Some(brace) => {
+            while let Some(line) = lines.next_in(brace)? {
+                row(&mut line.words(), id, &mut values)?;
+                check_length(&values, brace)?;
+            }
+        }
+    }
+    options.push(list, id, false, &values);
+    Ok(())
+}
+
+/// Values for consecutive registers.
+fn burst(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, list: &mut Vec<u32>) -> Parsed<()> {
+    let options = Options::parse(words)?;
+    let brace = words.expect_brace()?;
+    let (mut first, mut values) = (None, Vec::new());
+    while let Some(line) = lines.next_in(brace)? {
+        let mut words = line.words();
+        let name = words.expect("a register")?;
+        let id = value::id(name)?;
+        let due = first.get_or_insert(id).wrapping_add(values.len() as u16);
+        if id != due {
+            return Err(name.error(format!("a burst goes on with the next register, {}", value::id_text(due))));
+        }
+        row(&mut words, id, &mut values)?;
+        check_length(&values, brace)?;
+    }
+    options.push(list, first.unwrap_or_default(), true, &values);
+    Ok(())
+}
+
+fn row(words: &mut Words<'_>, id: u16, values: &mut Vec<u32>) -> Parsed<()> {
+    if words.accept("vec24").is_some() {
+        values.extend(pack_vector_bits(vector(words, Float::Narrow(F24), 0xFF_FFFF)?));
+    } else if words.accept("vec32").is_some() {
+        values.extend(vector(words, Float::Single, u32::MAX)?.iter().rev());
+    } else {
+        values.push(value::parse(words, register::by_id(id))?);
+        words.try_for_each(|word| word.unsigned().map(|value| values.push(value)))?;
+    }
+    words.finish()
+}
+
+fn vector(words: &mut Words<'_>, float: Float, largest: u32) -> Parsed<[u32; 4]> {
+    let mut vector = [0; 4];
+    for component in &mut vector {
+        let word = words.expect("four numbers: x, y, z and w")?;
+        *component = word.float_bits(float)?;
+        if *component > largest {
+            return Err(word.error("these are too many bits"));
+        }
+    }
+    Ok(vector)
+}
+
+fn shader(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>) -> Parsed<Vec<u32>> {
+    let unit = words.expect("`vertex` or `geometry`")?.one_of(&UNITS.map(|unit| (unit.name, unit)))?;
+    let brace = words.expect_brace()?;
+    let mut text = String::new();
+    let mut starts: Vec<(usize, Line)> = Vec::new();
+    while let Some(line) = lines.next_in(brace)? {
+        let start = text.len();
+        text.extend([&line.text, "\n"]);
+        starts.push((start, line));
+        if text.len() > limits::SHADER_TEXT_BYTES {
+            return Err(brace.error(format!("a shader has at most {} MiB of text", limits::SHADER_TEXT_BYTES >> 20)));
+        }
+    }
+    let program = assemble(&text).map_err(|error| match starts.get(error.line - 1) {
+        Some((start, line)) => line.error(error.span.start - start..error.span.end - start, error.message),
+        None => brace.error(error.message),
+    })?;
+    Ok(unit.upload(program.origin, &program.code, &program.descriptors))
+}

@@ -1,0 +1,124 @@
+//! A script to commands, one statement at a time.
+
+mod list;
+mod load;
+mod registers;
+
+use std::collections::VecDeque;
+use std::io::BufRead;
+
+use magpie_cmdlist::{Command, PixelStore};
+
+use super::error::Parsed;
+use super::lines::{Lines, Word, Words};
+use super::{VERSION, dma};
+use crate::error::Place;
+use crate::source::Source;
+
+/// Where the reader is, with respect to the first line and the last.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Start,
+    Script,
+    /// The first line has promised an `end_dump`.
+    Dump,
+    Ended,
+}
+
+pub(crate) struct Reader<R> {
+    lines: Lines<R>,
+    stage: Stage,
+    loads: load::Loads,
+    store: PixelStore,
+    /// The commands of the last statement, and its line.
+    ready: VecDeque<Command>,
+    line: usize,
+}
+
+impl<R: BufRead> Reader<R> {
+    pub fn new(text: R) -> Self {
+        Self {
+            lines: Lines::new(text),
+            stage: Stage::Start,
+            loads: load::Loads::default(),
+            store: PixelStore::default(),
+            ready: VecDeque::new(),
+            line: 1,
+        }
+    }
+
+    fn statement(&mut self, words: &mut Words<'_>) -> Parsed<()> {
+        let keyword = words.expect("a statement")?;
+        match self.stage {
+            Stage::Start if keyword.is("magpie") => return self.version(words),
+            Stage::Start => self.stage = Stage::Script,
+            Stage::Ended => return Err(keyword.error("nothing may follow `end_dump`")),
+            _ => {}
+        }
+        match keyword.lowercase().as_str() {
+            "end_dump" => self.stage = Stage::Ended,
+            "show" => self.ready.extend(registers::show(words)?),
+            _ => {
+                let command = self.command(keyword, words)?;
+                self.ready.push_back(command);
+            }
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, keyword: Word<'_>, words: &mut Words<'_>) -> Parsed<Command> {
+        Ok(match keyword.lowercase().as_str() {
+            "load" => self.loads.statement(&mut self.lines, words)?,
+            "write" => registers::write(words)?,
+            "preset" => registers::preset(&mut self.lines, words)?,
+            "list" => Command::RunWords(list::block(&mut self.lines, words.expect_brace()?)?.into()),
+            "run_list" => {
+                let [address, size] = words.arguments(["ADDRESS", "SIZE"])?;
+                Command::RunList { address: address.unsigned()?, size: size.unsigned()? }
+            }
+            "fill" => Command::Fill(dma::fill(words)?),
+            "transfer" => Command::Transfer(dma::transfer(words)?),
+            "block_copy" => Command::BlockCopy(dma::block_copy(words)?),
+            "pixel_store" => Command::PixelStore(dma::pixel_store(words, &mut self.store)?),
+            "convert_pixels" => Command::ConvertPixels(dma::convert_pixels(words, &self.store)?),
+            "end_frame" => Command::EndFrame,
+            "magpie" => return Err(keyword.error("the version comes before any statement")),
+            _ if super::value::id(keyword).is_ok() && !keyword.is_number() => {
+                return Err(keyword.error("a register is set inside `list { … }`, or with `write`"));
+            }
+            _ => return Err(keyword.error("there is no such statement")),
+        })
+    }
+
+    fn version(&mut self, words: &mut Words<'_>) -> Parsed<()> {
+        let [kind, version] = words.arguments(["`script` or `dump`, and a", "version"])?;
+        self.stage = kind.one_of(&[("script", Stage::Script), ("dump", Stage::Dump)])?;
+        self.loads.is_verbatim = self.stage == Stage::Dump;
+        match version.unsigned()? {
+            VERSION => Ok(()),
+            _ => Err(version.error(format!("this Magpie reads version {VERSION}"))),
+        }
+    }
+}
+
+impl<R: BufRead + Send> Source for Reader<R> {
+    fn next_command(&mut self) -> Parsed<Option<Command>> {
+        while self.ready.is_empty() {
+            let Some(line) = self.lines.next()? else {
+                return match self.stage {
+                    Stage::Dump => Err(self.lines.error("the file is cut short: it has no `end_dump`")),
+                    _ => Ok(None),
+                };
+            };
+            self.line = line.number;
+            let mut words = line.words();
+            self.statement(&mut words)?;
+            words.finish()?;
+        }
+        Ok(self.ready.pop_front())
+    }
+
+    fn place(&self) -> Place {
+        Place::Line(self.line as u64)
+    }
+}

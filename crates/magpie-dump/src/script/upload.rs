@@ -1,0 +1,70 @@
+//! The list words that carry values and shaders.
+
+use magpie_pica::list::Header;
+use magpie_pica::register::{
+    gsh_codetransfer_data, gsh_floatuniform_data, gsh_opdescs_data, sh_codetransfer_config, sh_codetransfer_end,
+    sh_floatuniform_config, sh_opdescs_config, vsh_codetransfer_data, vsh_floatuniform_data, vsh_opdescs_data,
+};
+
+/// The bits of a header that have no known meaning.
+pub const RESERVED_HEADER_BITS: u32 = !Header::new(u16::MAX, 0xF, u8::MAX, true).0;
+
+/// The instructions that libctru sends in one command.
+const CODE_CHUNK: usize = 128;
+
+/// Appends commands that send `values`. They are like `first`, which announces no further values.
+pub fn push_commands(list: &mut Vec<u32>, first: Header, values: &[u32], padding: u32) {
+    for (index, chunk) in values.chunks(Header::MAX_VALUES).enumerate() {
+        let step = if first.is_consecutive() { index * Header::MAX_VALUES } else { 0 };
+        let register = first.register().wrapping_add(step as u16);
+        let header = Header::new(register, first.mask(), (chunk.len() - 1) as u8, first.is_consecutive());
+        list.extend([chunk[0], header.0 | first.0 & RESERVED_HEADER_BITS]);
+        list.extend(&chunk[1..]);
+        list.extend(chunk.len().is_multiple_of(2).then_some(padding));
+    }
+}
+
+/// A shader unit and its registers.
+#[derive(Clone, Copy)]
+pub struct Unit {
+    pub name: &'static str,
+    pub code_index: u16,
+    pub code: &'static [u16],
+    pub code_end: u16,
+    pub descriptor_index: u16,
+    pub descriptors: &'static [u16],
+    pub uniform_index: u16,
+    pub uniforms: &'static [u16],
+}
+
+pub const UNITS: [Unit; 2] = [
+    Unit::new("vertex", 0, [vsh_codetransfer_data::IDS, vsh_opdescs_data::IDS, vsh_floatuniform_data::IDS]),
+    Unit::new("geometry", 1, [gsh_codetransfer_data::IDS, gsh_opdescs_data::IDS, gsh_floatuniform_data::IDS]),
+];
+
+impl Unit {
+    const fn new(name: &'static str, instance: usize, [code, descriptors, uniforms]: [&'static [u16]; 3]) -> Self {
+        Self {
+            name,
+            code_index: sh_codetransfer_config::IDS[instance],
+            code,
+            code_end: sh_codetransfer_end::IDS[instance],
+            descriptor_index: sh_opdescs_config::IDS[instance],
+            descriptors,
+            uniform_index: sh_floatuniform_config::IDS[instance],
+            uniforms,
+        }
+    }
+
+    /// The words of a `shader` block: the commands that libctru uploads a program with.
+    pub fn upload(&self, origin: u16, code: &[u32], descriptors: &[u32]) -> Vec<u32> {
+        let mut list = Vec::new();
+        let mut send = |id, values: &[u32]| push_commands(&mut list, Header::new(id, 0xF, 0, false), values, 0);
+        send(self.code_index, &[origin.into()]);
+        code.chunks(CODE_CHUNK).for_each(|chunk| send(self.code[0], chunk));
+        send(self.code_end, &[1]);
+        send(self.descriptor_index, &[0]);
+        send(self.descriptors[0], descriptors);
+        list
+    }
+}

@@ -1,0 +1,167 @@
+//! Command words to the body of a `list` block. The writer and the disassembler both print this.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use magpie_pica::assembly::Disassembly;
+use magpie_pica::float::{F24, unpack_vector_bits};
+use magpie_pica::list::{Header, Write, writes};
+use magpie_pica::register::{self, fixedattrib_data, fixedattrib_index, sh_floatuniform_config};
+use magpie_pica::shader::Instruction;
+
+use super::shaders::Upload;
+use crate::script::number::Float;
+use crate::script::upload::{RESERVED_HEADER_BITS, UNITS};
+use crate::script::value;
+
+/// Programs upload the same few shaders in every frame, so this many listings are kept.
+const KEPT_LISTINGS: usize = 64;
+
+/// A line of text, and the index of the word that it begins at. A line that only gives structure has none.
+pub type Row = (Option<usize>, String);
+
+/// A command, or the commands of a shader upload.
+pub struct Item {
+    pub words: Range<usize>,
+    pub rows: Vec<Row>,
+}
+
+/// A port that gathers words into vectors.
+#[derive(Clone, Copy, Default)]
+struct VectorPort {
+    is_float32: bool,
+    first: u32,
+    words: u32,
+}
+
+impl VectorPort {
+    fn length(self) -> u32 {
+        if self.is_float32 { 4 } else { 3 }
+    }
+}
+
+/// The ports' state decides only how values are shown, never which words the text stands for.
+#[derive(Default)]
+pub struct Decoder {
+    /// Whether shaders read more plainly, at the cost of their exact descriptors.
+    is_for_reading: bool,
+    /// The two units' uniforms, then the attributes.
+    ports: [VectorPort; 3],
+    listings: HashMap<Vec<u32>, Option<String>>,
+}
+
+impl Decoder {
+    pub fn for_reading() -> Self {
+        Self { is_for_reading: true, ..Self::default() }
+    }
+
+    pub fn items<'a>(&'a mut self, words: &'a [u32], uploads: &'a [Upload]) -> impl Iterator<Item = Item> + 'a {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let rest = words.get(start..).filter(|rest| !rest.is_empty())?;
+            let upload = uploads[..uploads.partition_point(|upload| upload.word <= start)].last();
+            let shader = upload.filter(|upload| upload.word == start).and_then(|upload| self.shader(upload, rest));
+            let (length, mut rows) = shader.unwrap_or_else(|| self.command(rest, upload));
+            rows.iter_mut().filter_map(|(word, _)| word.as_mut()).for_each(|word| *word += start);
+            start += length;
+            Some(Item { words: start - length..start, rows })
+        })
+    }
+
+    fn shader(&mut self, upload: &Upload, words: &[u32]) -> Option<(usize, Vec<Row>)> {
+        let usual = Some(upload.usual_words()).filter(|usual| words.starts_with(usual))?;
+        let length = usual.len();
+        if self.listings.len() == KEPT_LISTINGS {
+            self.listings.clear();
+        }
+        let list =
+            || upload.exact_text().map(|exact| if self.is_for_reading { upload.listing().to_string() } else { exact });
+        let text = self.listings.entry(usual).or_insert_with(list).as_ref()?;
+        let body = text.lines().map(|line| (None, line.to_owned()));
+        Some((length, block(format!("shader {}", upload.unit.name), body)))
+    }
+
+    fn command(&mut self, words: &[u32], upload: Option<&Upload>) -> (usize, Vec<Row>) {
+        let Some(command) = words.get(1).and_then(|&header| words.get(..Header(header).words())) else {
+            let row = |(index, row): (usize, &[u32])| {
+                let row: Vec<_> = row.iter().map(|word| format!("{word:#010x}")).collect();
+                (Some(index * 8), format!("words {}  # a command that is cut short", row.join(" ")))
+            };
+            return (words.len(), words.chunks(8).enumerate().map(row).collect());
+        };
+        let header = Header(command[1]);
+        let all: Vec<_> = writes(command).collect();
+        let (mut rest, mut rows) = (all.as_slice(), Vec::new());
+        while let [first, ..] = rest {
+            let (count, text) = self.vector(rest).unwrap_or_else(|| (1, single(*first, upload)));
+            rest[..count].iter().for_each(|write| self.follow(*write));
+            let name = if header.is_consecutive() { value::id_text(first.register) + " " } else { String::new() };
+            rows.push((Some(first.word), name + &text));
+            rest = &rest[count..];
+        }
+        let name = if header.is_consecutive() { "burst".into() } else { value::id_text(header.register()) };
+        let head = name + &options(command);
+        match rows.as_slice() {
+            [(word, text)] if !header.is_consecutive() => (command.len(), vec![(*word, format!("{head} {text}"))]),
+            _ => (command.len(), block(head, rows)),
+        }
+    }
+
+    /// The first writes as one vector, if they make one.
+    fn vector(&self, writes: &[Write]) -> Option<(usize, String)> {
+        let index = vector_port(writes[0].register)?;
+        let port = Some(self.ports[index]).filter(|port| port.words.is_multiple_of(port.length()))?;
+        let writes = writes.get(..port.length() as usize)?;
+        if writes.iter().any(|write| vector_port(write.register) != Some(index)) {
+            return None;
+        }
+        let (name, float, bits) = match writes {
+            [w, z, y, x] => ("vec32", Float::Single, [x.value, y.value, z.value, w.value]),
+            _ => ("vec24", Float::Narrow(F24), unpack_vector_bits([0, 1, 2].map(|nth| writes[nth].value))),
+        };
+        let uniform = port.first + port.words / port.length();
+        let note = if index < UNITS.len() { format!("  # c{uniform}") } else { String::new() };
+        Some((writes.len(), format!("{name} {}{note}", bits.map(|bits| float.text(bits)).join(" "))))
+    }
+
+    fn follow(&mut self, Write { register, value, .. }: Write) {
+        use sh_floatuniform_config::{FLOAT32, INDEX};
+        if let Some(index) = vector_port(register) {
+            self.ports[index].words = self.ports[index].words.wrapping_add(1);
+        } else if let Some(index) = UNITS.iter().position(|unit| unit.uniform_index == register) {
+            self.ports[index] =
+                VectorPort { is_float32: FLOAT32.decode(value) != 0, first: INDEX.decode(value), words: 0 };
+        } else if register == fixedattrib_index::ID {
+            self.ports[UNITS.len()] = VectorPort::default();
+        }
+    }
+}
+
+fn vector_port(id: u16) -> Option<usize> {
+    [UNITS[0].uniforms, UNITS[1].uniforms, fixedattrib_data::IDS].iter().position(|ids| ids.contains(&id))
+}
+
+fn single(write: Write, upload: Option<&Upload>) -> String {
+    let text = value::text(register::by_id(write.register), write.value, write.mask);
+    match upload.filter(|upload| upload.unit.code.contains(&write.register)) {
+        Some(upload) => format!("{text}  # {}", Disassembly::in_table(Instruction(write.value), &upload.descriptors)),
+        None => text,
+    }
+}
+
+fn options(command: &[u32]) -> String {
+    let header = Header(command[1]);
+    let padding = command.get(2 + header.extra()).filter(|&&padding| padding != 0);
+    let reserved = (header.0 & RESERVED_HEADER_BITS) >> RESERVED_HEADER_BITS.trailing_zeros();
+    let options = [
+        (header.mask() != 0xF).then(|| format!(" mask={:#06b}", header.mask())),
+        padding.map(|padding| format!(" padding={padding:#x}")),
+        (reserved != 0).then(|| format!(" reserved={reserved}")),
+    ];
+    options.into_iter().flatten().collect()
+}
+
+fn block(head: String, body: impl IntoIterator<Item = Row>) -> Vec<Row> {
+    let body = body.into_iter().map(|(word, text)| (word, format!("  {text}")));
+    [(Some(0), head + " {")].into_iter().chain(body).chain([(None, "}".into())]).collect()
+}
