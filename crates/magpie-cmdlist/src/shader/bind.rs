@@ -7,7 +7,7 @@ use magpie_pica::register::{self as table, sh_codetransfer_end, sh_entrypoint, s
 use super::uniforms::UPPER_FILLER;
 use super::{GeometryMode, Shader, Unit};
 use crate::encoder::{Encoder, encode, require, set};
-use crate::state::Semantic;
+use crate::state::{GeometryInput, GeometryStage, Semantic};
 use crate::{CommandList, Error};
 
 const DESCRIPTORS: usize = 128;
@@ -21,7 +21,7 @@ type Outputs = Vec<[Semantic; 4]>;
 impl Encoder {
     pub(crate) fn vertex_shader(&mut self, shader: &Shader) -> Result<(), Error> {
         self.vertex_stage(shader, false)?;
-        set!(self, gsh_misc0 { MODE: 0, VERTICES_MINUS_1: 0, FIRST_UNIFORM: 0, TO_UNIFORMS: false });
+        set!(self, gsh_misc0 { MODE: GeometryInput::Point, VERTICES_MINUS_1: 0, FIRST_UNIFORM: 0, TO_UNIFORMS: false });
         set!(self, sh_inputbuffer_config[Unit::Geometry as usize] { COUNT_MINUS_1: 0, TO_UNIFORMS: 0, MODE: VERTEX_UNIT_MODE });
         self.output_map(&shader.outputs.values().copied().collect::<Outputs>())
     }
@@ -29,10 +29,11 @@ impl Encoder {
     /// The switch comes before the code, so that the fourth unit loses any geometry shader that it had.
     fn vertex_stage(&mut self, shader: &Shader, feeds_geometry: bool) -> Result<(), Error> {
         require(shader.geometry.is_none())?;
+        let stage = if feeds_geometry { GeometryStage::On } else { GeometryStage::Off };
         set!(
             self,
             geostage_config {
-                GEOMETRY_SHADER: 2 * u8::from(feeds_geometry),
+                GEOMETRY_SHADER: stage,
                 TRIANGLE_ELEMENTS: false,
                 VARIABLE_SIZE: false
             }
@@ -52,13 +53,13 @@ impl Encoder {
             GeometryMode::Point => self.write(table::gsh_misc0::ID, 0),
             GeometryMode::Variable { full_vertices } => {
                 set!(self, geostage_config { VARIABLE_SIZE: true });
-                self.write(table::gsh_misc0::ID, table::gsh_misc0::MODE.encode(1));
+                self.write(table::gsh_misc0::ID, table::gsh_misc0::MODE.encode(GeometryInput::Variable as u32));
                 set!(self, gsh_misc1 { FULL_VERTICES_MINUS_1: i32::from(full_vertices) - 1 });
             }
             GeometryMode::Fixed { vertices, first_uniform } => set!(
                 self,
                 gsh_misc0 {
-                    MODE: 2,
+                    MODE: GeometryInput::Fixed,
                     VERTICES_MINUS_1: i32::from(vertices) - 1,
                     STRIDE_MINUS_1: inputs - 1,
                     FIRST_UNIFORM: first_uniform,

@@ -2,7 +2,7 @@
 
 use magpie_pica::register::{color_operation, earlydepth_clear};
 
-use super::{BlendEquation, BlendFactor, Comparison, EarlyComparison, FragmentMode, LogicOperation, StencilAction};
+use super::{BlendEquation, BlendFactor, Comparison, EarlyComparison, FragmentMode, GasComparison, LogicOperation, StencilAction};
 use crate::encoder::{Encoder, set};
 use crate::settings::settings;
 use crate::{CommandList, Error};
@@ -86,12 +86,12 @@ impl Encoder {
     pub(super) fn depth_test(&mut self, test: Option<Comparison>, write: bool) -> Result<(), Error> {
         let function = test.unwrap_or(Comparison::Always);
         set!(self, depth_color_mask { DEPTH_TEST: test.is_some(), FUNCTION: function, DEPTH_WRITE: write });
-        // Gas has its own copy of the test, with only never, always, greater and less.
+        // Gas has its own copy of the test, with fewer choices.
         let for_gas = match function {
-            Comparison::Never => 0,
-            Comparison::Always | Comparison::Equal | Comparison::NotEqual => 1,
-            Comparison::Greater | Comparison::GreaterEqual => 2,
-            Comparison::Less | Comparison::LessEqual => 3,
+            Comparison::Never => GasComparison::Never,
+            Comparison::Always | Comparison::Equal | Comparison::NotEqual => GasComparison::Always,
+            Comparison::Greater | Comparison::GreaterEqual => GasComparison::Greater,
+            Comparison::Less | Comparison::LessEqual => GasComparison::Less,
         };
         set!(self, gas_deltaz_depth { FUNCTION: for_gas });
         Ok(())

@@ -2,13 +2,20 @@
 
 mod choices;
 mod combiner;
+mod fog;
 mod fragment;
+mod lighting;
+mod procedural;
+mod tables;
 mod target;
 mod texture;
 mod vertices;
 
 pub use choices::*;
 pub use combiner::Combiner;
+pub use fog::{Fog, FogTable, Gas};
+pub use lighting::{Light, LightTable, Lighting, Lookup, Shadow};
+pub use procedural::{Curve, Noise, ProceduralTexture};
 pub use fragment::{Blend, StencilTest};
 use magpie_pica::register::{self as table, texenv_source};
 pub use target::{DepthMap, Target, Window};
@@ -40,7 +47,7 @@ impl CommandList {
         }
         set!(out, earlydepth_test1 { ENABLE: false });
         set!(out, lighting_enable1 { DISABLE: true });
-        set!(out, texenv_update_buffer { FOG_MODE: 0, RGB_STAGES: 0, ALPHA_STAGES: 0, FLIP_Z: false });
+        set!(out, texenv_update_buffer { FOG_MODE: FogMode::Off, RGB_STAGES: 0, ALPHA_STAGES: 0, FLIP_Z: false });
         set!(out, texunit0_shadow { ORTHOGRAPHIC: true, BIAS: 0 });
         set!(out, fragop_shadow { CONSTANT: 1.0, LINEAR: 0.0 });
         out.write(table::texunit_config::ID, TEXUNIT_CONFIG_FILLER);
