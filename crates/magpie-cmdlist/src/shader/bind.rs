@@ -30,14 +30,7 @@ impl Encoder {
     fn vertex_stage(&mut self, shader: &Shader, feeds_geometry: bool) -> Result<(), Error> {
         require(shader.geometry.is_none())?;
         let stage = if feeds_geometry { GeometryStage::On } else { GeometryStage::Off };
-        set!(
-            self,
-            geostage_config {
-                GEOMETRY_SHADER: stage,
-                TRIANGLE_ELEMENTS: false,
-                VARIABLE_SIZE: false
-            }
-        );
+        set!(self, geostage_config { GEOMETRY_SHADER: stage, TRIANGLE_ELEMENTS: false, VARIABLE_SIZE: false });
         set!(self, geostage_config2 { ARRAYS: false, TRIANGLE_ELEMENTS: false });
         set!(self, vsh_com_mode { SEPARATE: feeds_geometry });
         self.upload(Unit::Vertex, shader)?;

@@ -2,7 +2,9 @@
 
 use magpie_pica::register::{color_operation, earlydepth_clear};
 
-use super::{BlendEquation, BlendFactor, Comparison, EarlyComparison, FragmentMode, GasComparison, LogicOperation, StencilAction};
+use super::{
+    BlendEquation, BlendFactor, Comparison, EarlyComparison, FragmentMode, GasComparison, LogicOperation, StencilAction,
+};
 use crate::encoder::{Encoder, set};
 use crate::settings::settings;
 use crate::{CommandList, Error};

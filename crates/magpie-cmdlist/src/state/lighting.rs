@@ -206,8 +206,10 @@ impl Encoder {
     fn light_tables(&mut self, lighting: &Lighting) -> Result<(), Error> {
         let shared = SHARED_TABLES.into_iter().zip(lighting.lookups().map(|lookup| Some(&lookup?.table)));
         let spots = (SPOT_TABLES..).zip(lighting.lights.iter().map(|light| Some(&light.spot.as_ref()?.1)));
-        let distances = (DISTANCE_TABLES..).zip(lighting.lights.iter().map(|light| Some(&light.attenuation.as_ref()?.1)));
-        for (number, table) in shared.chain(spots).chain(distances).filter_map(|(number, table)| Some((number, table?))) {
+        let distances =
+            (DISTANCE_TABLES..).zip(lighting.lights.iter().map(|light| Some(&light.attenuation.as_ref()?.1)));
+        for (number, table) in shared.chain(spots).chain(distances).filter_map(|(number, table)| Some((number, table?)))
+        {
             set!(self, lighting_lut_index { TABLE: number, INDEX: 0 });
             self.stream(lighting_lut_data::ID, &table.entries);
         }
@@ -220,46 +222,73 @@ impl Encoder {
         require(lighting.spot_tables().all(|table| table.is_signed == spot))?;
         let [d0, d1, fresnel, r, g, b] = lookups.map(|lookup| lookup.is_none_or(|lookup| lookup.table.is_signed));
         set!(self, lighting_lutinput_abs { D0: d0, D1: d1, FRESNEL: fresnel, RED: r, GREEN: g, BLUE: b, SPOT: spot });
-        let [d0, d1, fresnel, r, g, b] = lookups.map(|lookup| lookup.map_or(LookupInput::NormalHalf, |lookup| lookup.input));
+        let [d0, d1, fresnel, r, g, b] =
+            lookups.map(|lookup| lookup.map_or(LookupInput::NormalHalf, |lookup| lookup.input));
         let spot = LookupInput::Spot;
-        set!(self, lighting_lutinput_select { D0: d0, D1: d1, FRESNEL: fresnel, RED: r, GREEN: g, BLUE: b, SPOT: spot });
+        set!(
+            self,
+            lighting_lutinput_select { D0: d0, D1: d1, FRESNEL: fresnel, RED: r, GREEN: g, BLUE: b, SPOT: spot }
+        );
         let [d0, d1, fresnel, r, g, b] = lookups.map(|lookup| lookup.map_or(LookupScale::X1, |lookup| lookup.scale));
         let spot = LookupScale::X1;
         set!(self, lighting_lutinput_scale { D0: d0, D1: d1, FRESNEL: fresnel, RED: r, GREEN: g, BLUE: b, SPOT: spot });
         let [d0, d1, fresnel, r, g, b] = lookups.map(|lookup| lookup.is_none());
         // The bits between the fields are set too.
         self.write(table::lighting_config1::ID, u32::MAX);
-        set!(self, lighting_config1 {
-            NO_D0: d0, NO_D1: d1, NO_FRESNEL: fresnel, NO_RED: r, NO_GREEN: g, NO_BLUE: b,
-            NO_SHADOW: lighting.without(|light| light.shadowed && lighting.shadow.is_some()),
-            NO_SPOT: lighting.without(|light| light.spot.is_some()),
-            NO_DISTANCE: lighting.without(|light| light.attenuation.is_some()),
-        });
+        set!(
+            self,
+            lighting_config1 {
+                NO_D0: d0,
+                NO_D1: d1,
+                NO_FRESNEL: fresnel,
+                NO_RED: r,
+                NO_GREEN: g,
+                NO_BLUE: b,
+                NO_SHADOW: lighting.without(|light| light.shadowed && lighting.shadow.is_some()),
+                NO_SPOT: lighting.without(|light| light.spot.is_some()),
+                NO_DISTANCE: lighting.without(|light| light.attenuation.is_some()),
+            }
+        );
         Ok(())
     }
 
     fn lighting(&mut self, lighting: &Lighting) -> Result<(), Error> {
         set!(self, lighting_num_lights { COUNT_MINUS_1: lighting.lights.len().wrapping_sub(1) });
-        set!(self, lighting_light_permutation { SLOT0: 0, SLOT1: 1, SLOT2: 2, SLOT3: 3, SLOT4: 4, SLOT5: 5, SLOT6: 6, SLOT7: 7 });
+        set!(
+            self,
+            lighting_light_permutation {
+                SLOT0: 0,
+                SLOT1: 1,
+                SLOT2: 2,
+                SLOT3: 3,
+                SLOT4: 4,
+                SLOT5: 5,
+                SLOT6: 6,
+                SLOT7: 7
+            }
+        );
         self.light_color(table::lighting_ambient::ID, lighting.ambient);
         let shadow = lighting.shadow.unwrap_or(Shadow::new(0).primary(false).secondary(false));
         let fresnel: [_; 2] = from_fn(|index| lighting.fresnel.is_some() && lighting.fresnel_alphas[index]);
         self.write(lighting_config0::ID, CONFIG0_FILLER);
-        set!(self, lighting_config0 {
-            LAYERS: lighting.configuration(),
-            FRESNEL_PRIMARY: fresnel[0],
-            FRESNEL_SECONDARY: fresnel[1],
-            SHADOW: lighting.shadow.is_some(),
-            SHADOW_UNIT: shadow.unit,
-            SHADOW_PRIMARY: shadow.primary,
-            SHADOW_SECONDARY: shadow.secondary,
-            SHADOW_ALPHA: shadow.alpha,
-            SHADOW_INVERT: shadow.invert,
-            BUMP_MODE: lighting.bump_mode,
-            BUMP_UNIT: lighting.bump_unit,
-            KEEP_BUMP_Z: lighting.keep_bump_z,
-            CLAMP_HIGHLIGHTS: lighting.clamp_highlights,
-        });
+        set!(
+            self,
+            lighting_config0 {
+                LAYERS: lighting.configuration(),
+                FRESNEL_PRIMARY: fresnel[0],
+                FRESNEL_SECONDARY: fresnel[1],
+                SHADOW: lighting.shadow.is_some(),
+                SHADOW_UNIT: shadow.unit,
+                SHADOW_PRIMARY: shadow.primary,
+                SHADOW_SECONDARY: shadow.secondary,
+                SHADOW_ALPHA: shadow.alpha,
+                SHADOW_INVERT: shadow.invert,
+                BUMP_MODE: lighting.bump_mode,
+                BUMP_UNIT: lighting.bump_unit,
+                KEEP_BUMP_Z: lighting.keep_bump_z,
+                CLAMP_HIGHLIGHTS: lighting.clamp_highlights,
+            }
+        );
         self.lookups(lighting)?;
         lighting.lights.iter().enumerate().try_for_each(|(index, light)| self.light(index, light))?;
         self.light_tables(lighting)

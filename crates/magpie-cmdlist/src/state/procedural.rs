@@ -71,7 +71,8 @@ settings! {
 /// Every mip level of `colors`, each the mean of pairs in the one before.
 fn mip_levels(colors: &[[u8; 4]]) -> impl Iterator<Item = Vec<[u8; 4]>> {
     core::iter::successors(Some(colors.to_vec()), |level| {
-        let means = level.as_chunks().0.iter().map(|[a, b]| [0, 1, 2, 3].map(|channel| a[channel].midpoint(b[channel])));
+        let means =
+            level.as_chunks().0.iter().map(|[a, b]| [0, 1, 2, 3].map(|channel| a[channel].midpoint(b[channel])));
         (level.len() > 1).then(|| means.collect())
     })
 }
@@ -84,7 +85,8 @@ impl Encoder {
     }
 
     fn procedural_colors(&mut self, start: usize, colors: &[[u8; 4]]) -> Result<(), Error> {
-        let half_change = |[from, to]: &[[u8; 4]; 2]| [0, 1, 2, 3].map(|at| ((i16::from(to[at]) - i16::from(from[at])) / 2) as u8);
+        let half_change =
+            |[from, to]: &[[u8; 4]; 2]| [0, 1, 2, 3].map(|at| ((i16::from(to[at]) - i16::from(from[at])) / 2) as u8);
         let changes: Vec<_> = colors.array_windows().map(half_change).chain([[0; 4]]).map(u32::from_le_bytes).collect();
         let values: Vec<_> = colors.iter().copied().map(u32::from_le_bytes).collect();
         self.procedural_table(ProceduralTable::Color, start, &values)?;
@@ -104,25 +106,42 @@ impl Encoder {
         require((1..=LEVEL_STARTS[1]).contains(&width) && texture.coordinates <= 2 && texture.level_bias.is_finite())?;
         let [bias_low, bias_high, ..] = F16.encode(texture.level_bias).to_le_bytes();
         set!(self, texunit_config { UNIT3_COORDINATES: texture.coordinates });
-        set!(self, texunit3_proctex0 {
-            CLAMP_U: texture.clamp[0],
-            CLAMP_V: texture.clamp[1],
-            SHIFT_U: texture.shift[0],
-            SHIFT_V: texture.shift[1],
-            RGB_SHAPE: texture.shape,
-            ALPHA_SHAPE: texture.alpha.as_ref().map_or(texture.shape, |alpha| alpha.0),
-            SEPARATE_ALPHA: texture.alpha.is_some(),
-            NOISE: texture.noise.is_some(),
-            BIAS_LOW: bias_low,
-        });
+        set!(
+            self,
+            texunit3_proctex0 {
+                CLAMP_U: texture.clamp[0],
+                CLAMP_V: texture.clamp[1],
+                SHIFT_U: texture.shift[0],
+                SHIFT_V: texture.shift[1],
+                RGB_SHAPE: texture.shape,
+                ALPHA_SHAPE: texture.alpha.as_ref().map_or(texture.shape, |alpha| alpha.0),
+                SEPARATE_ALPHA: texture.alpha.is_some(),
+                NOISE: texture.noise.is_some(),
+                BIAS_LOW: bias_low,
+            }
+        );
         let last = width.ilog2().min(6);
-        set!(self, texunit3_proctex4 { FILTER_MODE: texture.filter, MIN_LEVEL: 0, MAX_LEVEL: last, WIDTH: width, BIAS_HIGH: bias_high });
+        set!(
+            self,
+            texunit3_proctex4 {
+                FILTER_MODE: texture.filter,
+                MIN_LEVEL: 0,
+                MAX_LEVEL: last,
+                WIDTH: width,
+                BIAS_HIGH: bias_high
+            }
+        );
         let [level0, level1, level2, level3, ..] = LEVEL_STARTS;
         set!(self, texunit3_proctex5 { LEVEL0: level0, LEVEL1: level1, LEVEL2: level2, LEVEL3: level3 });
         texture.noise.iter().try_for_each(|noise| self.noise(noise))?;
         self.procedural_table(ProceduralTable::RgbMap, 0, &texture.curve.0)?;
-        texture.alpha.iter().try_for_each(|(_, curve)| self.procedural_table(ProceduralTable::AlphaMap, 0, &curve.0))?;
-        mip_levels(&texture.colors).zip(LEVEL_STARTS).try_for_each(|(level, start)| self.procedural_colors(start, &level))
+        texture
+            .alpha
+            .iter()
+            .try_for_each(|(_, curve)| self.procedural_table(ProceduralTable::AlphaMap, 0, &curve.0))?;
+        mip_levels(&texture.colors)
+            .zip(LEVEL_STARTS)
+            .try_for_each(|(level, start)| self.procedural_colors(start, &level))
     }
 }
 

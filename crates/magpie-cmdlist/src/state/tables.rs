@@ -5,7 +5,11 @@ use core::ops::RangeInclusive;
 /// The value of `function` at the start of each of `count` equal steps from 0 to 1, and its change over the step.
 /// Results are kept within 0 to 1, and NaN is 0.
 pub(super) fn slopes(count: u16, function: impl Fn(f32) -> f32) -> impl Iterator<Item = (f32, f32)> {
-    let at = move |index: u16| Some(function(f32::from(index) / f32::from(count))).filter(|&value| value > 0.0).map_or(0.0, |value| value.min(1.0));
+    let at = move |index: u16| {
+        Some(function(f32::from(index) / f32::from(count)))
+            .filter(|&value| value > 0.0)
+            .map_or(0.0, |value| value.min(1.0))
+    };
     (0..count).map(move |index| (at(index), at(index + 1) - at(index)))
 }
 

@@ -77,6 +77,8 @@ registers! { FRAMEBUFFER:
     State gas_lut_index "GAS_LUT_INDEX" [0x123] { INDEX 0..16 Number }
     /// Takes eight colour differences, then eight colours.
     Port gas_lut_data "GAS_LUT_DATA" [0x124] { RED 0..8 Number, GREEN 8..16 Number, BLUE 16..24 Number }
+    /// The greatest density of gas that has been drawn. citro3d writes 0 before it draws any.
+    State gas_accmax_feedback "GAS_ACCMAX_FEEDBACK" [0x125] { VALUE 0..16 Number }
     /// How gas thins near a surface, in 256ths, and its depth test.
     State gas_deltaz_depth "GAS_DELTAZ_DEPTH" [0x126] {
         DELTA_Z 0..24 Number, FUNCTION 24..26 Choice(&["never", "always", "greater", "less"]),
