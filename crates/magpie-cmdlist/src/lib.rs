@@ -20,7 +20,10 @@ mod vector;
 
 pub use command::Command;
 pub use context::{Context, ListId};
-pub use dma::{BlockCopy, ConvertPixels, Downscale, Fill, FillUnit, FillWidth, Lines, RegisterWrite, Tiling, Transfer};
+pub use dma::{
+    BlockCopy, ConvertPixels, Cut, Downscale, Fill, FillUnit, FillWidth, Lines, Region, RegisterWrite, TiledImage,
+    Tiling, Transfer,
+};
 pub use error::Error;
 pub use list::{Capacity, CommandList, Commands};
 pub use magpie_pixel::{

@@ -2,11 +2,15 @@
 
 mod block_copy;
 mod convert;
+mod cut;
 mod fill;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 pub use block_copy::{BlockCopy, Lines};
 pub use convert::ConvertPixels;
+pub use cut::{Cut, Region, TiledImage};
 pub use fill::{Fill, FillUnit, FillWidth};
 use magpie_pica::map::external_address;
 use magpie_pica::register::Field;

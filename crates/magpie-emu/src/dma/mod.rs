@@ -7,6 +7,8 @@ mod copy;
 mod fill;
 pub mod image;
 mod job;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 use fearless_simd::Level;

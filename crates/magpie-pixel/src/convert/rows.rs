@@ -94,8 +94,23 @@ impl Rows {
                     present |= 1 << (y * BLOCK + x);
                 }
             }
+            vary_brightness(format, &mut pixels, present);
             format.compress_block_masked(pixels, present, texpresso::Params::default(), block);
         }
+    }
+}
+
+/// texpresso 2.0 flattens a block whose colours differ but have one sum of channels, such as pure red beside pure
+/// green: its search for their axis starts from grey and finds none. A change below the format's precision avoids that.
+fn vary_brightness(format: texpresso::Format, pixels: &mut [[u8; 4]; BLOCK * BLOCK], present: u32) {
+    let colors = pixels.map(|[red, green, blue, _]| [red, green, blue].map(u32::from));
+    let is_fitted =
+        |&index: &usize| present >> index & 1 == 1 && (format != texpresso::Format::Bc1 || pixels[index][3] >= 128);
+    let fitted = || (0..pixels.len()).filter(is_fitted);
+    let Some(first) = fitted().next() else { return };
+    let sum = |index: usize| colors[index].iter().sum::<u32>();
+    if fitted().all(|index| sum(index) == sum(first)) && fitted().any(|index| colors[index] != colors[first]) {
+        pixels[first][2] ^= 1;
     }
 }
 

@@ -1,5 +1,8 @@
 //! What the screens show. The panels are mounted sideways: a row in memory is a column of the picture, from its foot.
 
+#[cfg(test)]
+mod tests;
+
 use bytemuck::cast_slice_mut;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x64, u32x16};
