@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::script::STATEMENTS;
+use crate::script::is_statement;
 use crate::{bare, citrace, native};
 
 /// A form that a dump comes in. Any of them may be gzipped.
@@ -62,8 +62,7 @@ impl Form {
 
     fn detect_text(head: &str) -> Self {
         let lines = head.split(['\n', '\r']).filter_map(|line| line.split('#').next()?.split_whitespace().next());
-        let mut are_statements = lines
-            .map(|word| STATEMENTS.iter().any(|statement| statement.eq_ignore_ascii_case(word.trim_end_matches('{'))));
+        let mut are_statements = lines.map(|word| is_statement(word.trim_end_matches('{')));
         match bare::detect(head) {
             // A title may begin with a statement's word, as in "List at 0x20000000".
             Some(Self::CopyAll) => Self::CopyAll,

@@ -1,38 +1,25 @@
 //! The statements for the DMA unit, in both directions.
 
+use std::fmt::Display;
+
 use magpie_cmdlist::{
     BlockCopy, ColorFormat, ConvertPixels, Downscale, Error, Fill, FillUnit, FillWidth, Lines, PixelSetting,
     PixelStore, Tiling, Transfer,
 };
 
 use super::error::Parsed;
-use super::lines::{Word, Words};
+use super::lines::{Word, Words, variant_name};
 use super::number;
 
 const FILL_WIDTHS: [(&str, FillWidth); 3] =
     [("16", FillWidth::Bits16), ("24", FillWidth::Bits24), ("32", FillWidth::Bits32)];
 const FILL_UNITS: [(&str, FillUnit); 2] = [("0", FillUnit::First), ("1", FillUnit::Second)];
-pub const COLOR_FORMATS: [(&str, ColorFormat); 5] = [
-    ("rgba8", ColorFormat::Rgba8),
-    ("rgb8", ColorFormat::Rgb8),
-    ("rgba5551", ColorFormat::Rgba5551),
-    ("rgb565", ColorFormat::Rgb565),
-    ("rgba4", ColorFormat::Rgba4),
-];
-const TILINGS: [(&str, Tiling); 3] = [
-    ("tiled_to_linear", Tiling::TiledToLinear),
-    ("linear_to_tiled", Tiling::LinearToTiled),
-    ("tiled_to_tiled", Tiling::TiledToTiled),
-];
-const DOWNSCALES: [(&str, Downscale); 3] = [("none", Downscale::None), ("x", Downscale::X), ("xy", Downscale::Xy)];
+const TILINGS: [Tiling; 3] = [Tiling::TiledToLinear, Tiling::LinearToTiled, Tiling::TiledToTiled];
+const DOWNSCALES: [Downscale; 3] = [Downscale::None, Downscale::X, Downscale::Xy];
 
-fn name_of<T: PartialEq>(table: &[(&'static str, T)], value: T) -> &'static str {
-    table.iter().find(|(_, named)| *named == value).map_or("", |(name, _)| name)
-}
-
-/// ` option=name`, unless the value is the default.
-fn option_text<T: PartialEq + Default>(option: &str, table: &[(&'static str, T)], value: T) -> String {
-    if value == T::default() { String::new() } else { format!(" {option}={}", name_of(table, value)) }
+/// ` option=name`, unless `value` is the default.
+fn option_text<T: PartialEq + Default>(option: &str, value: T, name: impl Display) -> String {
+    if value == T::default() { String::new() } else { format!(" {option}={name}") }
 }
 
 pub fn fill(words: &mut Words<'_>) -> Parsed<Fill> {
@@ -51,7 +38,7 @@ pub fn fill(words: &mut Words<'_>) -> Parsed<Fill> {
 }
 
 pub fn fill_text(&Fill { address, size, value, width, unit }: &Fill) -> String {
-    let options = option_text("bits", &FILL_WIDTHS, width) + &option_text("unit", &FILL_UNITS, unit);
+    let options = option_text("bits", width, 8 * width.bytes()) + &option_text("unit", unit, unit as u8);
     format!("fill {address:#010x} {size} {value:#010x}{options}")
 }
 
@@ -60,13 +47,13 @@ pub fn transfer(words: &mut Words<'_>) -> Parsed<Transfer> {
         words.arguments(["SOURCE", "FORMAT", "TARGET", "FORMAT", "WIDTH", "HEIGHT"])?;
     let length = |word: Word<'_>| word.up_to(u16::MAX.into()).map(|length| length as u16);
     let mut transfer = Transfer::new(source.unsigned()?, target.unsigned()?, length(width)?, length(height)?);
-    transfer.source_format = source_format.one_of(&COLOR_FORMATS)?;
-    transfer.target_format = target_format.one_of(&COLOR_FORMATS)?;
+    transfer.source_format = source_format.variant(&ColorFormat::ALL)?;
+    transfer.target_format = target_format.variant(&ColorFormat::ALL)?;
     while let Some(option) = words.next() {
         match option.lowercase().as_str() {
             "source_width" => transfer.source_width = length(words.value()?)?,
-            "tiling" => transfer.tiling = words.value()?.one_of(&TILINGS)?,
-            "downscale" => transfer.downscale = words.value()?.one_of(&DOWNSCALES)?,
+            "tiling" => transfer.tiling = words.value()?.variant(&TILINGS)?,
+            "downscale" => transfer.downscale = words.value()?.variant(&DOWNSCALES)?,
             "flip" => transfer.flip = true,
             "block32" => transfer.block32 = true,
             _ => return Err(option.expected_one_of(["source_width", "tiling", "downscale", "flip", "block32"])),
@@ -77,11 +64,11 @@ pub fn transfer(words: &mut Words<'_>) -> Parsed<Transfer> {
 
 pub fn transfer_text(transfer: &Transfer) -> String {
     let &Transfer { source, source_width, target, width, height, .. } = transfer;
-    let [from, to] = [transfer.source_format, transfer.target_format].map(|format| name_of(&COLOR_FORMATS, format));
+    let [from, to] = [transfer.source_format, transfer.target_format].map(|format| variant_name(&format));
     let mut text = format!("transfer {source:#010x} {from} {target:#010x} {to} {width} {height}");
     text.extend((source_width != width).then(|| format!(" source_width={source_width}")));
-    text += &option_text("tiling", &TILINGS, transfer.tiling);
-    text += &option_text("downscale", &DOWNSCALES, transfer.downscale);
+    text += &option_text("tiling", transfer.tiling, variant_name(&transfer.tiling));
+    text += &option_text("downscale", transfer.downscale, variant_name(&transfer.downscale));
     text.extend([transfer.flip.then_some(" flip"), transfer.block32.then_some(" block32")].into_iter().flatten());
     text
 }

@@ -11,3 +11,5 @@ pub const NAME_BYTES: usize = 64;
 pub const LIST_WORDS: usize = LIST_BYTES / 4;
 pub const PRESET_WORDS: usize = 1 << 14;
 pub const SHADER_TEXT_BYTES: usize = 1 << 20;
+/// More than the vertices that fill a list have.
+pub const STRIP_NUMBERS: usize = 16 << 20;

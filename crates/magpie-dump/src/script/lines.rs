@@ -1,5 +1,6 @@
 //! A script's text, as lines and then as words.
 
+use std::fmt::Debug;
 use std::io::BufRead;
 use std::ops::{Range, RangeInclusive};
 
@@ -148,6 +149,19 @@ impl<'a> Words<'a> {
         Ok(found)
     }
 
+    pub fn floats<const COUNT: usize>(&mut self, names: [&str; COUNT]) -> Parsed<[f32; COUNT]> {
+        let mut numbers = [0.0; COUNT];
+        for (number, word) in numbers.iter_mut().zip(self.arguments(names)?) {
+            *number = word.float()?;
+        }
+        Ok(numbers)
+    }
+
+    /// All that is left, to point at.
+    pub fn rest(&self) -> Word<'a> {
+        Word { line: self.line, text: self.rest.trim_start() }
+    }
+
     pub fn expect_brace(&mut self) -> Parsed<Word<'a>> {
         self.brace()?.ok_or_else(|| self.error("expected `{`"))
     }
@@ -240,6 +254,12 @@ impl Word<'_> {
         found.ok_or_else(|| self.expected_one_of(table.iter().map(|&(name, _)| name)))
     }
 
+    /// The one of `all` that this word names.
+    pub fn variant<T: Copy + Debug>(&self, all: &[T]) -> Parsed<T> {
+        let names: Vec<_> = all.iter().map(variant_name).collect();
+        self.one_of(&names.iter().map(String::as_str).zip(all.iter().copied()).collect::<Vec<_>>())
+    }
+
     pub fn expected_one_of<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Fault {
         let names: Vec<_> = names.into_iter().filter(|name| !name.is_empty()).collect();
         self.error(format!("{}: expected one of {}", Error::InvalidEnum.name(), names.join(", ").to_ascii_lowercase()))
@@ -248,4 +268,16 @@ impl Word<'_> {
     pub fn switch(&self) -> Parsed<bool> {
         self.one_of(&[("on", true), ("off", false), ("true", true), ("false", false), ("1", true), ("0", false)])
     }
+}
+
+/// An enum's variant as a script spells it: `LessEqual` is `less_equal`, and `D24S8` is `d24s8`.
+pub fn variant_name(variant: &impl Debug) -> String {
+    let mut name = String::new();
+    let mut follows_lowercase = false;
+    for letter in format!("{variant:?}").chars() {
+        name.extend((follows_lowercase && letter.is_ascii_uppercase()).then_some('_'));
+        name.push(letter.to_ascii_lowercase());
+        follows_lowercase = letter.is_ascii_lowercase();
+    }
+    name
 }

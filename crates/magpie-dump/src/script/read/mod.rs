@@ -1,8 +1,10 @@
 //! A script to commands, one statement at a time.
 
+mod canvas;
 mod list;
 mod load;
 mod registers;
+mod style;
 
 use std::collections::VecDeque;
 use std::io::BufRead;
@@ -14,6 +16,32 @@ use super::lines::{Lines, Word, Words};
 use super::{VERSION, dma};
 use crate::error::Place;
 use crate::source::Source;
+
+const STATEMENTS: [&str; 13] = [
+    "magpie",
+    "load",
+    "write",
+    "preset",
+    "list",
+    "run_list",
+    "fill",
+    "transfer",
+    "block_copy",
+    "pixel_store",
+    "convert_pixels",
+    "end_frame",
+    "end_dump",
+];
+
+/// The words that begin a statement.
+pub(super) fn statements() -> impl Iterator<Item = &'static str> {
+    STATEMENTS.into_iter().chain(canvas::STATEMENTS).chain(style::STATEMENTS.map(|(name, _)| name))
+}
+
+/// Whether a statement begins with `word`, which is how a script is told from other text.
+pub(crate) fn is_statement(word: &str) -> bool {
+    statements().any(|name| name.eq_ignore_ascii_case(word))
+}
 
 /// Where the reader is, with respect to the first line and the last.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +58,7 @@ pub(crate) struct Reader<R> {
     stage: Stage,
     loads: load::Loads,
     store: PixelStore,
+    canvas: canvas::Canvas,
     /// The commands of the last statement, and its line.
     ready: VecDeque<Command>,
     line: usize,
@@ -42,6 +71,7 @@ impl<R: BufRead> Reader<R> {
             stage: Stage::Start,
             loads: load::Loads::default(),
             store: PixelStore::default(),
+            canvas: canvas::Canvas::default(),
             ready: VecDeque::new(),
             line: 1,
         }
@@ -55,13 +85,15 @@ impl<R: BufRead> Reader<R> {
             Stage::Ended => return Err(keyword.error("nothing may follow `end_dump`")),
             _ => {}
         }
-        match keyword.lowercase().as_str() {
-            "end_dump" => self.stage = Stage::Ended,
-            "show" => self.ready.extend(registers::show(words)?),
-            _ => {
-                let command = self.command(keyword, words)?;
-                self.ready.push_back(command);
-            }
+        let is_drawing = self.canvas.statement(&mut self.lines, keyword, words)?;
+        if !is_drawing || self.canvas.wants_flush() {
+            self.ready.extend(self.canvas.flush());
+        }
+        if keyword.is("end_dump") {
+            self.stage = Stage::Ended;
+        } else if !is_drawing {
+            let command = self.command(keyword, words)?;
+            self.ready.push_back(command);
         }
         Ok(())
     }
@@ -105,10 +137,11 @@ impl<R: BufRead + Send> Source for Reader<R> {
     fn next_command(&mut self) -> Parsed<Option<Command>> {
         while self.ready.is_empty() {
             let Some(line) = self.lines.next()? else {
-                return match self.stage {
-                    Stage::Dump => Err(self.lines.error("the file is cut short: it has no `end_dump`")),
-                    _ => Ok(None),
-                };
+                if self.stage == Stage::Dump {
+                    return Err(self.lines.error("the file is cut short: it has no `end_dump`"));
+                }
+                self.ready.extend(self.canvas.flush());
+                break;
             };
             self.line = line.number;
             let mut words = line.words();

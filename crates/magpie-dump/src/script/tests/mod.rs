@@ -1,17 +1,20 @@
+mod drawing;
+mod properties;
+
 use std::io::Cursor;
 
 use magpie_cmdlist::Command;
 use magpie_pica::list::Header;
-use magpie_pica::map::{FCRAM, external_address, internal_address};
+use magpie_pica::map::FCRAM;
 use magpie_pica::register::{self, cmdbuf_addr, cmdbuf_jump, cmdbuf_size, finalize};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-use super::upload::{UNITS, push_commands};
+use super::upload::push_commands;
 use crate::{Disassembler, Dump, Error, Form, Writer};
 
-const VERSION1: &str = include_str!("../../../../fixtures/version1.mgs");
-const CUBE: &str = include_str!("../../../../fixtures/cube.mgs");
+const VERSION1: &str = include_str!("../../../../../fixtures/version1.mgs");
+const CUBE: &str = include_str!("../../../../../fixtures/cube.mgs");
+const STRIP: &str = include_str!("../../../../../fixtures/strip.mgs");
+const MANUAL: &str = include_str!("../../../../../docs/scripts.md");
 
 fn read(text: &str) -> Result<Vec<Command>, Error> {
     Dump::from_reader("test.mgs", Cursor::new(text.to_owned()), Some(Form::Script))?.collect()
@@ -94,6 +97,12 @@ fn each_mistake_is_named_at_its_line() {
         ("list {\nVIEWPORT_XY x=1 x=2\n}", "2: this field is given twice"),
         ("list {\nburst {\nVIEWPORT_WIDTH 0\nVIEWPORT_HEIGHT 0\n}\n}", "4: a burst goes on"),
         ("list {\nshader vertex {\n\n# note\nmov r16, v0\n}\n}", "5: "),
+        ("vertex_format 4 vertex_color|vertex_intensity", "1: GL_INVALID_OPERATION"),
+        ("line_width 0", "1: GL_INVALID_VALUE"),
+        ("drawing_mode 16", "1: GL_INVALID_VALUE"),
+        ("perimeter_type wavy", "1: GL_INVALID_ENUM"),
+        ("triangular_strip {\n0 0 0\n1 1\n}", "3: expected 3 numbers"),
+        ("\ntriangular_strip {\n0 0 0\n1 1 0\nnan 0 0\n}", "2: GL_INVALID_VALUE"),
         ("magpie script 2", "1: this Magpie reads version 1"),
         ("end_frame now", "1: expected the end of the line"),
     ] {
@@ -104,7 +113,7 @@ fn each_mistake_is_named_at_its_line() {
 
 #[test]
 fn how_a_file_was_saved_does_not_matter() {
-    for clean in [VERSION1, CUBE] {
+    for clean in [VERSION1, CUBE, STRIP] {
         for saved in [
             clean.replace('\n', "\r\n"),
             clean.replace('\n', "\r"),
@@ -189,81 +198,12 @@ fn jumps_are_followed_until_they_repeat() {
     assert_eq!(write(&commands).matches("CMDBUF_JUMP0 1").count(), 2);
 }
 
-fn any_value() -> impl Strategy<Value = u32> {
-    (any::<u32>(), prop::sample::select(&[!0, 0xFF, 0x8000_0003, 0x3FFF_0000, 0x7FC0_0001, 0][..]))
-        .prop_map(|(value, mask)| value & mask)
-}
-
-fn any_values(most: usize) -> impl Strategy<Value = Vec<u32>> {
-    prop::collection::vec(any_value(), 0..most)
-}
-
-/// Commands with any header, shader uploads and loose words.
-fn any_list() -> impl Strategy<Value = Vec<u32>> {
-    let id = prop_oneof![0..0x310u16, 0x2BFu16..0x2D8, 0x232u16..0x23E, any::<u16>()];
-    let command = (id, any::<u32>(), any_values(10), any_value()).prop_map(|(id, flags, values, padding)| {
-        let mut list = Vec::new();
-        push_commands(&mut list, Header(flags & 0xF00F_0000 | u32::from(id)), &values, padding);
-        list
-    });
-    let shader = (0..2usize, 0..3u16, any_values(6), any_values(6))
-        .prop_map(|(unit, origin, code, descriptors)| UNITS[unit].upload(origin, &code, &descriptors));
-    prop::collection::vec(prop_oneof![12 => command, 2 => shader, 1 => any_values(4)], 0..12)
-        .prop_map(|parts| parts.concat())
-}
-
-fn any_commands() -> impl Strategy<Value = Vec<Command>> {
-    let address =
-        || prop_oneof![(0..0x700u16).prop_map(external_address), Just(internal_address(cmdbuf_jump::ID)), any::<u32>()];
-    let in_memory = (any_list(), any::<prop::sample::Index>(), 0..3u32).prop_map(|(list, cut, place)| {
-        let (address, bytes) =
-            (FCRAM.start + 0xFF8 * place, list.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
-        let (head, tail) = bytes.split_at(cut.index(bytes.len() + 1));
-        let second = Command::Load { address: address + head.len() as u32, bytes: tail.into() };
-        vec![
-            Command::Load { address, bytes: head.into() },
-            second,
-            Command::RunList { address, size: bytes.len() as u32 },
-        ]
-    });
-    let single = prop_oneof![
-        any_list().prop_map(|words| Command::RunWords(words.into())),
-        (any::<u32>(), any_values(20)).prop_map(|(address, words)| load(address, &words)),
-        (address(), any_value()).prop_map(|(address, value)| Command::WriteRegister { address, value }),
-        (address(), any_values(20))
-            .prop_map(|(address, values)| Command::PresetRegisters { address, values: values.into() }),
-        Just(Command::EndFrame),
-    ];
-    prop::collection::vec(prop_oneof![in_memory, single.prop_map(|command| vec![command])], 0..6)
-        .prop_map(|parts| parts.concat())
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn any_commands_survive_text(commands in any_commands()) {
-        prop_assert_eq!(read(&write(&commands)), Ok(commands));
+#[test]
+fn the_manual_s_examples_are_scripts_and_name_every_statement() {
+    let examples: Vec<_> = MANUAL.split("```mgs").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        assert!(!read(example).unwrap().is_empty());
     }
-
-    #[test]
-    fn any_register_value_survives_text(values in prop::collection::vec((0..0x700u16, any_value()), 16)) {
-        let write_register = |&(id, value)| Command::WriteRegister { address: external_address(id), value };
-        let commands: Vec<_> = values.iter().map(write_register).collect();
-        prop_assert_eq!(read(&write(&commands)), Ok(commands));
-    }
-
-    #[test]
-    fn damaged_text_is_read_or_refused_at_a_line(
-        sample in prop::sample::select(&[VERSION1, CUBE][..]),
-        cut in any::<prop::sample::Index>(),
-        length in 0..12usize,
-        extra in "([ -~é\t\r\n\u{0}\u{301}漢]|-1|4294967295|1e99|nan){0,3}",
-    ) {
-        let cut = sample.floor_char_boundary(cut.index(sample.len()));
-        let text = [&sample[..cut], &extra, &sample[sample.ceil_char_boundary(cut + length)..]].concat();
-        if let Err(error) = read(&text) {
-            prop_assert!(matches!(error.place, Some(crate::Place::Line(1..))));
-        }
-    }
+    assert_eq!(super::read::statements().find(|name| !MANUAL.contains(&format!("`{name}"))), None);
 }
