@@ -1,14 +1,19 @@
 //! The whole machine, and the way in: one command at a time.
 
+use std::borrow::Borrow;
+
 use fearless_simd::Level;
 use magpie_cmdlist::{Command, Error, PixelStore, RegisterWrite};
 use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS};
 
 use crate::dma;
+use crate::engine::{Bus, Engine, Observer};
 use crate::finding::{Code, Finding, Findings};
+use crate::inspect::{BufferKind, DrawView, buffer_picture};
 use crate::memory::Memory;
 use crate::options::Options;
 use crate::picture::{Picture, Screen};
+use crate::processor::{Changes, List};
 use crate::registers::ExternalRegisters;
 use crate::screen::Framebuffer;
 
@@ -16,6 +21,7 @@ use crate::screen::Framebuffer;
 pub struct Emulator {
     memory: Memory,
     external: ExternalRegisters,
+    engine: Engine,
     findings: Findings,
     pixel_store: PixelStore,
     level: Level,
@@ -35,12 +41,14 @@ impl Emulator {
 
     /// A GPU with zeroed memory.
     pub fn with_options(options: &Options) -> Self {
+        let level = options.simd.detect();
         Self {
             memory: Memory::default(),
             external: ExternalRegisters::default(),
+            engine: Engine::new(level, options.threads),
             findings: Findings::default(),
             pixel_store: PixelStore::default(),
-            level: options.simd.detect(),
+            level,
         }
     }
 
@@ -49,13 +57,40 @@ impl Emulator {
     /// # Errors
     /// A typed command whose arguments are refused, which changes nothing.
     pub fn execute(&mut self, command: &Command) -> Result<(), Error> {
-        let outcome = self.dispatch(command);
+        self.step(command, None)
+    }
+
+    /// As [`execute`](Self::execute), and shows `observer` each draw once it has been rendered.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn execute_with(&mut self, command: &Command, mut observer: impl FnMut(&DrawView<'_>)) -> Result<(), Error> {
+        self.step(command, Some(&mut observer))
+    }
+
+    /// Runs commands in order, such as those of a `CommandList`.
+    ///
+    /// # Errors
+    /// The first command that is refused. Those before it have run.
+    pub fn run(&mut self, commands: impl IntoIterator<Item: Borrow<Command>>) -> Result<&mut Self, Error> {
+        commands.into_iter().try_for_each(|command| self.execute(command.borrow()))?;
+        Ok(self)
+    }
+
+    fn step(&mut self, command: &Command, observer: Option<Observer<'_>>) -> Result<(), Error> {
+        let outcome = self.dispatch(command, observer);
         self.findings.place.command += 1;
         outcome
     }
 
-    fn dispatch(&mut self, command: &Command) -> Result<(), Error> {
+    fn dispatch(&mut self, command: &Command, observer: Option<Observer<'_>>) -> Result<(), Error> {
+        let mut bus = Bus { memory: &mut self.memory, findings: &mut self.findings, observer };
         match command {
+            &Command::RunList { address, size } => self.engine.submit(&mut bus, List::InMemory { address, size }),
+            Command::RunWords(words) => self.engine.submit(&mut bus, List::Given(words)),
+            Command::WriteRegister { address, value } if INTERNAL_REGISTERS.contains(address) => {
+                self.engine.write_register(&mut bus, (address - INTERNAL_REGISTERS.start) as u16 / 4, *value);
+            }
             Command::Load { address, bytes } => self.load(*address, bytes),
             Command::WriteRegister { address, value } => self.write_register(*address, *value),
             Command::PresetRegisters { address, values } => self.preset_registers(*address, values),
@@ -78,6 +113,17 @@ impl Emulator {
     /// What a screen shows now, upright, if it is in use.
     pub fn screen(&self, screen: Screen) -> Option<Picture> {
         Framebuffer::selected(&self.external, screen)?.picture(&self.memory, self.level)
+    }
+
+    /// The top screen or, if no screen is in use, the colour buffer of the last draw.
+    pub fn top_screen(&self) -> Option<Picture> {
+        self.screen(Screen::Top)
+            .or_else(|| self.buffer(BufferKind::Color).filter(|_| self.screen(Screen::Bottom).is_none()))
+    }
+
+    /// A render buffer of the last draw, turned as a screen would show it.
+    pub fn buffer(&self, kind: BufferKind) -> Option<Picture> {
+        buffer_picture(&self.engine.pass.target, kind, &self.memory)
     }
 
     /// The pixel-store parameters.
@@ -121,6 +167,9 @@ impl Emulator {
         for (address, &value) in (first..INTERNAL_REGISTERS.end).step_by(4).zip(values) {
             if EXTERNAL_REGISTERS.contains(&address) {
                 self.external.0[(address - EXTERNAL_REGISTERS.start) as usize / 4] = value;
+            } else if INTERNAL_REGISTERS.contains(&address) {
+                self.engine.processor.registers.0[(address - INTERNAL_REGISTERS.start) as usize / 4] = value;
+                self.engine.processor.changes = Changes::all();
             }
         }
     }

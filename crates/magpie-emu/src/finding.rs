@@ -28,6 +28,22 @@ pub enum Code {
     ReservedValue,
     /// A shader runs an instruction that no document defines.
     UndefinedOpcode,
+    /// A shader runs past the code that was uploaded.
+    ShaderPastCode,
+    /// A shader breaks out of no loop.
+    BreakOutsideLoop,
+    /// A shader's calls, loops or branches are nested too deeply.
+    ShaderStackOverflow,
+    /// Two MOVA instructions run one after the other.
+    ConsecutiveMova,
+    /// An instruction reads two different input registers.
+    TwoInputs,
+    /// A shader writes a mapped output twice.
+    OutputWrittenTwice,
+    /// A shader leaves a mapped output unwritten.
+    OutputNotWritten,
+    /// A NaN is in use at a draw.
+    NanInUse,
     /// The DMA unit cannot do what it is asked.
     BadTransfer,
     /// A fill lies outside VRAM, where it writes nothing.

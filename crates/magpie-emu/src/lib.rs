@@ -1,17 +1,32 @@
 //! A headless, deterministic emulator of the PICA200, the GPU of the Nintendo 3DS.
 #![allow(dead_code)]
 
+mod color;
 mod dma;
 mod emulator;
+mod engine;
+mod fault;
 mod finding;
+mod fragment;
+mod inspect;
+mod lanes;
 mod memory;
 mod options;
+mod output;
+mod pass;
 mod picture;
+mod primitive;
+mod processor;
+mod raster;
 mod registers;
 mod screen;
+mod shader;
+mod texture;
+mod vertex;
 
 pub use emulator::Emulator;
 pub use finding::{Code, Finding, Place, Severity};
+pub use inspect::{BufferKind, DrawMesh, DrawView, ShadedVertex};
 pub use magpie_cmdlist::{Command, Error};
 pub use options::{Options, SimdLevel};
 pub use picture::{Picture, Screen};

@@ -89,6 +89,11 @@ impl Memory {
     }
 }
 
+/// Whether two ranges of addresses share a byte.
+pub fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
+    a.start.max(b.start) < a.end.min(b.end)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,0 +1,139 @@
+//! Queues a draw with the state that it sees.
+
+use magpie_pica::register::*;
+
+use super::{Bus, Engine};
+use crate::finding::Code;
+use crate::inspect::DrawView;
+use crate::memory::overlap;
+use crate::pass::Target;
+use crate::primitive::{Draw, GeometryShader, Topology};
+use crate::processor::Changes;
+use crate::shader::Stage;
+use crate::vertex::{IndexArray, Vertices};
+
+/// The most vertices of one draw. A console would take three frames over them.
+const MAX_VERTICES: usize = 1 << 20;
+
+impl Engine {
+    pub(super) fn draw_arrays(&mut self, bus: &mut Bus<'_, '_>) {
+        let registers = &self.processor.registers;
+        let (first, count) = (registers.get(vertex_offset::FIRST), registers.get(numvertices::COUNT));
+        self.draw(bus, Vertices::Consecutive { first, count });
+    }
+
+    pub(super) fn draw_elements(&mut self, bus: &mut Bus<'_, '_>) {
+        let mut indices = IndexArray::new(&self.processor.registers);
+        if indices.count as usize <= MAX_VERTICES && indices.bytes(bus.memory).is_none() {
+            let message = || format!("{} indices at {:#010x} leave memory", indices.count, indices.address);
+            bus.findings.report(Code::AddressOutsideMemory, message);
+            indices.count = 0;
+        }
+        self.draw(bus, Vertices::Indexed(indices));
+    }
+
+    /// Draws the immediate vertices that are complete.
+    pub(super) fn draw_immediate(&mut self, bus: &mut Bus<'_, '_>) {
+        let attributes = self.processor.registers.get(vsh_num_attr::COUNT_MINUS_1) as usize + 1;
+        let complete = self.processor.immediate.len() / attributes * attributes;
+        if complete > 0 {
+            let values = self.processor.immediate.drain(..complete).collect();
+            self.draw(bus, Vertices::Immediate { values, attributes });
+        }
+    }
+
+    fn draw(&mut self, bus: &mut Bus<'_, '_>, mut vertices: Vertices) {
+        if vertices.count() > MAX_VERTICES {
+            let message = || format!("a draw has {} vertices, and the limit is {MAX_VERTICES}", vertices.count());
+            bus.findings.report(Code::DrawTooLarge, message);
+            vertices = Vertices::Consecutive { first: 0, count: 0 };
+        }
+        let samples_own_target = self.update_plan(bus);
+        let draw = self.describe(bus, vertices);
+        let observed = bus.observer.is_some().then(|| draw.clone());
+        self.pass.push(draw);
+        if observed.is_some() || samples_own_target || self.pass.is_full() {
+            self.render(bus);
+        }
+        if let (Some(observer), Some(draw)) = (&mut bus.observer, &observed) {
+            let (level, memory, processor) = (self.level, &*bus.memory, &self.processor);
+            observer(&DrawView { number: self.draws, draw, target: self.pass.target, level, memory, processor });
+        }
+        self.draws += 1;
+    }
+
+    /// Makes the plan current, after rendering whatever it must see. Says whether it samples its own target.
+    fn update_plan(&mut self, bus: &mut Bus<'_, '_>) -> bool {
+        self.forget_written(bus);
+        if !self.processor.changes.contains(Changes::PLAN) {
+            return self.plans.samples_own_target;
+        }
+        let described = Target::described(&self.processor.registers);
+        let target = described.in_memory();
+        if target != self.pass.target || self.plans.textures.is_full() {
+            self.render(bus);
+            self.forget_written(bus);
+            self.pass.target = target;
+        }
+        let samples_target = |plans: &super::Plans| {
+            plans.sampled_ranges().any(|sampled| target.ranges().any(|drawn| overlap(&sampled, &drawn)))
+        };
+        self.plans.update(&mut self.processor, &described, bus.findings);
+        if samples_target(&self.plans) && !self.pass.is_empty() {
+            self.render(bus);
+            self.forget_written(bus);
+            self.plans.update(&mut self.processor, &described, bus.findings);
+        }
+        self.plans.samples_own_target = samples_target(&self.plans);
+        self.plans.samples_own_target
+    }
+
+    /// Drops the decoded textures whose memory has been written.
+    fn forget_written(&mut self, bus: &mut Bus<'_, '_>) {
+        for written in bus.memory.take_writes() {
+            if self.plans.textures.invalidate(&written) {
+                self.processor.changes |= Changes::PLAN;
+            }
+        }
+    }
+
+    fn describe(&mut self, bus: &Bus<'_, '_>, vertices: Vertices) -> Draw {
+        let processor = &mut self.processor;
+        let shader = processor.units[0].shader(Stage::Vertex, &processor.registers);
+        let geometry = processor.has_geometry_shader().then(|| {
+            let shader = processor.units[1].shader(Stage::Geometry, &processor.registers);
+            Box::new(GeometryShader::new(&processor.registers, shader))
+        });
+        Draw {
+            place: bus.findings.place,
+            vertices,
+            layout: self.plans.layout(processor),
+            output_map: self.plans.output_map(processor, geometry.as_ref().map_or(&shader, |it| &it.shader)),
+            shader,
+            geometry,
+            topology: Topology::from_code(processor.registers.get(primitive_config::MODE)),
+            restarts: !std::mem::replace(&mut processor.continues_primitive, true),
+            plan: self.plans.plan(),
+        }
+    }
+
+    /// Renders the queued draws.
+    pub(super) fn render(&mut self, bus: &mut Bus<'_, '_>) {
+        if !self.pass.is_empty() {
+            let images = std::mem::take(&mut self.plans.textures.undecoded);
+            self.pass.render(bus.memory, &images, |draw, report| {
+                for (fault, site) in report.faults.0 {
+                    let (code, message) = fault.finding();
+                    bus.findings.report_at(draw.place, code, || match site {
+                        Some(site) => format!("{message}, at {site}"),
+                        None => message.into(),
+                    });
+                }
+            });
+        }
+        if self.plans.textures.is_full() {
+            self.plans.textures = Default::default();
+            self.processor.changes |= Changes::PLAN;
+        }
+    }
+}

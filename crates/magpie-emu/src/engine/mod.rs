@@ -1,0 +1,156 @@
+//! The 3D engine: runs command lists, and sends their draws down the pipeline.
+
+mod draw;
+mod plans;
+
+use std::num::NonZeroUsize;
+
+use magpie_pica::list::{Header, mask_bits};
+use magpie_pica::map::is_memory;
+
+use self::plans::Plans;
+use crate::finding::{Code, Findings};
+use crate::inspect::DrawView;
+use crate::lanes::Level;
+use crate::memory::Memory;
+use crate::pass::Pass;
+use crate::processor::{Action, Jumps, List, Processor};
+use crate::raster::EarlyDepth;
+
+/// The most words that one submission runs, through all of its jumps.
+const MAX_SUBMITTED_WORDS: usize = 1 << 24;
+/// A list is read this many words at a time. The longest command must fit.
+const WINDOW_WORDS: usize = 512;
+
+/// Is shown each draw, once that has been rendered.
+pub type Observer<'a> = &'a mut dyn FnMut(&DrawView<'_>);
+
+/// What the engine reaches outside itself.
+pub struct Bus<'a, 'b> {
+    pub memory: &'a mut Memory,
+    pub findings: &'a mut Findings,
+    pub observer: Option<Observer<'b>>,
+}
+
+/// How a list is left.
+enum Exit {
+    Finalized,
+    Jump(usize),
+    RanOut,
+}
+
+pub struct Engine {
+    pub processor: Processor,
+    pub pass: Pass,
+    plans: Plans,
+    level: Level,
+    /// How many draws there have been.
+    pub draws: u64,
+}
+
+impl Engine {
+    pub fn new(level: Level, threads: NonZeroUsize) -> Self {
+        let (processor, plans) = Default::default();
+        Self { processor, pass: Pass::new(level, threads), plans, level, draws: 0 }
+    }
+
+    /// The CPU writes a register.
+    pub fn write_register(&mut self, bus: &mut Bus<'_, '_>, id: u16, value: u32) {
+        match self.write(bus, id, value, u32::MAX) {
+            Some(Exit::Jump(channel)) if value != 0 => {
+                self.submit(bus, List::of_channel(&self.processor.registers, channel));
+            }
+            _ => self.finish(bus),
+        }
+    }
+
+    /// Runs a list and those that it jumps to. Every pixel is in memory when it returns.
+    pub fn submit(&mut self, bus: &mut Bus<'_, '_>, mut list: List<'_>) {
+        let (mut jumps, mut words_run) = (Jumps::default(), 0);
+        while let Exit::Jump(channel) = self.run(bus, list, &mut words_run) {
+            if jumps.is_repeat(&self.processor.registers, channel) {
+                bus.findings.report(Code::EndlessJump, || "the list's jumps form a cycle".into());
+                break;
+            }
+            if words_run > MAX_SUBMITTED_WORDS {
+                bus.findings.report(Code::EndlessJump, || format!("the jumps run over {MAX_SUBMITTED_WORDS} words"));
+                break;
+            }
+            list = List::of_channel(&self.processor.registers, channel);
+        }
+        self.finish(bus);
+        (bus.findings.place.list, bus.findings.place.word) = (None, None);
+    }
+
+    fn run(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>, words_run: &mut usize) -> Exit {
+        if let List::InMemory { address, size } = list
+            && !is_memory(address, size.into())
+        {
+            let message = || format!("a list of {size} bytes at {address:#010x} leaves memory");
+            bus.findings.report(Code::AddressOutsideMemory, message);
+        }
+        bus.findings.place.list = list.address();
+        let (mut room, mut first) = ([0; WINDOW_WORDS], 0);
+        loop {
+            let window = list.read(bus.memory, first, &mut room);
+            let is_last = window.len() < WINDOW_WORDS;
+            let mut start = 0;
+            while let Some(header) = window.get(start + 1).map(|&word| Header(word)) {
+                if start + header.words() > window.len() && !is_last {
+                    break;
+                }
+                *words_run += header.words();
+                if let Some(exit) = self.run_command(bus, header, &window[start..], (first + start) as u32) {
+                    return exit;
+                }
+                start += header.words();
+            }
+            if is_last {
+                return Exit::RanOut;
+            }
+            first += start;
+        }
+    }
+
+    /// Runs the command that `words` begin with, as far as they go.
+    #[inline(always)]
+    fn run_command(&mut self, bus: &mut Bus<'_, '_>, header: Header, words: &[u32], first_word: u32) -> Option<Exit> {
+        let (mut id, mut word, mask) = (header.register(), 0, mask_bits(header.mask()));
+        let end = words.len().min(2 + header.extra());
+        while word < end && mask != 0 {
+            bus.findings.place.word = Some(first_word + word as u32);
+            if let Some(exit) = self.write(bus, id, words[word], mask) {
+                return Some(exit);
+            }
+            id = id.wrapping_add(header.is_consecutive().into());
+            word = word.max(1) + 1;
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn write(&mut self, bus: &mut Bus<'_, '_>, id: u16, value: u32, mask: u32) -> Option<Exit> {
+        let action = Action::of(id);
+        if !self.processor.immediate.is_empty() && action != Action::Attribute {
+            self.draw_immediate(bus);
+        }
+        self.processor.write(id, action, value, mask);
+        match action {
+            Action::DrawArrays => self.draw_arrays(bus),
+            Action::DrawElements => self.draw_elements(bus),
+            Action::ClearEarlyDepth if value & 1 != 0 => {
+                self.render(bus);
+                self.pass.early_depth = (Vec::new(), EarlyDepth::cleared(&self.processor.registers));
+            }
+            Action::Jump(channel) => return Some(Exit::Jump(channel.into())),
+            Action::Finalize if value & mask != 0 => return Some(Exit::Finalized),
+            _ => {}
+        }
+        None
+    }
+
+    fn finish(&mut self, bus: &mut Bus<'_, '_>) {
+        self.draw_immediate(bus);
+        self.render(bus);
+    }
+}

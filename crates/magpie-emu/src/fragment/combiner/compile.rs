@@ -1,0 +1,174 @@
+//! Turns the combiners' registers into steps. A stage that only passes a value on costs none.
+
+use arrayvec::ArrayVec;
+use magpie_pica::register::*;
+
+use super::{Combiner, Function, Input, Part, Step};
+use crate::color;
+use crate::registers::{Instance, Registers};
+
+const STAGES: usize = 6;
+const PREVIOUS_BUFFER: u32 = 13;
+const CONSTANT: u32 = 14;
+const PREVIOUS: u32 = 15;
+const DOT3_RGBA: u32 = 7;
+/// A stage has a constant and a zero at most, and for each half three arguments and a function.
+const MAX_STEPS: usize = 3 + STAGES * 10;
+
+/// The columns that hold a value's colour and its alpha.
+type Value = [u8; 2];
+
+impl Combiner {
+    pub fn new(registers: &Registers) -> Self {
+        let mut compiler = Compiler::default();
+        let zero = compiler.constant(0);
+        // The buffer lags a stage behind, and is zero in the first (measured: citra-emu/citra pull 6921).
+        let (mut previous, mut buffer) = (zero, zero);
+        let mut next_buffer = compiler.constant(color::from_register(registers.word(texenv_buffer_color::ID)));
+        let updates =
+            [texenv_update_buffer::RGB_STAGES, texenv_update_buffer::ALPHA_STAGES].map(|it| registers.get(it));
+        for index in 0..STAGES {
+            previous = compiler.stage(&Stage { registers: registers.instance(index), index, previous, buffer });
+            buffer = next_buffer;
+            next_buffer = [0, 1].map(|half| if updates[half] >> index & 1 != 0 { previous } else { buffer }[half]);
+        }
+        let result = compiler.gather(previous.map(Part::plain));
+        compiler.finish(result)
+    }
+}
+
+impl Part {
+    fn plain(column: u8) -> Self {
+        Self { column, channel: None, is_inverted: false }
+    }
+}
+
+impl Function {
+    /// Reserved functions replace (assumed).
+    fn from_code(code: u32) -> Self {
+        use Function::*;
+        let functions =
+            [Replace, Modulate, Add, AddSigned, Interpolate, Subtract, Dot3, Dot3, MultiplyAdd, AddMultiply];
+        functions.get(code as usize).copied().unwrap_or(Replace)
+    }
+
+    fn argument_count(self) -> usize {
+        match self {
+            Self::Replace => 1,
+            Self::Interpolate | Self::MultiplyAdd | Self::AddMultiply => 3,
+            _ => 2,
+        }
+    }
+}
+
+struct Stage<'a> {
+    registers: Instance<'a>,
+    index: usize,
+    previous: Value,
+    buffer: Value,
+}
+
+#[derive(Default)]
+struct Compiler {
+    steps: ArrayVec<Step, MAX_STEPS>,
+}
+
+impl Compiler {
+    /// The column of a step, which is shared with any equal one.
+    fn add(&mut self, step: Step) -> u8 {
+        let index = self.steps.iter().position(|known| *known == step).unwrap_or_else(|| {
+            self.steps.push(step);
+            self.steps.len() - 1
+        });
+        (Input::COUNT + index) as u8
+    }
+
+    fn constant(&mut self, color: u32) -> Value {
+        [self.add(Step::Constant(color)); 2]
+    }
+
+    fn gather(&mut self, parts: [Part; 2]) -> u8 {
+        if parts == [Part::plain(parts[0].column); 2] { parts[0].column } else { self.add(Step::Gather(parts)) }
+    }
+
+    fn stage(&mut self, stage: &Stage<'_>) -> Value {
+        let codes = [texenv_combiner::RGB, texenv_combiner::ALPHA].map(|field| stage.registers.get(field));
+        let doublings = [texenv_scale::RGB, texenv_scale::ALPHA].map(|field| stage.registers.get(field) as u8 % 3);
+        let functions = codes.map(Function::from_code);
+        if codes[0] == DOT3_RGBA {
+            return [0, 1].map(|half| self.apply(stage, functions[0], doublings[half], [true, false]));
+        }
+        let is_free = functions[0] == Function::Replace && doublings[0] == 0;
+        if functions[0] == functions[1] && doublings[0] == doublings[1] && !is_free {
+            return [self.apply(stage, functions[0], doublings[0], [true, true]); 2];
+        }
+        [0, 1].map(|half| self.apply(stage, functions[half], doublings[half], [half == 0, half == 1]))
+    }
+
+    /// Computes the `wanted` halves of a stage. The other half of the column is left to chance.
+    fn apply(&mut self, stage: &Stage<'_>, function: Function, doublings: u8, wanted: [bool; 2]) -> u8 {
+        let mut arguments = [0; 3];
+        for nth in 0..function.argument_count() {
+            let parts = [0, 1].map(|half| wanted[half].then(|| self.part(stage, half, nth)));
+            let any_column = Part::plain(parts[0].or(parts[1]).map_or(0, |part| part.column));
+            let column = self.gather(parts.map(|part| part.unwrap_or(any_column)));
+            arguments[nth..].fill(column);
+        }
+        if function == Function::Replace && doublings == 0 {
+            return arguments[0];
+        }
+        self.add(Step::Apply { function, arguments, doublings })
+    }
+
+    fn part(&mut self, stage: &Stage<'_>, half: usize, nth: usize) -> Part {
+        use {texenv_operand as operand, texenv_source as source};
+        let sources = [[source::RGB0, source::RGB1, source::RGB2], [source::ALPHA0, source::ALPHA1, source::ALPHA2]];
+        let operands =
+            [[operand::RGB0, operand::RGB1, operand::RGB2], [operand::ALPHA0, operand::ALPHA1, operand::ALPHA2]];
+        let value = match stage.registers.get(sources[half][nth]) {
+            // The first stage has no predecessor, and takes its third source (measured: citra-emu/citra pull 7411).
+            PREVIOUS if stage.index == 0 => self.source(stage, stage.registers.get(sources[half][2])),
+            source => self.source(stage, source),
+        };
+        let operand = stage.registers.get(operands[half][nth]);
+        let channel = match (half, operand / 2) {
+            (0, 1) => Some(3),
+            (0, 2) | (1, 1) => Some(0),
+            (0, 4) | (1, 2) => Some(1),
+            (0, 6) | (1, 3) => Some(2),
+            _ => None,
+        };
+        let column = value[channel.map_or(half, |channel| usize::from(channel == 3))];
+        Part { column, channel, is_inverted: operand % 2 == 1 }
+    }
+
+    /// Reserved sources are zero (assumed).
+    fn source(&mut self, stage: &Stage<'_>, source: u32) -> Value {
+        match source {
+            PREVIOUS => stage.previous,
+            PREVIOUS_BUFFER => stage.buffer,
+            CONSTANT => self.constant(color::from_register(stage.registers.word(texenv_color::IDS))),
+            input if (input as usize) < Input::COUNT => [input as u8; 2],
+            _ => self.constant(0),
+        }
+    }
+
+    /// Keeps the steps that lead to `result`.
+    fn finish(self, result: u8) -> Combiner {
+        let mut live = 1u128 << result;
+        let mut steps = Vec::with_capacity(self.steps.len());
+        for (index, &step) in self.steps.iter().enumerate().rev() {
+            let column = (Input::COUNT + index) as u8;
+            if live >> column & 1 != 0 {
+                live |= match step {
+                    Step::Constant(_) => 0,
+                    Step::Gather([rgb, alpha]) => 1 << rgb.column | 1 << alpha.column,
+                    Step::Apply { arguments: [a, b, c], .. } => 1 << a | 1 << b | 1 << c,
+                };
+                steps.push((column, step));
+            }
+        }
+        steps.reverse();
+        Combiner { steps, result, live }
+    }
+}

@@ -1,0 +1,62 @@
+//! Looks at the machine between draws.
+
+mod buffers;
+mod vertices;
+
+pub use self::buffers::BufferKind;
+pub(crate) use self::buffers::buffer_picture;
+pub use self::vertices::{DrawMesh, ShadedVertex};
+use crate::finding::Place;
+use crate::lanes::Level;
+use crate::memory::Memory;
+use crate::pass::Target;
+use crate::picture::Picture;
+use crate::primitive::Draw;
+use crate::processor::Processor;
+
+/// A draw that has just been rendered, with the state that it saw.
+pub struct DrawView<'a> {
+    pub(crate) number: u64,
+    pub(crate) draw: &'a Draw,
+    pub(crate) target: Target,
+    pub(crate) level: Level,
+    pub(crate) memory: &'a Memory,
+    pub(crate) processor: &'a Processor,
+}
+
+impl DrawView<'_> {
+    /// How many draws came before it, in all frames.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Where it was started.
+    pub fn place(&self) -> Place {
+        self.draw.place
+    }
+
+    /// The value of each internal register, by id.
+    pub fn registers(&self) -> &[u32] {
+        &self.processor.registers.0
+    }
+
+    /// How many vertices or indices it has.
+    pub fn vertex_count(&self) -> usize {
+        self.draw.vertices.count()
+    }
+
+    /// One of its render buffers, turned as a screen would show it.
+    pub fn buffer(&self, kind: BufferKind) -> Option<Picture> {
+        buffer_picture(&self.target, kind, self.memory)
+    }
+
+    /// The first level of the texture that it samples through unit 0, 1 or 2. A cube map's faces are one above another.
+    pub fn texture(&self, unit: usize) -> Option<Picture> {
+        self.draw.plan.samplers.get(unit)?.as_ref()?.image.picture()
+    }
+
+    /// Where that texture begins in memory.
+    pub fn texture_address(&self, unit: usize) -> Option<u32> {
+        self.draw.plan.samplers.get(unit)?.as_ref()?.image.description.faces.first().copied()
+    }
+}

@@ -1,0 +1,111 @@
+//! Sixteen vertices or pixels at once, with the same results on every CPU.
+//!
+//! Float `min`, `max` and conversion differ between CPUs on NaN and on overflow, so anything that may hold either
+//! goes through [`clamp`] first. Nothing here or elsewhere fuses a multiply and an add.
+
+use bytemuck::{Pod, Zeroable};
+pub use fearless_simd::prelude::*;
+pub use fearless_simd::{Level, dispatch};
+use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16};
+
+/// How many values a vector holds.
+pub const LANES: usize = 16;
+
+pub type Floats<S> = f32x16<S>;
+pub type Ints<S> = i32x16<S>;
+pub type Words<S> = u32x16<S>;
+pub type Mask<S> = mask32x16<S>;
+
+/// A vector at rest, of whatever type was stored in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Lanes(pub [u32; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn of<S: Simd>(vector: impl Bytes<Bytes = u8x64<S>>) -> Self {
+        Self(vector.bitcast::<Words<S>>().to_array())
+    }
+
+    #[inline(always)]
+    pub fn filled(value: f32) -> Self {
+        Self([value.to_bits(); LANES])
+    }
+
+    #[inline(always)]
+    pub fn words<S: Simd>(&self, simd: S) -> Words<S> {
+        Words::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn ints<S: Simd>(&self, simd: S) -> Ints<S> {
+        self.words(simd).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn floats<S: Simd>(&self, simd: S) -> Floats<S> {
+        self.words(simd).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn float(&self, lane: usize) -> f32 {
+        f32::from_bits(self.0[lane % LANES])
+    }
+}
+
+/// `value` within `least..=most`. NaN gives `least`.
+#[inline(always)]
+pub fn clamp<S: Simd>(value: Floats<S>, least: f32, most: impl SimdInto<Floats<S>, S>) -> Floats<S> {
+    at_least(value, least).min(most)
+}
+
+/// The greater of the two. NaN gives `least`.
+#[inline(always)]
+pub fn at_least<S: Simd>(value: Floats<S>, least: f32) -> Floats<S> {
+    value.simd_gt(least).select(value, Floats::splat(value.token(), least))
+}
+
+/// Truncates a value that is known to fit.
+#[inline(always)]
+pub fn truncate<S: Simd>(value: Floats<S>) -> Words<S> {
+    value.to_int::<Ints<S>>().bitcast()
+}
+
+/// Converts words as signed integers, which every CPU does in one step.
+#[inline(always)]
+pub fn to_floats<S: Simd>(value: Words<S>) -> Floats<S> {
+    value.cast_signed().to_float()
+}
+
+/// The signed number in `width` bits from bit `shift`.
+#[inline(always)]
+pub fn signed_bits<S: Simd>(word: Words<S>, shift: u32, width: u32) -> Words<S> {
+    ((word << (32 - shift - width)).cast_signed() >> (32 - width)).cast_unsigned()
+}
+
+/// The bits of `chosen` where `mask` has ones, and of `other` elsewhere.
+#[inline(always)]
+pub fn merge_bits<S: Simd>(mask: u32, chosen: Words<S>, other: Words<S>) -> Words<S> {
+    other ^ ((chosen ^ other) & mask)
+}
+
+/// The entry of `table` for each lane. Indices wrap.
+#[inline(always)]
+pub fn look_up<S: Simd, const LENGTH: usize>(table: &[u32; LENGTH], indices: Words<S>) -> Words<S> {
+    let mut entries = indices.to_array();
+    for entry in &mut entries {
+        *entry = table[*entry as usize % LENGTH];
+    }
+    Words::load_array(indices.token(), entries)
+}
+
+/// An array with `$value` for each index. Unlike a closure, it is sure to be compiled for the caller's SIMD level.
+macro_rules! each {
+    ($index:ident in [$($number:literal),+] => $value:expr) => {
+        [$({ let $index: usize = $number; $value }),+]
+    };
+    ($index:ident => $value:expr) => {
+        each!($index in [0, 1, 2, 3] => $value)
+    };
+}
+pub(crate) use each;

@@ -1,0 +1,19 @@
+//! From shaded vertices to triangles on the screen, sorted into bands.
+
+mod assembler;
+mod clip;
+mod geometry_shader;
+mod mesh;
+mod stage;
+mod viewport;
+
+pub use assembler::{Assembler, Topology};
+pub use geometry_shader::GeometryShader;
+pub use mesh::{Corner, Mesh, Triangle, VertexId};
+pub use stage::{Draw, DrawReport, Job, VertexStage};
+pub use viewport::{Rectangle, SUBPIXELS, Viewport};
+
+use crate::vertex::semantic;
+
+/// One vertex in clip space, indexed by semantic.
+pub type Vertex = [f32; semantic::COUNT];

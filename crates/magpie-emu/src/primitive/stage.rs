@@ -1,0 +1,166 @@
+//! Takes a draw from its arrays to its triangles.
+
+use std::sync::Arc;
+
+use super::geometry_shader::Invoker;
+use super::{Assembler, GeometryShader, Mesh, Topology, Vertex};
+use crate::fault::{Fault, Faults};
+use crate::finding::Place;
+use crate::fragment::Plan;
+use crate::lanes::{LANES, Level};
+use crate::memory::Memory;
+use crate::shader::{Machine, Shader, Stop};
+use crate::vertex::{Layout, OutputMap, Selection, Vertices};
+
+/// The most room that the vertices and triangles of one draw may take.
+const MAX_DRAW_BYTES: usize = 128 << 20;
+
+/// A draw with all the state that it needs, so that it can run later and on any thread.
+#[derive(Clone)]
+pub struct Draw {
+    pub place: Place,
+    pub vertices: Vertices,
+    pub layout: Arc<Layout>,
+    pub shader: Shader,
+    pub geometry: Option<Box<GeometryShader>>,
+    /// The outputs of whichever shader runs last.
+    pub output_map: OutputMap,
+    pub topology: Topology,
+    /// Whether it forgets the unfinished primitive of the draw before.
+    pub restarts: bool,
+    pub plan: Arc<Plan>,
+}
+
+/// What came of a draw's vertices.
+#[derive(Default)]
+pub struct DrawReport {
+    pub faults: Faults,
+    /// The vertices shaded, each once however many indices name it.
+    pub vertices: u64,
+    pub vertex_instructions: u64,
+    pub geometry_instructions: u64,
+    /// The triangles assembled, before clipping and culling.
+    pub triangles: u64,
+}
+
+/// One thread's working room for vertices.
+#[derive(Default)]
+pub struct VertexStage {
+    selection: Selection,
+    machine: Box<Machine>,
+    geometry_machine: Option<Box<Machine>>,
+}
+
+/// A draw on its way into a mesh.
+pub struct Job<'a> {
+    pub level: Level,
+    pub memory: &'a Memory,
+    pub draw: &'a Draw,
+    /// The draw's index in its pass.
+    pub index: u32,
+    pub mesh: &'a mut Mesh,
+    pub report: &'a mut DrawReport,
+}
+
+impl VertexStage {
+    /// Adds a draw's triangles to a mesh. `unfinished` is the primitive before it and, if `is_continued`, after it.
+    pub fn run(&mut self, mut job: Job<'_>, unfinished: &mut Assembler<Vertex>, is_continued: bool) {
+        if job.draw.restarts {
+            *unfinished = Assembler::default();
+        }
+        match &job.draw.geometry {
+            Some(geometry) => self.run_geometry(&mut job, geometry),
+            None => self.run_plain(&mut job, unfinished, is_continued),
+        }
+        job.report.vertices = self.selection.numbers.len() as u64;
+        job.report.vertex_instructions = self.machine.instructions;
+    }
+
+    fn run_plain(&mut self, job: &mut Job<'_>, unfinished: &mut Assembler<Vertex>, is_continued: bool) {
+        let (draw, plan) = (job.draw, &*job.draw.plan);
+        let limit = job.mesh.size() + MAX_DRAW_BYTES;
+        let mut assembler = Assembler::default();
+        if !unfinished.held().is_empty() {
+            let first = job.mesh.add_vertices(job.level, plan, unfinished.held());
+            assembler = unfinished.map(|nth, _| first.nth(nth as u32, &plan.varyings));
+        }
+        self.selection.select_distinct(&draw.vertices, job.memory);
+        self.machine.begin_draw(&draw.shader, draw.output_map.mapped);
+        let first = job.mesh.next_vertex();
+        for numbers in self.selection.numbers.chunks(LANES) {
+            if !job.shade(numbers, &mut self.machine) {
+                return *unfinished = Assembler::default();
+            }
+            let not_numbers = job.mesh.add_batch(job.level, plan, &draw.output_map, self.machine.outputs());
+            if not_numbers << (LANES - numbers.len()) != 0 {
+                job.report.faults.note(Fault::NanPosition, None);
+            }
+        }
+        for places in self.selection.order.chunks(1024) {
+            if job.mesh.size() > limit {
+                job.report.faults.note(Fault::TooMuchWork, None);
+                break;
+            }
+            for &place in places {
+                if let Some(triangle) = assembler.push(draw.topology, first.nth(place, &plan.varyings)) {
+                    job.report.triangles += 1;
+                    job.mesh.add_triangle(job.level, plan, job.index, triangle);
+                }
+            }
+        }
+        if is_continued {
+            *unfinished = assembler.map(|_, id| job.mesh.vertex(id, &plan.varyings));
+        }
+    }
+
+    fn run_geometry(&mut self, job: &mut Job<'_>, geometry: &GeometryShader) {
+        let draw = job.draw;
+        let limit = job.mesh.size() + MAX_DRAW_BYTES;
+        self.selection.select_all(&draw.vertices, job.memory);
+        let sizes = geometry.take_sizes(&mut self.selection.numbers);
+        self.machine.begin_draw(&draw.shader, [0; 16]);
+        let geometry_machine = self.geometry_machine.get_or_insert_default();
+        let mut invoker = Invoker::new(job.level, geometry, &draw.output_map, geometry_machine, sizes);
+        for numbers in self.selection.numbers.chunks(LANES) {
+            let is_alive = job.shade(numbers, &mut self.machine)
+                && (0..numbers.len()).all(|lane| {
+                    let outputs = self.machine.outputs();
+                    let values = draw.shader.output_registers().map(|at| outputs[at].map(|row| row.float(lane)));
+                    invoker.feed(values, &mut job.report.faults)
+                });
+            if !is_alive {
+                break;
+            }
+            job.add_emitted(&std::mem::take(&mut invoker.triangles));
+            if job.mesh.size() > limit {
+                job.report.faults.note(Fault::TooMuchWork, None);
+                break;
+            }
+        }
+        job.report.geometry_instructions = geometry_machine.instructions;
+    }
+}
+
+impl Job<'_> {
+    /// Runs the vertex shader on up to 16 vertices, and says whether it ended.
+    pub fn shade(&mut self, numbers: &[u32], machine: &mut Machine) -> bool {
+        let Draw { vertices, layout, shader, .. } = self.draw;
+        vertices.load(numbers, layout, shader, self.memory, machine, &mut self.report.faults);
+        matches!(machine.start(self.level, shader, numbers.len(), &mut self.report.faults), Stop::Ended)
+    }
+
+    fn add_emitted(&mut self, triangles: &[[Vertex; 3]]) {
+        let plan = &*self.draw.plan;
+        self.report.triangles += triangles.len() as u64;
+        if triangles.as_flattened().iter().any(|vertex| vertex[..4].iter().any(|axis| axis.is_nan())) {
+            self.report.faults.note(Fault::NanPosition, None);
+        }
+        for batch in triangles.chunks(LANES / 3) {
+            let first = self.mesh.add_vertices(self.level, plan, batch.as_flattened());
+            for nth in 0..batch.len() as u32 {
+                let triangle = [0, 1, 2].map(|corner| first.nth(nth * 3 + corner, &plan.varyings));
+                self.mesh.add_triangle(self.level, plan, self.index, triangle);
+            }
+        }
+    }
+}

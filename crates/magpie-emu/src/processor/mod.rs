@@ -1,0 +1,52 @@
+//! The command processor: the registers, and all that writes to them leave behind.
+
+mod action;
+mod list;
+mod ports;
+
+pub use self::action::{Action, Changes};
+pub use self::list::{Jumps, List};
+use crate::fragment::Tables;
+use crate::registers::Registers;
+use crate::shader::ShaderUnit;
+use crate::vertex::FixedAttributes;
+
+/// The first words of a vector that is on its way through a port.
+#[derive(Clone, Copy, Default)]
+pub struct Partial {
+    pub words: [u32; 4],
+    pub count: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Processor {
+    pub registers: Registers,
+    /// The vertex shader's unit, and the geometry shader's.
+    pub units: [ShaderUnit; 2],
+    pub tables: Tables,
+    pub fixed_attributes: FixedAttributes,
+    /// The attributes of immediate vertices that are yet to be drawn.
+    pub immediate: Vec<[f32; 4]>,
+    pub partial_attribute: Partial,
+    pub partial_uniforms: [Partial; 2],
+    /// Whether the next draw goes on with the strip or fan of the last.
+    pub continues_primitive: bool,
+    /// What has changed since the last draw.
+    pub changes: Changes,
+}
+
+impl Processor {
+    /// Writes the bits of `mask`, and does all of the register's `action` that stays within the processor.
+    #[inline(always)]
+    pub fn write(&mut self, id: u16, action: Action, value: u32, mask: u32) {
+        let Some(register) = self.registers.0.get_mut(usize::from(id)) else { return };
+        let value = value & mask | *register & !mask;
+        let changed = std::mem::replace(register, value) ^ value;
+        match action {
+            Action::Store(changes) if changed != 0 => self.changes |= changes,
+            Action::Store(_) => {}
+            Action::Uniform(unit) => self.take_uniform(unit.into(), value),
+            _ => self.act(action, value, changed),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! How depth and the weights of a triangle's vertices change across the screen.
+
+use crate::lanes::*;
+use crate::primitive::{Corner, SUBPIXELS};
+
+/// The change for a step of one pixel in x and in y.
+pub type Slope = [f32; 2];
+
+/// Planes through a triangle's first vertex.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gradients {
+    /// The first vertex, less half a pixel, so that whole numbers are the centres of pixels.
+    origin: [f32; 2],
+    depth: f32,
+    depth_slope: Slope,
+    inverse_w: f32,
+    pub inverse_w_slope: Slope,
+    /// The weights of the second and third vertex, over w.
+    pub weight_slopes: [Slope; 2],
+}
+
+/// Sixteen pixels, measured from a triangle's first vertex.
+#[derive(Clone, Copy)]
+pub struct Offsets<S: Simd>([Floats<S>; 2]);
+
+impl<S: Simd> Offsets<S> {
+    #[inline(always)]
+    pub fn along(self, slope: Slope) -> Floats<S> {
+        self.0[0] * slope[0] + self.0[1] * slope[1]
+    }
+}
+
+impl Gradients {
+    #[inline(always)]
+    pub fn new([a, b, c]: &[Corner; 3]) -> Self {
+        let (to_b, to_c) = ([b.x - a.x, b.y - a.y], [c.x - a.x, c.y - a.y]);
+        let area = i64::from(to_b[0]) * i64::from(to_c[1]) - i64::from(to_c[0]) * i64::from(to_b[1]);
+        let scale = SUBPIXELS as f32 / area as f32;
+        let towards_b = [to_c[1] as f32 * scale, -to_c[0] as f32 * scale];
+        let towards_c = [-to_b[1] as f32 * scale, to_b[0] as f32 * scale];
+        let slope = |at_b: f32, at_c: f32| each!(axis in [0, 1] => towards_b[axis] * at_b + towards_c[axis] * at_c);
+        Self {
+            origin: [a.x as f32 / SUBPIXELS as f32 - 0.5, a.y as f32 / SUBPIXELS as f32 - 0.5],
+            depth: a.depth,
+            depth_slope: slope(b.depth - a.depth, c.depth - a.depth),
+            inverse_w: a.inverse_w,
+            inverse_w_slope: slope(b.inverse_w - a.inverse_w, c.inverse_w - a.inverse_w),
+            weight_slopes: [towards_b.map(|step| step * b.inverse_w), towards_c.map(|step| step * c.inverse_w)],
+        }
+    }
+
+    /// `positions` hold the column in their low half, and the row above it.
+    #[inline(always)]
+    pub fn offsets<S: Simd>(&self, positions: Words<S>) -> Offsets<S> {
+        Offsets([to_floats(positions & 0xFFFF) - self.origin[0], to_floats(positions >> 16) - self.origin[1]])
+    }
+
+    #[inline(always)]
+    pub fn inverse_w<S: Simd>(&self, offsets: Offsets<S>) -> Floats<S> {
+        offsets.along(self.inverse_w_slope) + self.inverse_w
+    }
+
+    /// From 0 to 1.
+    #[inline(always)]
+    pub fn depth<S: Simd>(&self, offsets: Offsets<S>, is_w_buffer: bool) -> Floats<S> {
+        let depth = offsets.along(self.depth_slope) + self.depth;
+        clamp(if is_w_buffer { depth / self.inverse_w(offsets) } else { depth }, 0.0, 1.0)
+    }
+}

@@ -1,0 +1,10 @@
+//! The shader units: an interpreter that runs 16 vertices at a time.
+
+mod arithmetic;
+mod flow;
+mod machine;
+mod program;
+mod unit;
+
+pub use machine::{Machine, Stop};
+pub use unit::{Shader, ShaderUnit, Stage};

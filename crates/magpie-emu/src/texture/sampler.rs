@@ -1,0 +1,277 @@
+//! Samples a texture for a queue of fragments: finds the texels, fetches them, and filters them.
+
+use std::sync::Arc;
+
+use fearless_simd::u16x32;
+use magpie_pica::register::*;
+
+use super::description::Wrap;
+use super::projection::Projection;
+use super::{Image, Mode};
+use crate::color;
+use crate::fragment::{Column, Interpolated, Span};
+use crate::lanes::*;
+use crate::registers::Registers;
+use crate::vertex::semantic;
+
+/// Filters weigh in these parts of a texel (assumed).
+const PARTS: f32 = 256.0;
+
+#[derive(Debug)]
+pub struct Sampler {
+    pub image: Arc<Image>,
+    mode: Mode,
+    coordinates: u8,
+    divides_by_w: bool,
+    magnifies_smoothly: bool,
+    minifies_smoothly: bool,
+    blends_levels: bool,
+    level_bias: f32,
+    level_range: [f32; 2],
+    /// For a shadow texture, what is taken from a fragment's depth.
+    shadow_bias: Option<u32>,
+}
+
+/// Columns for what is worked out on the way.
+#[derive(Default)]
+pub struct SamplerRoom {
+    projected: [Column; 2],
+    faces: Column,
+    /// The depth that a shadow texture is compared with.
+    depths: Column,
+    /// The mip level, before it is limited to those that exist.
+    details: Column,
+    indices: Column,
+    /// How far the sample is past its first texel, for s and t.
+    fractions: [Column; 2],
+    /// The share of the second mip level.
+    shares: Column,
+    /// For each fragment, the two texels of the row at lesser t and of the row at greater t.
+    pairs: [[Column; 2]; 2],
+}
+
+impl Sampler {
+    pub fn new(registers: &Registers, unit: usize, mode: Mode, image: Arc<Image>) -> Self {
+        let own = registers.instance(unit);
+        let set = if unit == 2 && registers.flag(texunit_config::UNIT2_USES_TEXCOORD1) { 1 } else { unit };
+        let last_level = (image.description.levels - 1) as f32;
+        let is_orthographic = mode == Mode::Shadow && registers.flag(texunit0_shadow::ORTHOGRAPHIC);
+        Self {
+            image,
+            mode,
+            coordinates: semantic::TEXCOORD[set],
+            divides_by_w: mode != Mode::Flat && !is_orthographic,
+            magnifies_smoothly: own.flag(texunit_param::MAG_FILTER),
+            minifies_smoothly: own.flag(texunit_param::MIN_FILTER),
+            blends_levels: own.flag(texunit_param::MIP_FILTER) && last_level > 0.0,
+            level_bias: own.float(texunit_lod::BIAS) / 256.0,
+            level_range: [own.float(texunit_lod::MIN_LEVEL).min(last_level), last_level],
+            shadow_bias: matches!(mode, Mode::Shadow | Mode::ShadowCube)
+                .then(|| registers.get(texunit0_shadow::BIAS) << 1),
+        }
+    }
+
+    /// A bit for each semantic that it reads.
+    pub fn semantics(&self) -> u32 {
+        0b11 << self.coordinates | u32::from(self.mode != Mode::Flat) << semantic::TEXCOORD0_W
+    }
+
+    #[inline(always)]
+    pub fn needs_slopes(&self) -> bool {
+        self.level_range[1] > 0.0 || self.magnifies_smoothly != self.minifies_smoothly
+    }
+
+    pub fn sample(&self, level: Level, span: Span, values: &Interpolated, room: &mut SamplerRoom, texels: &mut Column) {
+        if self.mode != Mode::Flat {
+            dispatch!(level, simd => self.project(simd, span, values, room));
+        } else if self.needs_slopes() {
+            dispatch!(level, simd => for at in span.vectors() {
+                let slopes = each!(axis in [0, 1] => each!(step in [0, 1] => {
+                    values.slopes(self.coordinates + axis as u8)[step][at].floats(simd)
+                }));
+                room.details[at] = Lanes::of(self.detail(slopes));
+            });
+        }
+        let has_second_level = self.sample_level(level, span, values, room, 0.0, texels);
+        if has_second_level {
+            let mut second_level = Column::default();
+            self.sample_level(level, span, values, room, 1.0, &mut second_level);
+            dispatch!(level, simd => for at in span.vectors() {
+                let [near, far] = [color::widen(texels[at].words(simd)), color::widen(second_level[at].words(simd))];
+                let share = weight(room.shares[at].words(simd));
+                texels[at] = Lanes::of(color::narrow(each!(half in [0, 1] => blend(near[half], far[half], share))));
+            });
+        }
+    }
+
+    /// Samples the nearer mip level or, with a `step` of one, the next. Says whether that one has any share.
+    fn sample_level(
+        &self,
+        level: Level,
+        span: Span,
+        values: &Interpolated,
+        room: &mut SamplerRoom,
+        step: f32,
+        texels: &mut Column,
+    ) -> bool {
+        let has_second_level = dispatch!(level, simd => self.locate(simd, span, values, room, step));
+        if self.magnifies_smoothly || self.minifies_smoothly || self.shadow_bias.is_some() {
+            self.fetch_pairs(span, room);
+            dispatch!(level, simd => self.filter(simd, span, room, texels));
+        } else {
+            let (image, length) = (self.image.texels(), span.vectors().len() * LANES);
+            let nearest = &image[self.image.stride()..];
+            for (texel, &index) in texels.words_mut().iter_mut().zip(&room.indices.words()[..length]) {
+                *texel = nearest[index as usize];
+            }
+        }
+        has_second_level
+    }
+
+    /// log₂ of the longest step in texels (assumed).
+    #[inline(always)]
+    fn detail<S: Simd>(&self, slopes: [[Floats<S>; 2]; 2]) -> Floats<S> {
+        let size = [self.image.description.width as f32, self.image.description.height as f32];
+        // Sizes order as their bits do, which leaves NaN no say in which is greatest.
+        let [along_s, along_t] = each!(axis in [0, 1] => {
+            let greatest = slopes[axis][0].abs().to_bits().max(slopes[axis][1].abs().to_bits());
+            Floats::from_bits(greatest.min(f32::MAX.to_bits())) * size[axis]
+        });
+        approximate_log2(along_s.max(along_t)) + self.level_bias
+    }
+
+    #[inline(always)]
+    fn project<S: Simd>(&self, simd: S, span: Span, values: &Interpolated, room: &mut SamplerRoom) {
+        let semantics = [self.coordinates, self.coordinates + 1, semantic::TEXCOORD0_W];
+        for at in span.vectors() {
+            let coordinates = each!(axis in [0, 1, 2] => values.get(semantics[axis])[at].floats(simd));
+            let projection = Projection::new(self.mode, coordinates);
+            let [s, t, w] = projection.apply(coordinates);
+            let scale = if self.divides_by_w { w.recip() } else { Floats::splat(simd, 1.0) };
+            let point = [s * scale, t * scale];
+            (room.projected[0][at], room.projected[1][at]) = (Lanes::of(point[0]), Lanes::of(point[1]));
+            room.faces[at] = Lanes::of(projection.face(simd));
+            let depth = truncate(clamp(w.abs(), 0.0, 1.0) * 0xFF_FFFF as f32);
+            room.depths[at] = Lanes::of(depth.saturating_sub(self.shadow_bias.unwrap_or(0)));
+            if self.needs_slopes() {
+                let steps = each!(step in [0, 1] => {
+                    projection.apply(each!(axis in [0, 1, 2] => values.slopes(semantics[axis])[step][at].floats(simd)))
+                });
+                room.details[at] = Lanes::of(self.detail(each!(axis in [0, 1] => each!(step in [0, 1] => {
+                    let slope = steps[step][axis];
+                    if self.divides_by_w { (slope - point[axis] * steps[step][2]) * scale } else { slope }
+                }))));
+            }
+        }
+    }
+
+    /// Finds each sample's place in the image: the first texel of its row at greater t.
+    #[inline(always)]
+    fn locate<S: Simd>(&self, simd: S, span: Span, values: &Interpolated, room: &mut SamplerRoom, step: f32) -> bool {
+        let (description, stride) = (&self.image.description, self.image.stride() as u32);
+        let size = [description.width as f32, description.height as f32];
+        let face_rows = self.image.rows_of(description.levels) as f32;
+        let coordinates = each!(axis in [0, 1] => match self.mode {
+            Mode::Flat => values.get(self.coordinates + axis as u8),
+            _ => &room.projected[axis],
+        });
+        let mut any_share = Words::splat(simd, 0);
+        for at in span.vectors() {
+            let mut is_smooth = Mask::splat(simd, self.magnifies_smoothly);
+            let (mut scale, mut last_row) = (Floats::splat(simd, 1.0), Floats::splat(simd, size[1] + 1.0));
+            if self.needs_slopes() {
+                let detail = room.details[at].floats(simd);
+                let is_minified = detail.simd_gt(0.0) | Mask::splat(simd, self.level_range[0] > 0.0);
+                is_smooth = is_minified.select(Mask::splat(simd, self.minifies_smoothly), is_smooth);
+                let exact = clamp(detail, self.level_range[0], self.level_range[1]);
+                let mip = truncate((exact + if self.blends_levels { step } else { 0.499 }).min(self.level_range[1]));
+                let share = truncate(exact * PARTS) & 0xFF;
+                (room.shares[at], any_share) = (Lanes::of(share), any_share | share);
+                scale = Floats::from_bits(Words::splat(simd, 1f32.to_bits()) - (mip << 23));
+                last_row += (-scale + 1.0) * size[1] + to_floats(mip) * 2.0;
+            }
+            if self.mode.is_cube() {
+                last_row += room.faces[at].floats(simd) * face_rows;
+            }
+            // The frame adds a texel, and a smooth sample starts half a texel early.
+            let start = is_smooth.select(Floats::splat(simd, PARTS / 2.0), Floats::splat(simd, PARTS));
+            let [s, t] = each!(axis in [0, 1] => {
+                let length = scale * (size[axis] * PARTS);
+                let wrapped = wrap(description.wraps[axis], coordinates[axis][at].floats(simd), length, start);
+                let fixed = truncate(clamp(wrapped * length + start, 0.0, length + PARTS));
+                room.fractions[axis][at] = Lanes::of(is_smooth.select(fixed & 0xFF, Words::splat(simd, 0)));
+                fixed >> 8
+            });
+            room.indices[at] = Lanes::of((truncate(last_row) - t) * stride + s);
+        }
+        self.blends_levels && !any_share.simd_eq(0).all_true()
+    }
+
+    /// No instruction set gathers faster than plain loads do, and each of these takes two texels.
+    fn fetch_pairs(&self, span: Span, room: &mut SamplerRoom) {
+        let (image, stride) = (self.image.texels(), self.image.stride());
+        let [lesser, greater] = room.pairs.each_mut().map(|row| bytemuck::cast_slice_mut::<_, [u32; 2]>(row));
+        let indices = &room.indices.words()[..span.vectors().len() * LANES];
+        for ((&index, lesser), greater) in indices.iter().zip(lesser).zip(greater) {
+            let rows = &image[index as usize..index as usize + stride + 2];
+            (*greater, *lesser) = ([rows[0], rows[1]], [rows[stride], rows[stride + 1]]);
+        }
+    }
+
+    #[inline(always)]
+    fn filter<S: Simd>(&self, simd: S, span: Span, room: &SamplerRoom, texels: &mut Column) {
+        let rows = each!(row in [0, 1] => bytemuck::cast_slice::<_, [Lanes; 2]>(&room.pairs[row]));
+        for at in span.vectors() {
+            let [across, down] = each!(axis in [0, 1] => weight(room.fractions[axis][at].words(simd)));
+            let [lesser, greater] = each!(row in [0, 1] => {
+                let (mut left, mut right) = rows[row][at][0].words(simd).deinterleave(rows[row][at][1].words(simd));
+                if self.shadow_bias.is_some() {
+                    let depth = room.depths[at].words(simd);
+                    (left, right) = (light_past(left, depth), light_past(right, depth));
+                }
+                let (left, right) = (color::widen(left), color::widen(right));
+                each!(half in [0, 1] => blend(left[half], right[half], across) >> 8)
+            });
+            texels[at] = Lanes::of(color::narrow(each!(half in [0, 1] => blend(lesser[half], greater[half], down))));
+        }
+    }
+}
+
+/// Brings a coordinate into 0 to 1, or leaves it for the frame to clamp.
+#[inline(always)]
+fn wrap<S: Simd>(mode: Wrap, coordinate: Floats<S>, length: Floats<S>, start: Floats<S>) -> Floats<S> {
+    match mode {
+        Wrap::Edge | Wrap::Border => coordinate,
+        Wrap::Repeat => coordinate - coordinate.floor(),
+        Wrap::Mirror => (coordinate - (coordinate * 0.5 + 0.5).floor() * 2.0).abs(),
+        // A smooth sample across a seam must land on the frame that repeats, which is the one before the texture.
+        Wrap::RepeatThenEdge | Wrap::RepeatThenBorder => {
+            coordinate - clamp((coordinate + (-start + PARTS) / length).floor(), f32::MIN, 0.0)
+        }
+    }
+}
+
+/// A weight from 0 to 255, for each widened channel.
+#[inline(always)]
+fn weight<S: Simd>(fraction: Words<S>) -> u16x32<S> {
+    (fraction | fraction << 16).bitcast()
+}
+
+/// From `a` towards `b` by `weight` 256ths, rounded, in the top byte.
+#[inline(always)]
+fn blend<S: Simd>(a: u16x32<S>, b: u16x32<S>, weight: u16x32<S>) -> u16x32<S> {
+    (a << 8) + (b - a) * weight + 128
+}
+
+/// The light that a shadow map's texel leaves to a fragment at `depth`, in every channel.
+#[inline(always)]
+fn light_past<S: Simd>(texel: Words<S>, depth: Words<S>) -> Words<S> {
+    (texel.swap_bytes() >> 8).simd_gt(depth).select(color::grey(texel >> 24), Words::splat(texel.token(), 0))
+}
+
+/// log₂ of a value that is not negative: exact at powers of two, and within 0.008 between them.
+#[inline(always)]
+pub fn approximate_log2<S: Simd>(value: Floats<S>) -> Floats<S> {
+    let mantissa = to_floats(value.to_bits() & 0x7F_FFFF) * (1.0 / (1 << 23) as f32);
+    to_floats((value.to_bits() >> 23) - 127) + mantissa + mantissa * (-mantissa + 1.0) * 0.3466
+}

@@ -1,0 +1,88 @@
+//! Which vertices a draw shades, and in what order it uses them.
+
+use magpie_pica::register::*;
+
+use super::Vertices;
+use super::layout::base_address;
+use crate::memory::Memory;
+use crate::registers::Registers;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IndexArray {
+    pub address: u32,
+    pub count: u32,
+    pub is_wide: bool,
+}
+
+impl IndexArray {
+    pub fn new(registers: &Registers) -> Self {
+        Self {
+            address: base_address(registers).wrapping_add(registers.get(indexbuffer_config::OFFSET)),
+            count: registers.get(numvertices::COUNT),
+            is_wide: registers.flag(indexbuffer_config::FORMAT),
+        }
+    }
+
+    /// The indices as they are stored, if they lie in memory.
+    pub fn bytes<'a>(&self, memory: &'a Memory) -> Option<&'a [u8]> {
+        memory.get(self.address, (self.count as usize).checked_mul(1 + usize::from(self.is_wide))?)
+    }
+}
+
+/// The vertices of one draw.
+#[derive(Default)]
+pub struct Selection {
+    /// The number of each vertex to shade.
+    pub numbers: Vec<u32>,
+    /// For each index of the draw, its vertex's place in `numbers`.
+    pub order: Vec<u32>,
+    /// For each vertex number, its place plus one. All zero between draws.
+    places: Vec<u32>,
+}
+
+impl Selection {
+    /// Selects each vertex once.
+    pub fn select_distinct(&mut self, vertices: &Vertices, memory: &Memory) {
+        self.select_all(vertices, memory);
+        if !matches!(vertices, Vertices::Indexed(_)) {
+            return;
+        }
+        let greatest = self.numbers.iter().copied().max().unwrap_or(0) as usize;
+        if self.places.len() <= greatest {
+            self.places.resize(greatest + 1, 0);
+        }
+        let (numbers, places) = (&mut self.numbers[..], &mut self.places[..]);
+        let mut distinct = 0;
+        // Whether an index is new cannot be predicted, so nothing here branches on it.
+        for (at, order) in self.order.iter_mut().enumerate() {
+            let number = numbers[at];
+            let place = &mut places[number as usize];
+            let is_new = *place == 0;
+            numbers[distinct as usize] = number;
+            distinct += u32::from(is_new);
+            *place = std::hint::select_unpredictable(is_new, distinct, *place);
+            *order = *place - 1;
+        }
+        self.numbers.truncate(distinct as usize);
+        self.numbers.iter().for_each(|&number| self.places[number as usize] = 0);
+    }
+
+    /// Selects a vertex for each index, with repeats.
+    pub fn select_all(&mut self, vertices: &Vertices, memory: &Memory) {
+        self.numbers.clear();
+        match vertices {
+            Vertices::Consecutive { first, count } => self.numbers.extend((0..*count).map(|at| first.wrapping_add(at))),
+            Vertices::Immediate { .. } => self.numbers.extend(0..vertices.count() as u32),
+            Vertices::Indexed(indices) => {
+                let bytes = indices.bytes(memory).unwrap_or_default();
+                if indices.is_wide {
+                    self.numbers.extend(bytes.as_chunks().0.iter().map(|&index| u32::from(u16::from_le_bytes(index))));
+                } else {
+                    self.numbers.extend(bytes.iter().copied().map(u32::from));
+                }
+            }
+        }
+        self.order.clear();
+        self.order.extend(0..self.numbers.len() as u32);
+    }
+}

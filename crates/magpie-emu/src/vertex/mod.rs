@@ -1,0 +1,66 @@
+//! From arrays in memory to shaded vertices.
+
+mod indices;
+mod layout;
+mod output_map;
+pub mod semantic;
+
+pub use indices::{IndexArray, Selection};
+pub use layout::{FixedAttributes, Layout};
+pub use output_map::OutputMap;
+
+use crate::fault::{Fault, Faults};
+use crate::lanes::LANES;
+use crate::memory::Memory;
+use crate::shader::{Machine, Shader};
+
+/// Where a draw's vertices come from.
+#[derive(Clone)]
+pub enum Vertices {
+    Consecutive {
+        first: u32,
+        count: u32,
+    },
+    Indexed(IndexArray),
+    /// Attributes that came in the list, `attributes` of them for each vertex.
+    Immediate {
+        values: Vec<[f32; 4]>,
+        attributes: usize,
+    },
+}
+
+impl Vertices {
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Consecutive { count, .. } | Self::Indexed(IndexArray { count, .. }) => *count as usize,
+            Self::Immediate { values, attributes } => values.len() / attributes,
+        }
+    }
+
+    /// Puts the attributes of up to 16 vertices in the shader's inputs.
+    pub fn load(
+        &self,
+        numbers: &[u32],
+        layout: &Layout,
+        shader: &Shader,
+        memory: &Memory,
+        machine: &mut Machine,
+        faults: &mut Faults,
+    ) {
+        if let Self::Immediate { values, attributes } = self {
+            for (lane, &number) in numbers.iter().enumerate().take(LANES) {
+                for (attribute, value) in values[number as usize * attributes..][..*attributes].iter().enumerate() {
+                    for (input, component) in machine.input(shader.input_register(attribute)).iter_mut().zip(value) {
+                        input.0[lane] = component.to_bits();
+                    }
+                }
+            }
+            return;
+        }
+        for (index, attribute) in layout.attributes().iter().enumerate().take(shader.input_count) {
+            if !attribute.load(memory, numbers, machine.input(shader.input_register(index))) {
+                faults.note(Fault::VerticesOutsideMemory, None);
+            }
+        }
+    }
+}
