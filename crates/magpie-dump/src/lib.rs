@@ -25,5 +25,5 @@ pub use dump::Dump;
 pub use error::{Error, Place};
 pub use form::Form;
 pub use magpie_cmdlist::Command;
-pub use script::{Disassembler, FieldValue, ListText, ShaderText};
+pub use script::{CommandText, Disassembler, FieldValue, ListText, ShaderText};
 pub use writer::Writer;

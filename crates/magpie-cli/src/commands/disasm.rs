@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use magpie_dump::{Command, Disassembler, FieldValue, ListText};
+use magpie_dump::{CommandText, Disassembler, FieldValue, ListText, ShaderText};
 use magpie_pica::{list, register};
 use serde_json::{Map, Value, json};
 
@@ -35,16 +35,16 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
             disassembler.skip(&command);
             continue;
         }
-        let lists = disassembler.lists(&command);
+        let text = disassembler.decode(&command);
         if arguments.json {
             // Each command is printed as it is read, so that a long dump takes no more memory than a short one.
             let lead = if last_frame.is_none() { r#"{"commands": ["# } else { "," };
-            write!(out, "{lead}\n{}", command_json(frame, &command, &lists))?;
+            write!(out, "{lead}\n{}", command_json(frame, &text))?;
         } else {
             if last_frame != Some(frame) {
                 writeln!(out, "# frame {frame}")?;
             }
-            print_command(&mut out, &command, &lists)?;
+            print_command(&mut out, &text)?;
         }
         last_frame = Some(frame);
     }
@@ -56,9 +56,13 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 /// The margin has the index of each word, which is how findings name a place.
-fn print_command(out: &mut impl Write, command: &Command, lists: &[ListText]) -> io::Result<()> {
-    writeln!(out, "{}", Disassembler::statement(command))?;
-    for list in lists {
+fn print_command(out: &mut impl Write, text: &CommandText) -> io::Result<()> {
+    for shader in &text.shaders {
+        writeln!(out, "# the {} shader that those writes upload", shader.unit)?;
+        shader.assembly.lines().try_for_each(|line| writeln!(out, "{:7}  {line}", ""))?;
+    }
+    writeln!(out, "{}", text.statement)?;
+    for list in &text.lists {
         let place = list.address.map(|address| format!(" at {address:#010x}")).unwrap_or_default();
         writeln!(out, "# {} words{place}", list.words.len())?;
         for (word, text) in &list.lines {
@@ -68,18 +72,21 @@ fn print_command(out: &mut impl Write, command: &Command, lists: &[ListText]) ->
     Ok(())
 }
 
-fn command_json(frame: u64, command: &Command, lists: &[ListText]) -> Value {
-    let lists: Vec<_> = lists.iter().map(list_json).collect();
-    json!({ "frame": frame, "statement": Disassembler::statement(command), "lists": lists })
+fn command_json(frame: u64, text: &CommandText) -> Value {
+    let lists: Vec<_> = text.lists.iter().map(list_json).collect();
+    json!({ "frame": frame, "statement": text.statement, "lists": lists, "shaders": shaders_json(&text.shaders) })
 }
 
 fn list_json(list: &ListText) -> Value {
     let writes: Vec<_> = list::writes(&list.words).map(write_json).collect();
-    let shaders = list.shaders.iter();
-    let shaders: Vec<_> = shaders
+    json!({ "address": list.address, "words": list.words.len(), "writes": writes, "shaders": shaders_json(&list.shaders) })
+}
+
+fn shaders_json(shaders: &[ShaderText]) -> Value {
+    shaders
+        .iter()
         .map(|shader| json!({ "unit": shader.unit, "word": shader.word, "assembly": shader.assembly }))
-        .collect();
-    json!({ "address": list.address, "words": list.words.len(), "writes": writes, "shaders": shaders })
+        .collect()
 }
 
 /// Only the fields that the byte mask lets through are given.

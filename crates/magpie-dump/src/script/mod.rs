@@ -16,6 +16,6 @@ pub(crate) use read::{Reader, is_statement};
 pub use value::FieldValue;
 
 pub(crate) use write::Writer;
-pub use write::{Disassembler, ListText, ShaderText};
+pub use write::{CommandText, Disassembler, ListText, ShaderText};
 
 const VERSION: u32 = 1;

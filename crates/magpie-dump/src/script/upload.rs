@@ -56,6 +56,13 @@ impl Unit {
         }
     }
 
+    /// The registers that take part in uploading a program.
+    pub fn program_registers(&self) -> impl Iterator<Item = u16> {
+        [self.code_index, self.code_end, self.descriptor_index]
+            .into_iter()
+            .chain(self.code.iter().chain(self.descriptors).copied())
+    }
+
     /// The words of a `shader` block: the commands that libctru uploads a program with.
     pub fn upload(&self, origin: u16, code: &[u32], descriptors: &[u32]) -> Vec<u32> {
         let mut list = Vec::new();

@@ -142,7 +142,9 @@ fn version_1_keeps_its_meaning() {
                 words.iter().for_each(|word| checksum.update(&word.to_le_bytes()));
             }
             Command::RunList { .. } | Command::EndFrame | Command::WriteRegister { .. } => {}
-            typed => assert!(VERSION1.lines().any(|line| line == Disassembler::statement(typed)), "{typed:?}"),
+            typed => {
+                assert!(VERSION1.lines().any(|line| line == Disassembler::new().decode(typed).statement), "{typed:?}")
+            }
         }
     }
     assert_eq!((commands.len(), checksum.sum()), (16, 859_008_538));
@@ -192,7 +194,7 @@ fn jumps_are_followed_until_they_repeat() {
     }
     commands.push(Command::RunList { address: addresses[0], size: 32 });
     let mut disassembler = Disassembler::new();
-    let lists = commands.iter().flat_map(|command| disassembler.lists(command));
+    let lists = commands.iter().flat_map(|command| disassembler.decode(command).lists);
     let seen: Vec<_> = lists.map(|list| (list.address.unwrap(), list.words.len())).collect();
     assert_eq!(seen, [(addresses[0], 6), (addresses[1], 6), (addresses[0], 6)]);
     assert_eq!(write(&commands).matches("CMDBUF_JUMP0 1").count(), 2);
@@ -206,4 +208,15 @@ fn the_manual_s_examples_are_scripts_and_name_every_statement() {
         assert!(!read(example).unwrap().is_empty());
     }
     assert_eq!(super::read::statements().find(|name| !MANUAL.contains(&format!("`{name}"))), None);
+}
+
+#[test]
+fn a_shader_that_the_cpu_uploads_is_disassembled() {
+    let script = "write VSH_CODETRANSFER_CONFIG 0\nwrite VSH_CODETRANSFER_DATA0 0x4c201000\n\
+                  write VSH_OPDESCS_CONFIG 0\nwrite VSH_OPDESCS_DATA0 0x36c\nend_frame";
+    let mut disassembler = Disassembler::new();
+    let shaders: Vec<_> =
+        read(script).unwrap().iter().flat_map(|command| disassembler.decode(command).shaders).collect();
+    assert_eq!(shaders.len(), 1);
+    assert_eq!((shaders[0].unit, &*shaders[0].assembly), ("vertex", ".proc main\n  mov o1.xy, v1\n.end\n"));
 }

@@ -3,23 +3,42 @@
 use std::sync::Arc;
 
 use magpie_cmdlist::Command;
+use magpie_pica::list::Header;
+use magpie_pica::map::internal_address;
 
 use super::follow::{Follower, Stretch};
 use super::list::Decoder;
-use super::shaders::Shaders;
+use super::shaders::{Shaders, Upload};
+use crate::script::limits::LIST_WORDS;
+use crate::script::upload::{UNITS, Unit};
 
 /// Decodes the lists that a dump's commands run, in the syntax of scripts.
 ///
 /// ```
 /// use magpie_dump::{Command, Disassembler};
 ///
-/// let lists = Disassembler::new().lists(&Command::RunWords([2, 0x000F_0040].into()));
-/// assert_eq!(lists[0].lines, [(Some(0), "FACECULLING_CONFIG mode=back".to_owned())]);
+/// let text = Disassembler::new().decode(&Command::RunWords([2, 0x000F_0040].into()));
+/// assert_eq!(text.lists[0].lines, [(Some(0), "FACECULLING_CONFIG mode=back".to_owned())]);
 /// ```
+#[derive(Default)]
 pub struct Disassembler {
     follower: Follower,
     shaders: Shaders,
-    decoder: Decoder,
+    decoder: Decoder<false>,
+    /// The CPU's latest writes to a shader unit, as a list would have made them.
+    cpu_writes: Vec<u32>,
+}
+
+/// One of a dump's commands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CommandText {
+    /// The programs that the CPU uploaded just before it, as it does where a recording begins.
+    pub shaders: Vec<ShaderText>,
+    /// Its statement, without the bytes of a load or the words of a list.
+    pub statement: String,
+    /// The list that it starts, and then each list that is jumped to. A loop of jumps is given once.
+    pub lists: Vec<ListText>,
 }
 
 /// A list, up to its end or its jump.
@@ -36,21 +55,21 @@ pub struct ListText {
     pub shaders: Vec<ShaderText>,
 }
 
-/// A program that a list uploads.
+/// A program that is uploaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ShaderText {
     /// `vertex` or `geometry`.
     pub unit: &'static str,
-    /// The index of the word at which the upload begins.
-    pub word: usize,
+    /// The index of the word at which the upload begins, if a list makes it.
+    pub word: Option<usize>,
     /// The program, in picasso's syntax.
     pub assembly: String,
 }
 
-impl Default for Disassembler {
-    fn default() -> Self {
-        Self { follower: Follower::default(), shaders: Shaders::default(), decoder: Decoder::for_reading() }
+impl ShaderText {
+    fn new(upload: &Upload, word: Option<usize>) -> Self {
+        Self { unit: upload.unit.name, word, assembly: upload.listing().to_string() }
     }
 }
 
@@ -60,33 +79,39 @@ impl Disassembler {
         Self::default()
     }
 
-    /// The statement for `command`, without the bytes of a load or the words of a list.
-    pub fn statement(command: &Command) -> String {
-        super::statement(command).unwrap_or_else(|| "# a command that has no statement".into())
-    }
-
-    /// Takes the dump's next command, and gives the list that it starts and then each list that is jumped to.
-    ///
-    /// Memory is known from loads alone. A loop of jumps is given once.
-    pub fn lists(&mut self, command: &Command) -> Vec<ListText> {
-        self.follower.follow(command).into_iter().map(|stretch| self.text(stretch)).collect()
+    /// Takes the dump's next command. Memory is known from loads alone.
+    pub fn decode(&mut self, command: &Command) -> CommandText {
+        CommandText {
+            shaders: self.cpu_uploads(command).iter().map(|upload| ShaderText::new(upload, None)).collect(),
+            statement: super::statement(command).unwrap_or_else(|| "# a command that has no statement".into()),
+            lists: self.follower.follow(command).into_iter().map(|stretch| self.text(stretch)).collect(),
+        }
     }
 
     /// Takes the dump's next command without decoding it.
     pub fn skip(&mut self, command: &Command) {
+        self.cpu_uploads(command);
         for stretch in self.follower.follow(command) {
             self.shaders.uploads(&stretch.words);
         }
     }
 
+    /// The uploads that end because `command` is no part of one.
+    fn cpu_uploads(&mut self, command: &Command) -> Vec<Upload> {
+        if let &Command::WriteRegister { address, value } = command
+            && let Some(id) = UNITS.iter().flat_map(Unit::program_registers).find(|&id| internal_address(id) == address)
+            && self.cpu_writes.len() < LIST_WORDS
+        {
+            self.cpu_writes.extend([value, Header::new(id, 0xF, 0, false).0]);
+            return Vec::new();
+        }
+        self.shaders.uploads(&std::mem::take(&mut self.cpu_writes))
+    }
+
     fn text(&mut self, Stretch { address, words }: Stretch) -> ListText {
         let uploads = self.shaders.uploads(&words);
         let lines = self.decoder.items(&words, &uploads).flat_map(|item| item.rows).collect();
-        let shaders = uploads.iter().map(|upload| ShaderText {
-            unit: upload.unit.name,
-            word: upload.word,
-            assembly: upload.listing().to_string(),
-        });
-        ListText { address, words, lines, shaders: shaders.collect() }
+        let shaders = uploads.iter().map(|upload| ShaderText::new(upload, Some(upload.word))).collect();
+        ListText { address, words, lines, shaders }
     }
 }

@@ -41,20 +41,15 @@ impl VectorPort {
 }
 
 /// The ports' state decides only how values are shown, never which words the text stands for.
+/// Unless `IS_EXACT`, shaders read more plainly, at the cost of their exact descriptors.
 #[derive(Default)]
-pub struct Decoder {
-    /// Whether shaders read more plainly, at the cost of their exact descriptors.
-    is_for_reading: bool,
+pub struct Decoder<const IS_EXACT: bool> {
     /// The two units' uniforms, then the attributes.
     ports: [VectorPort; 3],
     listings: HashMap<Vec<u32>, Option<String>>,
 }
 
-impl Decoder {
-    pub fn for_reading() -> Self {
-        Self { is_for_reading: true, ..Self::default() }
-    }
-
+impl<const IS_EXACT: bool> Decoder<IS_EXACT> {
     pub fn items<'a>(&'a mut self, words: &'a [u32], uploads: &'a [Upload]) -> impl Iterator<Item = Item> + 'a {
         let mut start = 0;
         std::iter::from_fn(move || {
@@ -74,8 +69,7 @@ impl Decoder {
         if self.listings.len() == KEPT_LISTINGS {
             self.listings.clear();
         }
-        let list =
-            || upload.exact_text().map(|exact| if self.is_for_reading { upload.listing().to_string() } else { exact });
+        let list = || upload.exact_text().map(|exact| if IS_EXACT { exact } else { upload.listing().to_string() });
         let text = self.listings.entry(usual).or_insert_with(list).as_ref()?;
         let body = text.lines().map(|line| (None, line.to_owned()));
         Some((length, block(format!("shader {}", upload.unit.name), body)))

@@ -5,9 +5,11 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
+use magpie_pica::list::writes;
+
 use super::data;
 use super::list::Item;
-use crate::script::limits;
+use crate::script::{limits, value};
 
 /// A smaller load is not worth a name.
 const LEAST_NAMED_BYTES: usize = 1024;
@@ -15,7 +17,7 @@ const LEAST_NAMED_BYTES: usize = 1024;
 enum Piece {
     /// Whole commands.
     Commands(Vec<String>),
-    /// Part of the command that begins so. Recorders load only the bytes that have changed.
+    /// Part of a command, from this register on. Recorders load only the bytes that have changed.
     Part(String),
 }
 
@@ -40,11 +42,12 @@ impl Load {
         let own = self.span();
         let [start, end] =
             [span.start, span.end].map(|address| (address.clamp(own.start, own.end) - own.start) as usize);
-        let mut rows = item.rows.iter().map(|(_, text)| text);
         let piece = if words.iter().flat_map(|word| word.to_le_bytes()).eq(self.bytes[start..end].iter().copied()) {
-            Piece::Commands(rows.cloned().collect())
+            Piece::Commands(item.rows.iter().map(|(_, text)| text.clone()).collect())
         } else {
-            Piece::Part(rows.next().and_then(|head| head.split(' ').next()).unwrap_or_default().into())
+            let word = (own.start.saturating_sub(span.start) / 4) as usize;
+            let write = writes(words).take_while(|write| write.word <= word).last();
+            Piece::Part(write.map_or_else(|| "a command".into(), |write| value::id_text(write.register)))
         };
         self.pieces.entry(start).or_insert((end, piece));
     }

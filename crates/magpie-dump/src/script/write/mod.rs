@@ -10,7 +10,7 @@ mod shaders;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-pub use disassembler::{Disassembler, ListText, ShaderText};
+pub use disassembler::{CommandText, Disassembler, ListText, ShaderText};
 use magpie_cmdlist::{Command, PixelSetting};
 
 use self::follow::{Follower, Stretch};
@@ -35,7 +35,7 @@ pub(crate) struct Writer<W> {
     out: W,
     follower: Follower,
     shaders: Shaders,
-    decoder: Decoder,
+    decoder: Decoder<true>,
     names: Names,
     held: Vec<Held>,
     held_bytes: usize,
