@@ -21,7 +21,7 @@ type Outputs = Vec<[Semantic; 4]>;
 impl Encoder {
     pub(crate) fn vertex_shader(&mut self, shader: &Shader) -> Result<(), Error> {
         self.vertex_stage(shader, false)?;
-        set!(self, gsh_misc0 { MODE: GeometryInput::Point, VERTICES_MINUS_1: 0, FIRST_UNIFORM: 0, TO_UNIFORMS: false });
+        self.write(table::gsh_misc0::ID, 0);
         set!(self, sh_inputbuffer_config[Unit::Geometry as usize] { COUNT_MINUS_1: 0, TO_UNIFORMS: 0, MODE: VERTEX_UNIT_MODE });
         self.output_map(&shader.outputs.values().copied().collect::<Outputs>())
     }
