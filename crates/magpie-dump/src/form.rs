@@ -66,7 +66,7 @@ impl Form {
         match bare::detect(head) {
             // A title may begin with a statement's word, as in "List at 0x20000000".
             Some(Self::CopyAll) => Self::CopyAll,
-            Some(_) if bare::is_plain_hex(head) => Self::Hex,
+            Some(Self::Hex) if bare::is_plain_hex(head) => Self::Hex,
             Some(_) if are_statements.next() == Some(true) => Self::Script,
             Some(form) => form,
             None if are_statements.any(|is_statement| is_statement) => Self::Script,

@@ -19,6 +19,7 @@ pub mod limits;
 mod native;
 mod script;
 mod source;
+mod state;
 mod writer;
 
 pub use dump::Dump;
@@ -26,4 +27,5 @@ pub use error::{Error, Place};
 pub use form::Form;
 pub use magpie_cmdlist::Command;
 pub use script::{CommandText, Disassembler, FieldValue, ListText, ShaderText};
+pub use state::State;
 pub use writer::Writer;

@@ -5,7 +5,7 @@ use std::io::{self, Seek, Write};
 use magpie_cmdlist::Command;
 
 use crate::form::Form;
-use crate::{citrace, limits, native, script};
+use crate::{bare, citrace, limits, native, script};
 
 /// Writes a dump, one command at a time. The output is whole only after [`finish`](Self::finish).
 ///
@@ -35,6 +35,7 @@ impl<'a> Writer<'a> {
             Form::CiTrace => Box::new(citrace::Writer::new(out)?),
             Form::Native => Box::new(native::Writer::new(out)?),
             Form::Script => Box::new(script::Writer::new(out)?),
+            Form::Binary => Box::new(bare::Writer::new(out)),
             _ => return Err(refused(format!("the {} form is only read", form.name()))),
         };
         Ok(Self { sink, losses: Losses::default() })

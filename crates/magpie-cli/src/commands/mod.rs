@@ -1,6 +1,7 @@
 //! The subcommands. Each module has its `Arguments`, whose doc comment is its help, and an `execute`.
 
 mod bench;
+mod convert;
 mod disasm;
 mod run;
 
@@ -9,6 +10,7 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     Run(run::Arguments),
+    Convert(convert::Arguments),
     Bench(bench::Arguments),
     Disasm(disasm::Arguments),
 }
@@ -18,6 +20,7 @@ impl Subcommand {
     pub fn execute(&self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(arguments) => run::execute(arguments),
+            Self::Convert(arguments) => convert::execute(arguments),
             Self::Bench(arguments) => bench::execute(arguments),
             Self::Disasm(arguments) => disasm::execute(arguments),
         }

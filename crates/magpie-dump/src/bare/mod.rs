@@ -4,10 +4,12 @@ mod array;
 mod copy_all;
 mod hex;
 mod plausibility;
+mod writer;
 
 use std::io::Read;
 
 use magpie_cmdlist::Command;
+pub(crate) use writer::Writer;
 
 use crate::error::{Fault, Place};
 use crate::form::{Form, decode_text};

@@ -4,13 +4,13 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::Arc;
 
 use magpie_cmdlist::{Command, RegisterWrite};
-use magpie_pica::map::{EXTERNAL_REGISTERS, FCRAM, INTERNAL_REGISTERS};
-use magpie_pica::register::{self, Role, external};
+use magpie_pica::map::FCRAM;
 
 use super::layout::{ELEMENT_BYTES, Element, Extent, HEADER_BYTES, Header};
 use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER};
 use crate::cache::Cache;
 use crate::limits;
+use crate::state::preset_writes;
 use crate::writer::{Losses, Sink, refused, unknown_command};
 
 /// The words in each block of initial state, which other readers expect to find. Ours are zeros.
@@ -84,10 +84,7 @@ impl<Out: Write + Seek> Sink for Writer<Out> {
         match command {
             Command::Load { address, bytes } => self.load(*address, bytes),
             Command::WriteRegister { address, value } => self.write_registers([(*address, *value)]),
-            Command::PresetRegisters { address, values } => {
-                let addresses = (*address..=u32::MAX).step_by(4);
-                self.write_registers(addresses.zip(values.iter().copied()).filter(|&(address, _)| holds_state(address)))
-            }
+            Command::PresetRegisters { address, values } => self.write_registers(preset_writes(*address, values)),
             Command::RunList { address, size } => self.run_list(*address, *size),
             Command::RunWords(words) => {
                 losses.add("a CiTrace cannot hold a list without an address, so it is loaded at the end of FCRAM");
@@ -118,19 +115,6 @@ impl<Out: Write + Seek> Sink for Writer<Out> {
         self.out.write_all(&self.header.to_bytes())?;
         self.out.flush()
     }
-}
-
-/// Whether a write to `address` only sets a value, and so can stand for a preset.
-fn holds_state(address: u32) -> bool {
-    let id = |start: u32| ((address - start) / 4) as u16;
-    let instance = if EXTERNAL_REGISTERS.contains(&address) {
-        external::by_id(id(EXTERNAL_REGISTERS.start))
-    } else if INTERNAL_REGISTERS.contains(&address) {
-        register::by_id(id(INTERNAL_REGISTERS.start))
-    } else {
-        None
-    };
-    instance.is_none_or(|instance| instance.register.role == Role::State)
 }
 
 fn too_large() -> io::Error {

@@ -13,7 +13,8 @@ use std::io::{self, Write};
 pub use disassembler::{CommandText, Disassembler, ListText, ShaderText};
 use magpie_cmdlist::{Command, PixelSetting};
 
-use self::follow::{Follower, Stretch};
+pub(crate) use self::follow::Follower;
+use self::follow::Stretch;
 use self::list::Decoder;
 use self::load::{Load, Names};
 use self::shaders::Shaders;

@@ -1,0 +1,41 @@
+use super::*;
+
+#[test]
+fn the_picture_survives_every_form() {
+    let folder = Folder::new().with_fixture("cube.mgs");
+    let notes = folder.succeeds("convert cube.mgs first.ctf").errors;
+    assert!(notes.contains("their results are memory loads"), "{notes}");
+    for step in ["first.ctf second.mgd", "second.mgd third.mgs", "third.mgs last.CTF"] {
+        assert!(!folder.succeeds(&format!("convert {step}")).errors.contains("note"));
+    }
+    assert!(folder.read("first.ctf") == folder.read("last.CTF"));
+    folder.succeeds("run cube.mgs --out before");
+    folder.succeeds("run last.CTF --out after");
+    assert!(folder.read("before/top_0000.png") == folder.read("after/top_0000.png"));
+}
+
+#[test]
+fn a_text_list_becomes_its_words() {
+    let folder = Folder::new().with("list.txt", "00000001 000f0110\n12345678 000f0010\n");
+    folder.succeeds("convert list.txt list.raw --to binary");
+    assert_eq!(folder.read("list.raw"), b"\x01\0\0\0\x10\x01\x0f\0\x78\x56\x34\x12\x10\0\x0f\0");
+    folder.refuses("convert list.txt list.raw", "end the name in .ctf");
+}
+
+#[test]
+fn a_failed_conversion_leaves_the_earlier_output() {
+    let folder = Folder::new().with("bad.mgs", format!("{THREE_COLORS}fill nonsense\n")).with("out.mgd", "earlier");
+    folder.refuses("convert bad.mgs out.mgd", "bad.mgs:10");
+    assert_eq!(folder.read("out.mgd"), b"earlier");
+    assert_eq!(folder.names_in("."), ["bad.mgs", "out.mgd"]);
+}
+
+#[test]
+fn a_cut_keeps_only_its_frames() {
+    let folder = Folder::new().with("colors.mgs", THREE_COLORS);
+    folder.succeeds("convert colors.mgs green.mgd --frames 1");
+    folder.succeeds("run green.mgd --out out");
+    assert_eq!(folder.names_in("out"), ["bottom_0000.png"]);
+    assert!(folder.picture("out/bottom_0000.png").2 == [0, 255, 0].repeat(320 * 240));
+    folder.refuses("convert colors.mgs none.mgd --frames 3", "there is no frame 3");
+}

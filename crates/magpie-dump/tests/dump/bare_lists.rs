@@ -1,0 +1,156 @@
+use magpie_pica::register::{cmdbuf_addr, cmdbuf_jump, cmdbuf_size};
+use proptest::prelude::*;
+
+use super::*;
+
+fn rows(bytes: &[u8], row: impl Fn(usize, &[u8]) -> String) -> String {
+    bytes.chunks(16).enumerate().map(|(index, chunk)| row(index * 16, chunk) + "\n").collect()
+}
+
+fn words_in(bytes: &[u8], word: impl Fn(u32) -> String) -> String {
+    bytes.as_chunks().0.iter().map(|&bytes| word(u32::from_le_bytes(bytes))).collect()
+}
+
+fn text_column(bytes: &[u8]) -> String {
+    bytes.iter().map(|&byte| if (32..127).contains(&byte) { char::from(byte) } else { '.' }).collect()
+}
+
+/// `words` in each text form but Copy All.
+pub fn texts(words: &[u32]) -> Vec<String> {
+    let bytes = &bytes_of(words);
+    let pairs = |row: &[u8]| row.chunks(2).map(|pair| format!("{:02x}{:02x} ", pair[0], pair[1])).collect::<String>();
+    let singles = |row: &[u8], gap: &str| row.iter().map(|byte| format!("{byte:#04x}{gap}")).collect::<String>();
+    let plain = |row: &[u8]| words_in(row, |word| format!("{word:08x} "));
+    let commented = rows(bytes, |_, row| words_in(row, |word| format!("{word:#010x}u, ")) + "// 0x99, ");
+    let underscored =
+        rows(bytes, |_, row| words_in(row, |word| format!("0x{:04x}_{:04x}, ", word >> 16, word & 0xFFFF)));
+    vec![
+        rows(bytes, |_, row| plain(row)),
+        format!("List at 0x20000000, 32 bytes\n{}", rows(bytes, |_, row| words_in(row, |word| format!("{word:#x}, ")))),
+        rows(bytes, |at, row| format!("{at:08x}: {:40} {}", pairs(row), text_column(row))),
+        rows(bytes, |at, row| format!("{at:08x}: {:36} {}", plain(row), text_column(row))),
+        format!(
+            "(gdb) x/8wx list\n{}(gdb) ",
+            rows(bytes, |at, row| format!(
+                "{:#x} <gpu::list<2>+{at}>:{}",
+                0x140A0 + at,
+                words_in(row, |word| format!("\t{word:#010x}"))
+            ))
+        ),
+        rows(bytes, |at, row| format!("{at:#x}:\t{}", singles(row, "\t"))),
+        format!(
+            "#include \"3ds.h\"\n/* At 0x18000000 = {{ 1 }} */\nconst u32 list[8] ALIGN(16) = {{\n{commented}}};\n"
+        ),
+        format!("#[rustfmt::skip]\npub static LIST: [u32; 8] = [\n{underscored}];\n"),
+        format!(
+            "unsigned char list[] = {{\n{}}};\nunsigned int list_len = 32;\n",
+            rows(bytes, |_, row| singles(row, ", "))
+        ),
+        format!("const LIST: &[u8] = &{bytes:?};\n"),
+        format!("let list: [u8; 32] = {bytes:#?};\n"),
+    ]
+}
+
+pub const COPY_ALL: &str = "GPUREG_VIEWPORT_XY\t068\t0011\t00000007\t\n\t2ff\t1111\t0000abcd\t\n";
+
+/// `text` as different editors and shells save it.
+fn savings(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        text.to_owned(),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace('\n', "\n\n"),
+        text.replace('\t', "    "),
+        text.replace(' ', "\t"),
+        text.to_uppercase(),
+        text.trim_end().to_owned(),
+        format!("\u{FEFF}{text}"),
+    ];
+    texts.into_iter().map(String::into_bytes).chain([utf16, gzip(text.as_bytes())]).collect()
+}
+
+fn list(words: &[u32]) -> Result<Vec<Command>, Error> {
+    Ok(vec![Command::RunWords(words.into())])
+}
+
+#[test]
+fn every_text_form_gives_the_list_however_it_is_saved() {
+    for file in texts(&LIST).iter().flat_map(|text| savings(text)) {
+        assert_eq!(read(&file), list(&LIST), "{}", String::from_utf8_lossy(&file));
+    }
+    for file in savings(COPY_ALL) {
+        assert_eq!(read(file), list(&[7, 0x0003_0068, 0xABCD, 0x000F_02FF]));
+    }
+}
+
+#[test]
+fn copy_all_parts_lists_drops_jumps_and_recovers_earlier_state() {
+    let text = "A\t068\t0001\t00050007\t\nJ\t23c\t1111\t00000001\t\nF\t010\t1111\t12345678\t\n".repeat(2);
+    let lists =
+        [0x000F_0068, 0x0001_0068].map(|header| Command::RunWords([0x5_0007, header, FINALIZE[0], FINALIZE[1]].into()));
+    assert_eq!(read(text), Ok(lists.into()));
+}
+
+#[test]
+fn what_follows_the_end_of_a_list_may_be_anything() {
+    let buffer = [&LIST[..], &[u32::MAX; 9]].concat();
+    assert_eq!(read(bytes_of(&buffer)), list(&buffer));
+}
+
+#[test]
+fn doubts_are_named_with_their_place() {
+    assert_refused("", &["file: at byte 0", "empty"]);
+    assert_refused("Dear reader,\n", &["file:1", "no dump"]);
+    assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x90\0\0\0\xf0", &["no dump"]);
+    assert_refused([0; 64], &["no dump"]);
+    assert_refused(&bytes_of(&LIST)[..20], &["at byte 16", "cut short"]);
+    assert_refused(&bytes_of(&LIST)[..18], &["cut short"]);
+    assert_refused(bytes_of(&LIST.map(u32::swap_bytes)), &["reversed"]);
+    assert_refused("00000001 000f0110\n0000000z 000f0110\n", &["file:2", "`0000000z`"]);
+    assert_refused("0000000z 000f0110\n00000001 000f0110\n", &["file:1", "`0000000z`"]);
+    assert_refused("16\n00000001 000f0110\n12345678 000f0010\n", &["second word"]);
+    assert_refused("00: 00000001 000f0110\n10: 12345678 000f0010\n", &["file:2", "0x10", "0x8"]);
+    assert_refused("u32 a[] = {1, 0xF0110};\nu32 b[] = {2, 0xF0110};", &["file:2", "second array"]);
+    assert_refused("u32 a[] = {\n1, HEADER(2)};", &["file:2", "`HEADER`"]);
+    assert_refused("u32 a[] = {00000010, 0xF0110};", &["octal"]);
+    assert_refused("u8 a[] = {0x100};", &["too large"]);
+    assert_refused("u32 a[] = {1, 0xF0110,\n", &["cut short"]);
+    assert_refused(format!("{COPY_ALL}GPUREG_FINALIZE\t010\t1111\t1234"), &["file:3", "8 hex digits"]);
+}
+
+#[test]
+fn a_named_form_takes_any_words() {
+    assert_eq!(read_as("ffffffff ffffffff", Some(Form::Hex)), list(&[u32::MAX; 2]));
+}
+
+#[test]
+fn a_gzip_bomb_is_refused_at_the_limit() {
+    assert_refused(gzip(&[0; 1 << 20]).repeat(4096), &["limit of 16 MiB"]);
+}
+
+#[test]
+fn a_written_list_follows_jumps_and_has_one_end() {
+    let one = |register, value| [value, Header::new(register, 0xF, 0, false).0];
+    let jump = [one(cmdbuf_addr::ID, 0x2000_0000 >> 3), one(cmdbuf_size::ID, 4), one(cmdbuf_jump::ID, 1)].concat();
+    let commands =
+        [Command::RunWords(LIST.into()), load(0x2000_0000, &bytes_of(&LIST)), Command::RunWords(jump[..].into())];
+    let (file, losses) = write_with_losses(Form::Binary, &commands);
+    assert_eq!(file, bytes_of(&[&LIST[..6], &jump[..4], &[0, 0], &LIST].concat()));
+    assert!(losses[0].contains("no memory") && losses[1].contains("joined"), "{losses:?}");
+    assert_eq!(write_with_losses(Form::Binary, &commands[..1]), (bytes_of(&LIST), Vec::new()));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_list_survives_every_form(writes in prop::collection::vec((any::<u32>(), 0x40..0x300u16, 1..16u8), 0..12)) {
+        let commands = writes.iter().map(|&(value, register, mask)| [value, Header::new(register, mask, 0, false).0]);
+        let words: Vec<u32> = commands.chain([FINALIZE]).flatten().collect();
+        prop_assert_eq!(read(bytes_of(&words)), list(&words));
+        for text in texts(&words) {
+            prop_assert_eq!(read(&text), list(&words), "{}", text);
+        }
+    }
+}
