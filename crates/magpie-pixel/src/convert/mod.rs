@@ -77,8 +77,10 @@ impl Conversion {
         if source.is_empty() {
             return Ok(());
         }
-        if self.source.encoding == self.target.encoding && self.source.line_height > 1 {
-            target.copy_from_slice(source);
+        if let Some((from, to)) = self.source.unbroken().zip(self.target.unbroken())
+            && (self.source.encoding, self.source.swap_bytes) == (self.target.encoding, self.target.swap_bytes)
+        {
+            target[to].copy_from_slice(&source[from]);
             return Ok(());
         }
         let [mut reader, mut writer] = [self.source, self.target].map(|side| Rows::new(side, self.width, self.height));

@@ -56,7 +56,7 @@ impl Placement {
         };
         Ok(Self {
             encoding,
-            swap_bytes: side.swap_bytes,
+            swap_bytes: side.swap_bytes && matches!(encoding, Encoding::Linear(layout) if layout.element_bytes > 1),
             lsb_first: side.lsb_first,
             first_bit: side.skip_pixels as usize % 8,
             line_height: line_height as usize,
@@ -66,6 +66,11 @@ impl Placement {
             stride: stride as usize,
             line_bytes: line_bytes as usize,
         })
+    }
+
+    /// The image's bytes, if nothing else lies among them.
+    pub fn unbroken(&self) -> Option<Range<usize>> {
+        (self.stride == self.line_bytes && self.encoding != Encoding::Bitmap).then_some(self.start..self.size)
     }
 
     /// The bytes of the line that holds row `y`.

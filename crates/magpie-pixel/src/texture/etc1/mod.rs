@@ -30,15 +30,20 @@ const NIBBLES: [u32; 256] = {
     table
 };
 
-/// For each table, what its four colours add to the base and what they take from it.
-const OFFSETS: [[[u32; 4]; 2]; 8] = {
-    let (mut offsets, mut table) = ([[[0; 4]; 2]; 8], 0);
-    while table < 8 {
-        let (small, large) = (STEPS[table][0] as u32 * COLOR_ONES, STEPS[table][1] as u32 * COLOR_ONES);
-        offsets[table] = [[small, large, 0, 0], [0, 0, small, large]];
-        table += 1;
+/// For each table and each base, a channel's four values. They are words, so that a colour is a few vector operations.
+static SHADES: [[[u32; 4]; 256]; 8] = {
+    let (mut shades, mut index) = ([[[0; 4]; 256]; 8], 0);
+    while index < 8 * 256 {
+        let (base, [small, large]) = (index as u8, STEPS[index / 256]);
+        shades[index / 256][index % 256] = [
+            base.saturating_add(small) as u32,
+            base.saturating_add(large) as u32,
+            base.saturating_sub(small) as u32,
+            base.saturating_sub(large) as u32,
+        ];
+        index += 1;
     }
-    offsets
+    shades
 };
 
 /// Decodes a tile of 32 bytes, or of 64 with alpha, into rows that begin `stride` apart.
@@ -72,16 +77,16 @@ fn choices(block: u64) -> u64 {
 #[inline(always)]
 fn block_colors(block: u64) -> [u32; 8] {
     let upper = (block >> 32) as u32;
-    let bases = if block >> DIFFERENTIAL & 1 == 1 {
+    let (first, second) = if block >> DIFFERENTIAL & 1 == 1 {
         let first = upper >> 3 & (0x1F * COLOR_ONES);
         // The difference is widened from three bits to five. A sum out of range wraps (assumed: ETC1 forbids it).
         let difference = upper & (7 * COLOR_ONES) | ((upper & (4 * COLOR_ONES)) * 6);
-        [first, (first + difference) & (0x1F * COLOR_ONES)].map(widen_five_bits)
+        (widen_five_bits(first), widen_five_bits((first + difference) & (0x1F * COLOR_ONES)))
     } else {
-        [upper >> 4, upper].map(|color| (color & (0xF * COLOR_ONES)) * 0x11)
+        ((upper >> 4 & (0xF * COLOR_ONES)) * 0x11, (upper & (0xF * COLOR_ONES)) * 0x11)
     };
-    let halves = [0, 1].map(|half| half_colors(bases[half], (block >> TABLES[half]) as usize & 7));
-    bytemuck::cast(halves)
+    let table = |half: usize| (block >> TABLES[half]) as usize & 7;
+    bytemuck::cast([half_colors(first, table(0)), half_colors(second, table(1))])
 }
 
 #[inline(always)]
@@ -91,10 +96,8 @@ fn widen_five_bits(color: u32) -> u32 {
 
 #[inline(always)]
 fn half_colors(base: u32, table: usize) -> [u32; 4] {
-    let [more, less]: [[u8; 16]; 2] = bytemuck::cast(OFFSETS[table]);
-    let mut bytes: [u8; 16] = bytemuck::cast([base; 4]);
-    for (index, byte) in bytes.iter_mut().enumerate() {
-        *byte = byte.saturating_add(more[index]).saturating_sub(less[index]);
-    }
-    bytemuck::cast(bytes)
+    let shades = |shift: u32| &SHADES[table][(base >> shift) as usize & 0xFF];
+    let (red, green, blue) = (shades(24), shades(16), shades(8));
+    let color = |choice: usize| red[choice] << 24 | green[choice] << 16 | blue[choice] << 8;
+    [color(0), color(1), color(2), color(3)]
 }
