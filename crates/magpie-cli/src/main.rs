@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod features;
 mod findings;
 mod frames;
 mod input;
@@ -20,7 +21,9 @@ const UNUSABLE: u8 = 2;
 const EXAMPLES: &str = "\
 Examples:
   magpie run game.ctf --out frames    Write each frame's screens as PNG
-  magpie bench game.ctf               Time the emulator on a dump
+  magpie info game.ctf                See what a dump holds
+  magpie convert game.ctf game.mgs    Turn it into text to read and edit
+  magpie extract game.ctf --draw 12   Write a draw's textures, buffers and vertices
 
 Exit status: 0 on success, and 2 on input that cannot be used.";
 

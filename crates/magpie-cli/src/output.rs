@@ -77,6 +77,10 @@ pub fn write_rgb_png(path: &Path, picture: &Picture) -> Result<()> {
     write_png(path, picture, png::ColorType::Rgb, pixels.as_flattened())
 }
 
+pub fn write_rgba_png(path: &Path, picture: &Picture) -> Result<()> {
+    write_png(path, picture, png::ColorType::Rgba, picture.pixels().as_flattened())
+}
+
 fn write_png(path: &Path, picture: &Picture, color: png::ColorType, samples: &[u8]) -> Result<()> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());

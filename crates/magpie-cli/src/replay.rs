@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use magpie_dump::{Command, Dump};
-use magpie_emu::Emulator;
+use magpie_emu::{DrawView, Emulator, Picture, Screen};
 
 use crate::frames::Frames;
 use crate::input::{Commands, Input};
@@ -66,6 +66,23 @@ impl Replay {
         Ok(emulator.execute(command).map_err(|refusal| self.dump().error_here(refusal))?)
     }
 
+    /// The same, and shows `observer` each draw until it fails.
+    pub fn execute_with(
+        &self,
+        emulator: &mut Emulator,
+        command: &Command,
+        mut observer: impl FnMut(&DrawView<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut observed = Ok(());
+        let outcome = emulator.execute_with(command, |draw| {
+            if observed.is_ok() {
+                observed = observer(draw);
+            }
+        });
+        outcome.map_err(|refusal| self.dump().error_here(refusal))?;
+        observed
+    }
+
     /// Runs to the end of the next frame that was asked for, and gives its number.
     pub fn next_frame(&mut self, emulator: &mut Emulator) -> Result<Option<u64>> {
         while let Some((frame, command)) = self.next_command()? {
@@ -89,4 +106,10 @@ impl Replay {
             bar.set_position((progress.unwrap_or_default() * BAR_STEPS as f64) as u64);
         }
     }
+}
+
+/// A frame's pictures. With no screen in use, the top one shows the last colour buffer.
+pub fn screens(emulator: &Emulator) -> impl Iterator<Item = (Screen, Picture)> {
+    let picture = |screen| if screen == Screen::Top { emulator.top_screen() } else { emulator.screen(screen) };
+    Screen::ALL.iter().filter_map(move |&screen| Some((screen, picture(screen)?)))
 }

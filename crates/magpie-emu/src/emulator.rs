@@ -19,8 +19,8 @@ use crate::screen::Framebuffer;
 
 /// A GPU with its memory. Instances share nothing.
 pub struct Emulator {
-    memory: Memory,
-    external: ExternalRegisters,
+    pub(crate) memory: Memory,
+    pub(crate) external: ExternalRegisters,
     engine: Engine,
     findings: Findings,
     pixel_store: PixelStore,

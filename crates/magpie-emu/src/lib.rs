@@ -26,7 +26,7 @@ mod vertex;
 
 pub use emulator::Emulator;
 pub use finding::{Code, Finding, Place, Severity};
-pub use inspect::{BufferKind, DrawMesh, DrawView, ShadedVertex};
+pub use inspect::{Access, BufferKind, DrawMesh, DrawView, RenderTarget, ShadedVertex};
 pub use magpie_cmdlist::{Command, Error};
 pub use options::{Options, SimdLevel};
 pub use picture::{Picture, Screen};

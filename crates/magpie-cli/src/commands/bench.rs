@@ -7,14 +7,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use magpie_emu::{Command, Emulator, Options, Screen};
+use magpie_emu::{Command, Emulator, Options};
 use serde::Serialize;
 
 use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
-use crate::replay::Replay;
+use crate::replay::{Replay, screens};
 
 /// The most that is held in memory, to keep file I/O out of the times.
 const MOST_HELD_BYTES: usize = 1 << 30;
@@ -104,7 +104,7 @@ fn time_replay(commands: &[Command], options: &Options) -> Result<f64> {
     for command in commands {
         emulator.execute(command)?;
         if *command == Command::EndFrame {
-            Screen::ALL.iter().for_each(|&screen| drop(black_box(emulator.screen(screen))));
+            screens(&emulator).for_each(|picture| drop(black_box(picture)));
         }
     }
     Ok(started.elapsed().as_secs_f64() * 1000.0)

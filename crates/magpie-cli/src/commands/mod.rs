@@ -3,6 +3,8 @@
 mod bench;
 mod convert;
 mod disasm;
+mod extract;
+mod info;
 mod run;
 
 use std::process::ExitCode;
@@ -10,6 +12,8 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     Run(run::Arguments),
+    Info(info::Arguments),
+    Extract(extract::Arguments),
     Convert(convert::Arguments),
     Bench(bench::Arguments),
     Disasm(disasm::Arguments),
@@ -20,6 +24,8 @@ impl Subcommand {
     pub fn execute(&self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(arguments) => run::execute(arguments),
+            Self::Info(arguments) => info::execute(arguments),
+            Self::Extract(arguments) => extract::execute(arguments),
             Self::Convert(arguments) => convert::execute(arguments),
             Self::Bench(arguments) => bench::execute(arguments),
             Self::Disasm(arguments) => disasm::execute(arguments),

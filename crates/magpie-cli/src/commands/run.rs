@@ -4,14 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use magpie_emu::Screen;
 
 use crate::arguments::{Host, parse_number, require_memory};
 use crate::findings;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
-use crate::replay::Replay;
+use crate::replay::{Replay, screens};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,11 +61,9 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     output::create_directory(&arguments.out)?;
     let (mut frames, mut pictures) = (0, 0);
     while let Some(frame) = replay.next_frame(&mut emulator)? {
-        for &screen in Screen::ALL {
-            if let Some(picture) = emulator.screen(screen) {
-                output::write_rgb_png(&arguments.out.join(format!("{}_{frame:04}.png", screen.name())), &picture)?;
-                pictures += 1;
-            }
+        for (screen, picture) in screens(&emulator) {
+            output::write_rgb_png(&arguments.out.join(format!("{}_{frame:04}.png", screen.name())), &picture)?;
+            pictures += 1;
         }
         frames += 1;
     }

@@ -39,3 +39,28 @@ fn a_cut_keeps_only_its_frames() {
     assert!(folder.picture("out/bottom_0000.png").2 == [0, 255, 0].repeat(320 * 240));
     folder.refuses("convert colors.mgs none.mgd --frames 3", "there is no frame 3");
 }
+
+#[test]
+fn a_cut_has_the_state_and_only_the_memory_that_it_needs() {
+    let second_frame = "\
+load 0x20800000 hex 01
+end_frame
+fill 0x18000000 384000 0
+fill 0x18300000 384000 0
+list {
+  START_DRAW_FUNC0 configuring=off
+  DRAWELEMENTS 1
+  FRAMEBUFFER_FLUSH start
+  FINALIZE 0x12345678
+}
+transfer 0x18000000 rgba8 0x20100000 rgb8 240 400
+";
+    let folder = Folder::new().with("two.mgs", [&fixture("cube.mgs")[..], second_frame.as_bytes()].concat());
+    folder.succeeds("convert two.mgs cut.mgd --frames 2");
+    folder.succeeds("run two.mgs --out whole");
+    folder.succeeds("run cut.mgd --out cut");
+    let picture = folder.picture("cut/top_0000.png");
+    assert!(picture == folder.picture("whole/top_0002.png") && picture.2.iter().any(|&sample| sample != 0));
+    // The texture, the vertices and one piece for the indices.
+    assert_eq!(folder.json("info cut.mgd --json")["memory"]["loaded_bytes"], 768 + 768 + 256);
+}

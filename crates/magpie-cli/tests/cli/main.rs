@@ -1,6 +1,8 @@
 //! The `magpie` binary, as its users call it.
 
 mod convert;
+mod extract;
+mod info;
 mod run;
 
 use std::fs;

@@ -3,6 +3,7 @@
 mod uploads;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use magpie_cmdlist::{Command, PixelSetting, RegisterWrite};
 use magpie_pica::list::{mask_bits, writes};
@@ -33,8 +34,8 @@ pub struct State {
 }
 
 impl State {
-    /// Takes the dump's next command.
-    pub fn follow(&mut self, command: &Command) {
+    /// Takes the dump's next command, and gives the memory of each list that it runs or jumps to.
+    pub fn follow(&mut self, command: &Command) -> Vec<Range<u32>> {
         match command {
             Command::WriteRegister { address, value } => self.write(*address, *value, u32::MAX),
             Command::PresetRegisters { address, values } => self.write_all(preset_writes(*address, values)),
@@ -44,11 +45,14 @@ impl State {
             Command::PixelStore(setting) => drop(self.pixel_store.insert(setting.parameter.code(), *setting)),
             _ => {}
         }
+        let mut lists = Vec::new();
         for stretch in self.follower.follow(command) {
+            lists.extend(stretch.address.map(|address| address..address + 4 * stretch.words.len() as u32));
             for write in writes(&stretch.words).take_while(|write| write.register != finalize::ID || write.value == 0) {
                 self.write(internal_address(write.register), write.value, mask_bits(write.mask));
             }
         }
+        lists
     }
 
     /// The commands that bring a new GPU to this state. They draw nothing and move no memory.
@@ -93,6 +97,6 @@ fn holds_state(address: u32) -> bool {
     instance.is_none_or(|instance| instance.register.role == Role::State)
 }
 
-fn id_in(bank: std::ops::Range<u32>, address: u32) -> Option<u16> {
+fn id_in(bank: Range<u32>, address: u32) -> Option<u16> {
     bank.contains(&address).then(|| ((address - bank.start) / 4) as u16)
 }

@@ -1,10 +1,14 @@
 //! Looks at the machine between draws.
 
+mod accesses;
 mod buffers;
+mod render_target;
 mod vertices;
 
+pub use self::accesses::Access;
 pub use self::buffers::BufferKind;
 pub(crate) use self::buffers::buffer_picture;
+pub use self::render_target::RenderTarget;
 pub use self::vertices::{DrawMesh, ShadedVertex};
 use crate::finding::Place;
 use crate::lanes::Level;

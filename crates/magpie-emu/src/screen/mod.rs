@@ -63,8 +63,14 @@ impl Framebuffer {
 
     /// The bytes of a row, if they are in memory.
     pub fn row<'a>(&self, memory: &'a Memory, row: usize) -> Option<&'a [u8]> {
+        let (address, size) = self.row_extent(row);
+        memory.get(address, size)
+    }
+
+    /// A row's address and size.
+    pub fn row_extent(&self, row: usize) -> (u32, usize) {
         let address = self.address.wrapping_add_signed(self.stride.wrapping_mul(row as i32));
-        memory.get(address, ROW_PIXELS * self.format.bytes_per_pixel())
+        (address, ROW_PIXELS * self.format.bytes_per_pixel())
     }
 
     /// The upright picture. Rows outside memory are black.

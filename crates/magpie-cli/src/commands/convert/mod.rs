@@ -3,13 +3,15 @@
 mod cut;
 
 use std::ffi::OsStr;
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use magpie_dump::{Command, Form, Writer};
+use magpie_dump::{Command, Dump, Form, Writer};
 use magpie_emu::Emulator;
 
+use self::cut::Cut;
 use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::{Input, form_parser};
@@ -47,14 +49,21 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let form = arguments.to.map_or_else(|| form_of(&arguments.out), Ok)?;
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
-    let (frames, losses) = output::write_atomically(&arguments.out, |file| {
-        let mut copier = Copier::new(Writer::new(form, file)?, replay.dump().form(), form);
-        copier.copy(arguments, &mut replay)?;
-        Ok((copier.frames, copier.finish()?))
+    let mut copier = Copier::new(arguments, replay.dump().form(), form);
+    let mut losses = output::write_atomically(&arguments.out, |file| {
+        let mut writer = Writer::new(form, file)?;
+        match arguments.frames.first() {
+            0 => copier.copy(&mut replay, None, &mut writer)?,
+            first => copier.copy_from(first, &mut replay, &mut writer)?,
+        }
+        Ok(writer.finish()?)
     })?;
+    if copier.has_replaced_any {
+        losses.push("a CiTrace cannot hold pixel stores or conversions, so their results are memory loads".into());
+    }
     let out = arguments.out.display();
     losses.iter().for_each(|loss| output::tell(format_args!("note: {out}: {loss}")));
-    output::tell(format_args!("Wrote {} to {out}", counted(frames, "frame")));
+    output::tell(format_args!("Wrote {} to {out}", counted(copier.frames, "frame")));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -64,55 +73,58 @@ fn form_of(path: &Path) -> Result<Form> {
     form.with_context(|| format!("{}: end the name in .ctf, .mgd, .mgs or .bin, or give --to", path.display()))
 }
 
-struct Copier<'a> {
-    writer: Writer<'a>,
-    /// Whether pixel conversions may come that the output cannot hold. Their results take an emulator.
+struct Copier {
+    emulator: Emulator,
+    /// Whether pixel conversions may come that the output cannot hold.
     replaces_conversions: bool,
     has_replaced_any: bool,
     frames: u64,
 }
 
-impl<'a> Copier<'a> {
-    fn new(writer: Writer<'a>, from: Form, to: Form) -> Self {
+impl Copier {
+    fn new(arguments: &Arguments, from: Form, to: Form) -> Self {
         let replaces_conversions = to == Form::CiTrace && matches!(from, Form::Native | Form::Script);
-        Self { writer, replaces_conversions, has_replaced_any: false, frames: 0 }
+        Self { emulator: arguments.host.emulator(), replaces_conversions, has_replaced_any: false, frames: 0 }
     }
 
-    fn copy(&mut self, arguments: &Arguments, replay: &mut Replay) -> Result<()> {
-        let mut emulator = arguments.host.emulator();
-        if arguments.frames.first() > 0 {
-            for command in cut::skip_to(arguments.frames.first(), replay, &mut emulator)? {
-                self.write(&command, &emulator)?;
-            }
-        }
+    /// Copies the rest of the dump. It runs only if a cut or a pixel conversion needs that.
+    fn copy(&mut self, replay: &mut Replay, mut cut: Option<&mut Cut>, writer: &mut Writer<'_>) -> Result<()> {
         while let Some((_, command)) = replay.next_command()? {
-            if self.replaces_conversions {
-                replay.execute(&mut emulator, &command)?;
+            match &mut cut {
+                Some(cut) => cut.execute(replay, &mut self.emulator, &command)?,
+                None if self.replaces_conversions => replay.execute(&mut self.emulator, &command)?,
+                None => {}
             }
-            self.write(&command, &emulator)?;
+            self.frames += u64::from(command == Command::EndFrame);
+            self.write(&command, writer)?;
         }
         Ok(())
+    }
+
+    /// The memory that the kept frames need is known only after them, so they wait in a temporary file.
+    fn copy_from(&mut self, first: u64, replay: &mut Replay, writer: &mut Writer<'_>) -> Result<()> {
+        let mut cut = Cut::before(first, replay, &mut self.emulator)?;
+        let mut waiting = tempfile::tempfile().context("cannot create a temporary file")?;
+        let mut kept = Writer::new(Form::Native, &waiting)?;
+        self.copy(replay, Some(&mut cut), &mut kept)?;
+        kept.finish()?;
+        waiting.rewind()?;
+        cut.into_commands().try_for_each(|command| self.write(&command, writer))?;
+        Dump::from_reader("a temporary file", waiting, None)?.try_for_each(|command| Ok(writer.write(&command?)?))
     }
 
     /// Writes a command that has just run, or what stands for it.
-    fn write(&mut self, command: &Command, emulator: &Emulator) -> Result<()> {
-        self.frames += u64::from(*command == Command::EndFrame);
+    fn write(&mut self, command: &Command, writer: &mut Writer<'_>) -> Result<()> {
         if !self.replaces_conversions || !matches!(command, Command::PixelStore(_) | Command::ConvertPixels(_)) {
-            return Ok(self.writer.write(command)?);
+            return Ok(writer.write(command)?);
         }
         self.has_replaced_any = true;
-        if let Command::ConvertPixels(convert) = command
-            && let Some(result) =
-                emulator.read_memory(convert.target, convert.validate(emulator.pixel_store())?.target_size())
-        {
-            self.writer.write(&Command::Load { address: convert.target, bytes: result.into() })?;
+        if let Command::ConvertPixels(convert) = command {
+            let size = convert.validate(self.emulator.pixel_store())?.target_size();
+            if let Some(result) = self.emulator.read_memory(convert.target, size) {
+                writer.write(&Command::Load { address: convert.target, bytes: result.into() })?;
+            }
         }
         Ok(())
-    }
-
-    /// Ends the output, and says what it could not hold.
-    fn finish(self) -> Result<Vec<String>> {
-        let replaced = "a CiTrace cannot hold pixel stores or conversions, so their results are memory loads";
-        Ok(self.writer.finish()?.into_iter().chain(self.has_replaced_any.then(|| replaced.to_owned())).collect())
     }
 }
