@@ -1,9 +1,11 @@
 //! The `magpie` binary, as its users call it.
 
 mod convert;
+mod disasm;
 mod extract;
 mod info;
 mod run;
+mod scripts;
 
 use std::fs;
 use std::path::{Path, PathBuf};
