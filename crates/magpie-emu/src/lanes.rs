@@ -4,8 +4,8 @@
 //! goes through [`clamp`] first. Nothing here or elsewhere fuses a multiply and an add.
 
 use bytemuck::{Pod, Zeroable};
+pub use fearless_simd::Level;
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Level, dispatch};
 use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16};
 
 /// How many values a vector holds.
@@ -98,6 +98,31 @@ pub fn look_up<S: Simd, const LENGTH: usize>(table: &[u32; LENGTH], indices: Wor
     }
     Words::load_array(indices.token(), entries)
 }
+
+/// Compiles `$work` for each SIMD level, and runs it at `$level`. On x86-64 it leaves out SSE4.2, which few CPUs stop
+/// at and which would add a third to the time of a build.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $work:expr) => {
+        match $level {
+            fearless_simd::Level::Avx512(token) => dispatch!(@with token, $simd => $work),
+            #[cfg(one_simd_level)]
+            _ => unreachable!(),
+            #[cfg(not(one_simd_level))]
+            fearless_simd::Level::Avx2(token) => dispatch!(@with token, $simd => $work),
+            #[cfg(not(one_simd_level))]
+            level => dispatch!(@with level.as_sse2().expect("SSE2 is part of x86-64"), $simd => $work),
+        }
+    };
+    (@with $token:expr, $simd:ident => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work)
+    }};
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use fearless_simd::dispatch;
 
 /// An array with `$value` for each index. Unlike a closure, it is sure to be compiled for the caller's SIMD level.
 macro_rules! each {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use crate::lanes::dispatch;
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16};
+use fearless_simd::{Level, u8x16};
 use magpie_pica::tiling::{block32_index, morton, tiled_index};
 use magpie_pixel::ColorFormat;
 

@@ -1,12 +1,13 @@
 //! Display transfers, a row at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16};
+use fearless_simd::{Level, u32x16};
 use magpie_cmdlist::{Downscale, Tiling, Transfer};
 
 use super::image::{Image, Order, Rows};
 use super::{read_and_write, report_outside};
 use crate::finding::{Code, Findings};
+use crate::lanes::dispatch;
 use crate::memory::Memory;
 
 pub fn run(transfer: &Transfer, level: Level, memory: &mut Memory, findings: &mut Findings) {

@@ -5,7 +5,7 @@ mod tests;
 
 use bytemuck::cast_slice_mut;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u8x64, u32x16};
+use fearless_simd::{Level, u8x16, u8x64, u32x16};
 use magpie_pica::register::external::{
     screen_format, screen_left_a, screen_left_b, screen_right_a, screen_right_b, screen_select, screen_size,
     screen_stride,
@@ -13,6 +13,7 @@ use magpie_pica::register::external::{
 use magpie_pixel::ColorFormat;
 
 use crate::dma::image::{Image, Order, Rows, decode_row};
+use crate::lanes::dispatch;
 use crate::memory::Memory;
 use crate::picture::{Picture, Screen};
 use crate::registers::ExternalRegisters;
