@@ -1,0 +1,6 @@
+//! Lists from the builder, run on the emulator.
+
+mod scene;
+mod setters;
+mod strip_flags;
+mod strip_styles;
