@@ -1,0 +1,1 @@
+//! Self-contained HTML reports and traces of what Magpie's emulator did.
