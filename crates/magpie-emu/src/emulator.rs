@@ -14,6 +14,7 @@ use crate::memory::Memory;
 use crate::options::Options;
 use crate::picture::{Picture, Screen};
 use crate::processor::{Changes, List};
+use crate::record::Recorder;
 use crate::registers::ExternalRegisters;
 use crate::screen::Framebuffer;
 
@@ -21,9 +22,10 @@ use crate::screen::Framebuffer;
 pub struct Emulator {
     pub(crate) memory: Memory,
     pub(crate) external: ExternalRegisters,
-    engine: Engine,
-    findings: Findings,
-    pixel_store: PixelStore,
+    pub(crate) engine: Engine,
+    pub(crate) findings: Findings,
+    pub(crate) pixel_store: PixelStore,
+    pub(crate) recorder: Option<Recorder>,
     level: Level,
 }
 
@@ -48,6 +50,7 @@ impl Emulator {
             engine: Engine::new(level, options.threads),
             findings: Findings::default(),
             pixel_store: PixelStore::default(),
+            recorder: None,
             level,
         }
     }
@@ -78,7 +81,9 @@ impl Emulator {
     }
 
     fn step(&mut self, command: &Command, observer: Option<Observer<'_>>) -> Result<(), Error> {
+        self.record_before(command);
         let outcome = self.dispatch(command, observer);
+        self.record_after(command, outcome.is_ok());
         self.findings.place.command += 1;
         outcome
     }
@@ -92,7 +97,7 @@ impl Emulator {
                 self.engine.write_register(&mut bus, (address - INTERNAL_REGISTERS.start) as u16 / 4, *value);
             }
             Command::Load { address, bytes } => self.load(*address, bytes),
-            Command::WriteRegister { address, value } => self.write_register(*address, *value),
+            Command::WriteRegister { address, value } => self.write_external(*address, *value),
             Command::PresetRegisters { address, values } => self.preset_registers(*address, values),
             Command::Fill(fill) => fill.validate().map(|()| self.write_registers(fill.register_writes()))?,
             Command::Transfer(job) => job.validate().map(|()| self.write_registers(job.register_writes()))?,
@@ -136,7 +141,7 @@ impl Emulator {
         &self.findings.list
     }
 
-    fn load(&mut self, address: u32, bytes: &[u8]) {
+    pub(crate) fn load(&mut self, address: u32, bytes: &[u8]) {
         // Recorders load a texture again for each draw, and caches should outlive that.
         if self.memory.get(address, bytes.len()) == Some(bytes) {
             return;
@@ -149,7 +154,7 @@ impl Emulator {
         }
     }
 
-    fn write_register(&mut self, address: u32, value: u32) {
+    fn write_external(&mut self, address: u32, value: u32) {
         if EXTERNAL_REGISTERS.contains(&address) {
             let id = (address - EXTERNAL_REGISTERS.start) as u16 / 4;
             self.external.0[usize::from(id)] = value;
@@ -160,7 +165,7 @@ impl Emulator {
     }
 
     fn write_registers(&mut self, writes: impl Iterator<Item = RegisterWrite>) {
-        writes.for_each(|(address, value)| self.write_register(address, value));
+        writes.for_each(|(address, value)| self.write_external(address, value));
     }
 
     fn preset_registers(&mut self, first: u32, values: &[u32]) {

@@ -2,21 +2,55 @@
 
 use std::ops::Range;
 
-use magpie_pica::map::{FCRAM, VRAM};
+use magpie_pica::map::{FCRAM, VRAM, is_memory};
+
+use crate::record::Watch;
 
 /// Past this many separate writes, the log says only that everything may have changed.
 const MAX_LOGGED_WRITES: usize = 1024;
 
+/// Bytes that a host can lend as VRAM or FCRAM: a `Vec<u8>`, a mapped file, or a view of memory that it owns.
+///
+/// Both views must give the same bytes, and their length must not change while they are lent.
+pub trait LentMemory: AsRef<[u8]> + AsMut<[u8]> + Send + Sync {}
+
+impl<Bytes: AsRef<[u8]> + AsMut<[u8]> + Send + Sync> LentMemory for Bytes {}
+
+/// VRAM or FCRAM. Addresses past the end of its bytes are outside memory.
+pub struct Bank {
+    addresses: Range<u32>,
+    pub bytes: Box<dyn LentMemory>,
+}
+
+impl Bank {
+    fn zeroed(addresses: Range<u32>) -> Self {
+        Self { bytes: Box::new(vec![0; addresses.len()]), addresses }
+    }
+
+    #[inline]
+    fn all(&self) -> &[u8] {
+        let bytes = (*self.bytes).as_ref();
+        &bytes[..bytes.len().min(self.addresses.len())]
+    }
+
+    fn all_mut(&mut self) -> &mut [u8] {
+        let length = self.all().len();
+        (*self.bytes).as_mut().get_mut(..length).unwrap_or_default()
+    }
+}
+
 /// The memory that the GPU reaches. It starts as zeros, and pages that nothing touches cost nothing.
 pub struct Memory {
-    vram: Box<[u8]>,
-    fcram: Box<[u8]>,
+    pub vram: Bank,
+    pub fcram: Bank,
     written: Vec<Range<u32>>,
+    /// Is present while a command is being recorded.
+    pub watch: Option<Box<Watch>>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { vram: vec![0; VRAM.len()].into(), fcram: vec![0; FCRAM.len()].into(), written: Vec::new() }
+        Self { vram: Bank::zeroed(VRAM), fcram: Bank::zeroed(FCRAM), written: Vec::new(), watch: None }
     }
 }
 
@@ -24,8 +58,13 @@ impl Memory {
     /// Everything from `address` to the end of its memory: nothing, if it is outside both.
     #[inline]
     pub fn from(&self, address: u32) -> &[u8] {
-        let (bytes, start) = if address < FCRAM.start { (&self.vram, VRAM.start) } else { (&self.fcram, FCRAM.start) };
-        bytes.get(address.wrapping_sub(start) as usize..).unwrap_or_default()
+        let bank = if address < FCRAM.start { &self.vram } else { &self.fcram };
+        bank.all().get(address.wrapping_sub(bank.addresses.start) as usize..).unwrap_or_default()
+    }
+
+    /// Whether `length` bytes at `address` lie wholly in one memory.
+    pub fn contains(&self, address: u32, length: u64) -> bool {
+        is_memory(address, length) && length <= self.from(address).len() as u64
     }
 
     /// The `length` bytes at `address`, if they all exist.
@@ -37,10 +76,26 @@ impl Memory {
     /// The same, to write. Caches are told that the bytes have changed.
     pub fn get_mut(&mut self, address: u32, length: usize) -> Option<&mut [u8]> {
         self.get(address, length)?;
-        self.log_write(address..address + length as u32);
-        let (bytes, start) =
-            if address < FCRAM.start { (&mut self.vram, VRAM.start) } else { (&mut self.fcram, FCRAM.start) };
-        bytes.get_mut(address.wrapping_sub(start) as usize..)?.get_mut(..length)
+        let range = address..address + length as u32;
+        self.show_watch(|watch, memory| watch.will_write(range.clone(), memory));
+        self.log_write(range);
+        let bank = if address < FCRAM.start { &mut self.vram } else { &mut self.fcram };
+        let offset = address.wrapping_sub(bank.addresses.start) as usize;
+        bank.all_mut().get_mut(offset..)?.get_mut(..length)
+    }
+
+    /// Tells a recording, if there is one, what the GPU is about to read.
+    #[inline]
+    pub fn will_read<Ranges: IntoIterator<Item = Range<u32>>>(&mut self, ranges: impl FnOnce(&Self) -> Ranges) {
+        self.show_watch(|watch, memory| ranges(memory).into_iter().for_each(|range| watch.will_read(range, memory)));
+    }
+
+    #[inline]
+    fn show_watch(&mut self, show: impl FnOnce(&mut Watch, &Self)) {
+        if let Some(mut watch) = self.watch.take() {
+            show(&mut watch, self);
+            self.watch = Some(watch);
+        }
     }
 
     /// Two ranges to write at once, if both exist and they do not overlap.
@@ -62,19 +117,17 @@ impl Memory {
             let start = address.checked_sub(memory.start)? as usize;
             Some(start..start.checked_add(length)?)
         };
+        let (vram, fcram) = (self.vram.all_mut(), self.fcram.all_mut());
         match (first.0 < FCRAM.start, second.0 < FCRAM.start) {
-            (true, true) => self.vram.get_disjoint_mut([within(VRAM, first)?, within(VRAM, second)?]).ok(),
-            (false, false) => self.fcram.get_disjoint_mut([within(FCRAM, first)?, within(FCRAM, second)?]).ok(),
-            (true, false) => {
-                Some([self.vram.get_mut(within(VRAM, first)?)?, self.fcram.get_mut(within(FCRAM, second)?)?])
-            }
-            (false, true) => {
-                Some([self.fcram.get_mut(within(FCRAM, first)?)?, self.vram.get_mut(within(VRAM, second)?)?])
-            }
+            (true, true) => vram.get_disjoint_mut([within(VRAM, first)?, within(VRAM, second)?]).ok(),
+            (false, false) => fcram.get_disjoint_mut([within(FCRAM, first)?, within(FCRAM, second)?]).ok(),
+            (true, false) => Some([vram.get_mut(within(VRAM, first)?)?, fcram.get_mut(within(FCRAM, second)?)?]),
+            (false, true) => Some([fcram.get_mut(within(FCRAM, first)?)?, vram.get_mut(within(VRAM, second)?)?]),
         }
     }
 
-    fn log_write(&mut self, range: Range<u32>) {
+    /// Tells caches that `range` has changed.
+    pub fn log_write(&mut self, range: Range<u32>) {
         let is_full = self.written.len() == MAX_LOGGED_WRITES;
         match self.written.last_mut() {
             Some(last) if last.start <= range.start && range.start <= last.end => last.end = last.end.max(range.end),
@@ -87,6 +140,11 @@ impl Memory {
     pub fn take_writes(&mut self) -> impl Iterator<Item = Range<u32>> {
         self.written.drain(..)
     }
+}
+
+/// The addresses of `size` bytes, as far as there are addresses.
+pub fn span(address: u32, size: u64) -> Range<u32> {
+    address..u32::try_from(u64::from(address).saturating_add(size)).unwrap_or(u32::MAX)
 }
 
 /// Whether two ranges of addresses share a byte.

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use magpie_cmdlist::{BlockCopy, Lines};
-use magpie_pica::map::is_memory;
 
 use super::report_outside;
 use crate::finding::{Code, Findings};
@@ -19,7 +18,7 @@ pub fn run(copy: &BlockCopy, memory: &mut Memory, findings: &mut Findings) {
         return findings.report(Code::BadTransfer, || "a texture copy has a gap, and a line width of 0".into());
     }
     let [source, target] = sides.map(|side| (side.address, side.span(total).try_into().unwrap_or(usize::MAX)));
-    if !sides.iter().all(|side| is_memory(side.address, side.span(total))) {
+    if !sides.iter().all(|side| memory.contains(side.address, side.span(total))) {
         return report_outside(findings, "a texture copy", source, target);
     }
     if let Some((source, target)) = memory.source_and_target(source, target) {

@@ -11,7 +11,7 @@ const PATTERN_BYTES: usize = 12 * 1024;
 
 /// Only VRAM is written: a fill of FCRAM finishes and changes nothing (measured: Hackerman501/ios3ds).
 pub fn run(fill: &Fill, memory: &mut Memory, findings: &mut Findings) {
-    let size = if VRAM.contains(&fill.address) { fill.size.min(VRAM.end - fill.address) } else { 0 };
+    let size = if VRAM.contains(&fill.address) { fill.size.min(memory.from(fill.address).len() as u32) } else { 0 };
     if size != fill.size {
         findings.report(Code::FillOutsideVram, || {
             format!("a fill of {} bytes at {:#010x} leaves VRAM", fill.size, fill.address)
@@ -22,10 +22,9 @@ pub fn run(fill: &Fill, memory: &mut Memory, findings: &mut Findings) {
     }
 }
 
-/// The target holds at least one value.
 fn repeat(value: &[u8], target: &mut [u8]) {
-    target[..value.len()].copy_from_slice(value);
-    let mut done = value.len();
+    let mut done = value.len().min(target.len());
+    target[..done].copy_from_slice(&value[..done]);
     while done < target.len() {
         let length = done.min(PATTERN_BYTES).min(target.len() - done);
         target.copy_within(..length, done);

@@ -50,6 +50,7 @@ impl Engine {
         }
         let samples_own_target = self.update_plan(bus);
         let draw = self.describe(bus, vertices);
+        bus.memory.will_read(|memory| draw.inputs(memory));
         let observed = bus.observer.is_some().then(|| draw.clone());
         self.pass.push(draw);
         if observed.is_some() || samples_own_target || self.pass.is_full() {
@@ -69,7 +70,7 @@ impl Engine {
             return self.plans.samples_own_target;
         }
         let described = Target::described(&self.processor.registers);
-        let target = described.in_memory();
+        let target = described.in_memory(bus.memory);
         if target != self.pass.target || self.plans.textures.is_full() {
             self.render(bus);
             self.forget_written(bus);
@@ -78,11 +79,11 @@ impl Engine {
         let samples_target = |plans: &super::Plans| {
             plans.sampled_ranges().any(|sampled| target.ranges().any(|drawn| overlap(&sampled, &drawn)))
         };
-        self.plans.update(&mut self.processor, &described, bus.findings);
+        self.plans.update(&mut self.processor, &described, bus.memory, bus.findings);
         if samples_target(&self.plans) && !self.pass.is_empty() {
             self.render(bus);
             self.forget_written(bus);
-            self.plans.update(&mut self.processor, &described, bus.findings);
+            self.plans.update(&mut self.processor, &described, bus.memory, bus.findings);
         }
         self.plans.samples_own_target = samples_target(&self.plans);
         self.plans.samples_own_target

@@ -6,7 +6,6 @@ mod plans;
 use std::num::NonZeroUsize;
 
 use magpie_pica::list::{Header, mask_bits};
-use magpie_pica::map::is_memory;
 
 use self::plans::Plans;
 use crate::finding::{Code, Findings};
@@ -84,11 +83,12 @@ impl Engine {
 
     fn run(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>, words_run: &mut usize) -> Exit {
         if let List::InMemory { address, size } = list
-            && !is_memory(address, size.into())
+            && !bus.memory.contains(address, size.into())
         {
             let message = || format!("a list of {size} bytes at {address:#010x} leaves memory");
             bus.findings.report(Code::AddressOutsideMemory, message);
         }
+        bus.memory.will_read(|_| list.range());
         bus.findings.place.list = list.address();
         let (mut room, mut first) = ([0; WINDOW_WORDS], 0);
         loop {

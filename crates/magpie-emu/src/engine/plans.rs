@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use magpie_pica::map::is_memory;
 use magpie_pica::register::{colorbuffer_write, depthbuffer_read, depthbuffer_write};
 
 use crate::finding::{Code, Findings};
 use crate::fragment::{Combiner, Lighting, Plan};
+use crate::memory::Memory;
 use crate::pass::Target;
 use crate::processor::{Changes, Processor};
 use crate::registers::Registers;
@@ -61,7 +61,7 @@ impl Plans {
         self.plan.clone()
     }
 
-    pub fn update(&mut self, processor: &mut Processor, described: &Target, findings: &mut Findings) {
+    pub fn update(&mut self, processor: &mut Processor, described: &Target, memory: &Memory, findings: &mut Findings) {
         let Processor { registers, tables, changes, .. } = processor;
         changes.remove(Changes::PLAN);
         if take(changes, Changes::LIGHTING) {
@@ -72,10 +72,10 @@ impl Plans {
         } else {
             self.plan.combiner.clone()
         };
-        report_missing_buffers(registers, described, findings);
+        report_missing_buffers(registers, described, memory, findings);
         let lighting = || self.lighting.get_or_insert_with(|| Arc::new(Lighting::new(registers, tables))).clone();
-        let sampler = |unit| sampler(registers, unit, &mut self.textures, findings);
-        self.plan = Arc::new(Plan::new(registers, tables, &described.in_memory(), combiner, lighting, sampler));
+        let sampler = |unit| sampler(registers, unit, &mut self.textures, memory, findings);
+        self.plan = Arc::new(Plan::new(registers, tables, &described.in_memory(memory), combiner, lighting, sampler));
     }
 
     /// The memory of the textures that the plan samples.
@@ -95,6 +95,7 @@ fn sampler(
     registers: &Registers,
     unit: usize,
     textures: &mut TextureCache,
+    memory: &Memory,
     findings: &mut Findings,
 ) -> Option<Sampler> {
     let mode = Mode::new(registers, unit)?;
@@ -102,14 +103,14 @@ fn sampler(
         findings.report(Code::ReservedValue, || format!("texture {unit} has no valid format and size"));
         return None;
     };
-    if let Some(face) = description.ranges().find(|face| !is_memory(face.start, face.len() as u64)) {
+    if let Some(face) = description.ranges().find(|face| !memory.contains(face.start, face.len() as u64)) {
         findings.report(Code::AddressOutsideMemory, || format!("texture {unit} at {:#010x} leaves memory", face.start));
     }
     Some(Sampler::new(registers, unit, mode, textures.get(description)))
 }
 
-fn report_missing_buffers(registers: &Registers, described: &Target, findings: &mut Findings) {
-    let found = described.in_memory();
+fn report_missing_buffers(registers: &Registers, described: &Target, memory: &Memory, findings: &mut Findings) {
+    let found = described.in_memory(memory);
     let uses_depth = registers.flag(depthbuffer_read::ALLOW) || registers.flag(depthbuffer_write::ALLOW);
     let buffers = [
         (

@@ -9,7 +9,9 @@ use super::DrawView;
 use crate::dma::Job;
 use crate::emulator::Emulator;
 use crate::finding::Findings;
+use crate::memory::{Memory, span};
 use crate::picture::Screen;
+use crate::primitive::Draw;
 use crate::screen::Framebuffer;
 use crate::vertex::{Attribute, Selection, Vertices};
 
@@ -21,10 +23,6 @@ pub enum Access {
     Reads(Range<u32>),
     /// Every one of these bytes is written.
     Replaces(Range<u32>),
-}
-
-fn span(address: u32, size: u64) -> Range<u32> {
-    address..u32::try_from(u64::from(address).saturating_add(size)).unwrap_or(u32::MAX)
 }
 
 /// A write that leaves memory does not happen.
@@ -98,23 +96,28 @@ fn copy_accesses(copy: &BlockCopy) -> Vec<Access> {
 impl DrawView<'_> {
     /// The memory of its render buffers, textures, indices and vertices.
     pub fn memory_used(&self) -> Vec<Range<u32>> {
-        let samplers = self.draw.plan.samplers.iter().flatten();
+        self.target.ranges().chain(self.draw.inputs(self.memory)).collect()
+    }
+}
+
+impl Draw {
+    /// The memory of its textures, indices and vertices.
+    pub fn inputs(&self, memory: &Memory) -> Vec<Range<u32>> {
+        let samplers = self.plan.samplers.iter().flatten();
         let textures = samplers.flat_map(|sampler| sampler.image.description.ranges());
-        self.target.ranges().chain(textures).chain(self.arrays()).collect()
+        textures.chain(self.arrays(memory)).collect()
     }
 
-    fn arrays(&self) -> Vec<Range<u32>> {
-        let indices = match &self.draw.vertices {
+    fn arrays(&self, memory: &Memory) -> Vec<Range<u32>> {
+        let indices = match &self.vertices {
             Vertices::Immediate { .. } => return Vec::new(),
-            Vertices::Indexed(indices) => {
-                indices.bytes(self.memory).map(|bytes| span(indices.address, bytes.len() as u64))
-            }
+            Vertices::Indexed(indices) => indices.bytes(memory).map(|bytes| span(indices.address, bytes.len() as u64)),
             Vertices::Consecutive { .. } => None,
         };
         let mut selection = Selection::default();
-        selection.select_all(&self.draw.vertices, self.memory);
+        selection.select_all(&self.vertices, memory);
         let (first, last) = (selection.numbers.iter().min(), selection.numbers.iter().max());
-        let arrays = self.draw.layout.attributes().iter().filter_map(|attribute| {
+        let arrays = self.layout.attributes().iter().filter_map(|attribute| {
             let &Attribute::Array { address, stride, element, components } = attribute else { return None };
             let offset = |number: &u32| u64::from(*number) * u64::from(stride);
             Some(

@@ -5,6 +5,7 @@ use std::ops::Range;
 use magpie_pica::register::*;
 use magpie_pixel::ColorFormat;
 
+use crate::memory::Memory;
 use crate::raster::BAND_ROWS;
 use crate::registers::Registers;
 
@@ -110,8 +111,8 @@ impl Target {
     }
 
     /// Without the buffers that leave memory.
-    pub fn in_memory(self) -> Self {
-        let exists = |range: Range<u32>| magpie_pica::map::is_memory(range.start, range.len() as u64);
+    pub fn in_memory(self, memory: &Memory) -> Self {
+        let exists = |range: Range<u32>| memory.contains(range.start, range.len() as u64);
         Self {
             color: self.color.filter(|&buffer| exists(self.range(buffer))),
             depth: self.depth.filter(|&buffer| exists(self.range(buffer))),

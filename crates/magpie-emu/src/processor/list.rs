@@ -3,7 +3,7 @@
 use magpie_pica::register::{cmdbuf_addr, cmdbuf_size};
 use rustc_hash::FxHashSet;
 
-use crate::memory::Memory;
+use crate::memory::{Memory, span};
 use crate::registers::Registers;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,14 @@ impl<'a> List<'a> {
     pub fn address(self) -> Option<u32> {
         match self {
             Self::InMemory { address, .. } => Some(address),
+            Self::Given(_) => None,
+        }
+    }
+
+    /// The memory that it lies in.
+    pub fn range(self) -> Option<std::ops::Range<u32>> {
+        match self {
+            Self::InMemory { address, size } => Some(span(address, size.into())),
             Self::Given(_) => None,
         }
     }
