@@ -117,7 +117,7 @@ impl DepthStencil {
 fn act<S: Simd>(action: u32, old: Words<S>, reference: Words<S>) -> Words<S> {
     match action {
         0 => old,
-        1 => old & 0,
+        1 => Words::splat(old.token(), 0),
         2 => reference,
         3 => old.min(254) + 1,
         4 => old.max(1) - 1,
