@@ -27,7 +27,7 @@ mod texture;
 mod vertex;
 
 pub use emulator::Emulator;
-pub use finding::{Code, Finding, Place, Severity};
+pub use finding::{Code, Finding, Place, Severity, Subject, UnknownCode};
 pub use inspect::{Access, BufferKind, DrawMesh, DrawView, RenderTarget, ShadedVertex};
 pub use magpie_cmdlist::{Command, Error};
 pub use memory::LentMemory;

@@ -12,10 +12,10 @@ pub fn run(copy: &BlockCopy, memory: &mut Memory, findings: &mut Findings) {
     let (sides, total) = ([copy.source, copy.target], copy.total as u32);
     // Both freeze a console (measured: citra-emu/citra pull 2809).
     if total == 0 {
-        return findings.report(Code::BadTransfer, || "a texture copy moves under 16 bytes".into());
+        return findings.report(Code::CopyTooSmall, || "a texture copy moves under 16 bytes".into());
     }
     if sides.iter().any(|side| side.unit == 0 && side.interval != 0) {
-        return findings.report(Code::BadTransfer, || "a texture copy has a gap, and a line width of 0".into());
+        return findings.report(Code::CopyZeroWidth, || "a texture copy has a gap, and a line width of 0".into());
     }
     let [source, target] = sides.map(|side| (side.address, side.span(total).try_into().unwrap_or(usize::MAX)));
     if !sides.iter().all(|side| memory.contains(side.address, side.span(total))) {

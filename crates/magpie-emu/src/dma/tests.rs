@@ -168,7 +168,7 @@ fn absurd_work_becomes_a_finding() {
     assert_eq!(write_all(&mut Emulator::new(), transfer.register_writes()), [Code::AddressOutsideMemory]);
     let copy = BlockCopy { source: Lines::contiguous(SOURCE), target: Lines::contiguous(TARGET), total: -1 };
     assert_eq!(write_all(&mut Emulator::new(), copy.register_writes()), [Code::AddressOutsideMemory]);
-    assert_eq!(write_all(&mut Emulator::new(), BlockCopy { total: 8, ..copy }.register_writes()), [Code::BadTransfer]);
+    assert_eq!(write_all(&mut Emulator::new(), BlockCopy { total: 8, ..copy }.register_writes()), [Code::CopyTooSmall]);
 }
 
 #[test]

@@ -13,11 +13,11 @@ use crate::memory::Memory;
 pub fn run(transfer: &Transfer, level: Level, memory: &mut Memory, findings: &mut Findings) {
     let [input, output] = images(transfer);
     if output.size() == 0 {
-        return findings.report(Code::BadTransfer, || "a display transfer has no pixels".into());
+        return findings.report(Code::TransferTooSmall, || "a display transfer has no pixels".into());
     }
     // The picture that the program meant is still the most useful one to show.
     if !transfer.has_convertible_formats() {
-        findings.report(Code::BadTransfer, || {
+        findings.report(Code::TransferFormats, || {
             format!("a display transfer cannot convert {:?} to {:?}", input.format, output.format)
         });
     }
