@@ -59,6 +59,6 @@ impl Emulator {
 
     /// Takes the mistakes met so far. One that happens again is then found again.
     pub fn take_findings(&mut self) -> Vec<Finding> {
-        std::mem::take(&mut self.findings.list)
+        self.findings.take()
     }
 }

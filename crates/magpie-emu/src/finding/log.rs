@@ -71,6 +71,13 @@ impl Findings {
         }
     }
 
+    /// Gives the findings away, and forgets them.
+    pub fn take(&mut self) -> Vec<Finding> {
+        self.indices.clear();
+        self.tallies.clear();
+        std::mem::take(&mut self.list)
+    }
+
     /// Counts a repeat or, if it is none, makes way for a new finding and returns false.
     fn fold(&mut self, mistake: Mistake) -> bool {
         self.reports += 1;
