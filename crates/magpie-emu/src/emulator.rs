@@ -47,7 +47,7 @@ impl Emulator {
         Self {
             memory: Memory::default(),
             external: ExternalRegisters::default(),
-            engine: Engine::new(level, options.threads),
+            engine: Engine::new(level, options.threads, options.timing),
             findings: Findings::default(),
             pixel_store: PixelStore::default(),
             recorder: None,
@@ -82,7 +82,9 @@ impl Emulator {
 
     fn step(&mut self, command: &Command, observer: Option<Observer<'_>>) -> Result<(), Error> {
         self.record_before(command);
+        self.engine.meter.iter_mut().for_each(|meter| meter.begin_command(self.findings.place));
         let outcome = self.dispatch(command, observer);
+        self.engine.meter.iter_mut().for_each(|meter| meter.finish_command(self.findings.hang.take()));
         self.record_after(command, outcome.is_ok());
         self.findings.place.command += 1;
         outcome
@@ -159,6 +161,7 @@ impl Emulator {
             let id = (address - EXTERNAL_REGISTERS.start) as u16 / 4;
             self.external.0[usize::from(id)] = value;
             if let Some(job) = dma::Job::started_by(id, &mut self.external, &mut self.findings) {
+                self.engine.meter.iter_mut().for_each(|meter| meter.dma(&job));
                 job.run(self.level, &mut self.memory, &mut self.findings);
             }
         }

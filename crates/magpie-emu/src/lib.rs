@@ -24,6 +24,7 @@ mod registers;
 mod screen;
 mod shader;
 mod texture;
+pub mod timing;
 mod vertex;
 
 pub use emulator::Emulator;

@@ -34,11 +34,12 @@ impl SimdLevel {
 pub struct Options {
     pub(crate) threads: NonZeroUsize,
     pub(crate) simd: SimdLevel,
+    pub(crate) timing: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: NonZeroUsize::MIN, simd: SimdLevel::Best }
+        Self { threads: NonZeroUsize::MIN, simd: SimdLevel::Best, timing: false }
     }
 }
 
@@ -53,5 +54,11 @@ impl Options {
     #[must_use]
     pub fn simd(self, simd: SimdLevel) -> Self {
         Self { simd, ..self }
+    }
+
+    /// Works out [what each job would cost a console](crate::timing), which takes longer. The default is off.
+    #[must_use]
+    pub fn timing(self, timing: bool) -> Self {
+        Self { timing, ..self }
     }
 }

@@ -14,6 +14,7 @@ mod transfer;
 use fearless_simd::Level;
 pub use job::Job;
 use magpie_cmdlist::{ConvertPixels, Error, PixelStore};
+pub use transfer::images as transfer_images;
 
 use crate::finding::{Code, Findings};
 use crate::memory::Memory;

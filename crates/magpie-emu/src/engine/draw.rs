@@ -46,11 +46,15 @@ impl Engine {
         if vertices.count() > MAX_VERTICES {
             let message = || format!("a draw has {} vertices, and the limit is {MAX_VERTICES}", vertices.count());
             bus.findings.report(Code::DrawTooLarge, message);
+            self.meter.iter_mut().for_each(|meter| meter.skip_draw());
             vertices = Vertices::Consecutive { first: 0, count: 0 };
         }
         let samples_own_target = self.update_plan(bus);
         let draw = self.describe(bus, vertices);
         bus.memory.will_read(|memory| draw.inputs(memory));
+        if let Some(meter) = &mut self.meter {
+            meter.queue_draw(self.draws, &draw, self.words_run as u64, &self.processor.registers, bus.memory);
+        }
         let observed = bus.observer.is_some().then(|| draw.clone());
         self.pass.push(draw);
         if observed.is_some() || samples_own_target || self.pass.is_full() {
@@ -123,6 +127,7 @@ impl Engine {
         if !self.pass.is_empty() {
             let images = std::mem::take(&mut self.plans.textures.undecoded);
             self.pass.render(bus.memory, &images, |draw, report| {
+                self.meter.iter_mut().for_each(|meter| meter.finish_draw(&report));
                 for (fault, site) in report.faults.0 {
                     let (code, message) = fault.finding();
                     bus.findings.report_at(draw.place, code, || match site {

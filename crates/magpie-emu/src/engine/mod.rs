@@ -15,6 +15,7 @@ use crate::memory::Memory;
 use crate::pass::Pass;
 use crate::processor::{Action, Jumps, List, Processor};
 use crate::raster::EarlyDepth;
+use crate::timing::Meter;
 
 /// The most words that one submission runs, through all of its jumps.
 const MAX_SUBMITTED_WORDS: usize = 1 << 24;
@@ -45,12 +46,16 @@ pub struct Engine {
     level: Level,
     /// How many draws there have been.
     pub draws: u64,
+    /// How many words the current submission has run.
+    words_run: usize,
+    pub meter: Option<Box<Meter>>,
 }
 
 impl Engine {
-    pub fn new(level: Level, threads: NonZeroUsize) -> Self {
+    pub fn new(level: Level, threads: NonZeroUsize, is_timed: bool) -> Self {
         let (processor, plans) = Default::default();
-        Self { processor, pass: Pass::new(level, threads), plans, level, draws: 0 }
+        let (pass, meter) = (Pass::new(level, threads, is_timed), is_timed.then(Box::default));
+        Self { processor, pass, plans, level, draws: 0, words_run: 0, meter }
     }
 
     /// The CPU writes a register.
@@ -65,23 +70,25 @@ impl Engine {
 
     /// Runs a list and those that it jumps to. Every pixel is in memory when it returns.
     pub fn submit(&mut self, bus: &mut Bus<'_, '_>, mut list: List<'_>) {
-        let (mut jumps, mut words_run) = (Jumps::default(), 0);
-        while let Exit::Jump(channel) = self.run(bus, list, &mut words_run) {
+        let mut jumps = Jumps::default();
+        while let Exit::Jump(channel) = self.run(bus, list) {
             if jumps.is_repeat(&self.processor.registers, channel) {
                 bus.findings.report(Code::EndlessJump, || "the list's jumps form a cycle".into());
                 break;
             }
-            if words_run > MAX_SUBMITTED_WORDS {
+            if self.words_run > MAX_SUBMITTED_WORDS {
                 bus.findings.report(Code::EndlessJump, || format!("the jumps run over {MAX_SUBMITTED_WORDS} words"));
                 break;
             }
             list = List::of_channel(&self.processor.registers, channel);
         }
         self.finish(bus);
+        let words = std::mem::take(&mut self.words_run) as u64;
+        self.meter.iter_mut().for_each(|meter| meter.finish_list(words));
         (bus.findings.place.list, bus.findings.place.word) = (None, None);
     }
 
-    fn run(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>, words_run: &mut usize) -> Exit {
+    fn run(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>) -> Exit {
         if let List::InMemory { address, size } = list
             && !bus.memory.contains(address, size.into())
         {
@@ -99,7 +106,7 @@ impl Engine {
                 if start + header.words() > window.len() && !is_last {
                     break;
                 }
-                *words_run += header.words();
+                self.words_run += header.words();
                 if let Some(exit) = self.run_command(bus, header, &window[start..], (first + start) as u32) {
                     return exit;
                 }
@@ -152,5 +159,7 @@ impl Engine {
     fn finish(&mut self, bus: &mut Bus<'_, '_>) {
         self.draw_immediate(bus);
         self.render(bus);
+        // Each list starts with empty texture caches.
+        self.pass.meters.iter_mut().for_each(Vec::clear);
     }
 }

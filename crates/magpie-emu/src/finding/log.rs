@@ -46,6 +46,8 @@ pub struct Findings {
     pub place: Place,
     /// How many reports there have been, repeats included.
     pub reports: u64,
+    /// The first mistake that hangs a console, since this was last taken.
+    pub hang: Option<Code>,
     indices: FxHashMap<Mistake, usize>,
     /// For each code, how many findings it has, and the index of the last.
     tallies: FxHashMap<Code, (usize, usize)>,
@@ -81,6 +83,7 @@ impl Findings {
     /// Counts a repeat or, if it is none, makes way for a new finding and returns false.
     fn fold(&mut self, mistake: Mistake) -> bool {
         self.reports += 1;
+        self.hang = self.hang.or(mistake.code.hangs().then_some(mistake.code));
         let (count, last) = self.tallies.entry(mistake.code).or_default();
         if let Some(index) = self.indices.get(&mistake).copied().or((*count == Finding::MAX_PER_CODE).then_some(*last))
         {

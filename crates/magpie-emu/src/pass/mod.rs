@@ -20,6 +20,7 @@ use crate::memory::Memory;
 use crate::primitive::{Assembler, Draw, DrawReport, Job, Mesh, Vertex, VertexStage};
 use crate::raster::{Band, draw_band};
 use crate::texture::Image;
+use crate::timing::BandMeter;
 
 /// A pass is rendered once it has this many vertices or draws, which bounds its memory.
 const MAX_VERTICES: usize = 1 << 17;
@@ -63,10 +64,12 @@ pub struct Pass {
     pub unfinished: Assembler<Vertex>,
     /// The early depth buffer, in bands. It grows as it is used, and what it lacks has the value of the last clear.
     pub early_depth: (Vec<Lanes>, Lanes),
+    /// With timing on, what counts the work of each band.
+    pub meters: Option<Vec<BandMeter>>,
 }
 
 impl Pass {
-    pub fn new(level: Level, threads: NonZeroUsize) -> Self {
+    pub fn new(level: Level, threads: NonZeroUsize, is_timed: bool) -> Self {
         Self {
             level,
             workers: Workers::new(threads),
@@ -76,6 +79,7 @@ impl Pass {
             meshes: Vec::new(),
             unfinished: Assembler::default(),
             early_depth: Default::default(),
+            meters: is_timed.then(Vec::new),
         }
     }
 
@@ -98,6 +102,9 @@ impl Pass {
         let meshes = self.make_triangles(memory, images, &mut reports);
         if self.meshes[..meshes].iter().any(|mesh| !mesh.triangles.is_empty()) {
             self.with_buffers(memory, |pass, color, depth| pass.draw_bands(meshes, color, depth));
+        }
+        for (draw, work) in self.meters.iter_mut().flatten().flat_map(|meter| meter.draws.drain(..)) {
+            reports[draw as usize].pixels.add(&work);
         }
         self.draws.iter().zip(reports).for_each(|(draw, report)| done(draw, report));
         self.draws.clear();
@@ -170,16 +177,18 @@ impl Pass {
         let colors = Plane::bands(&target, target.color.map(|buffer| (buffer.format, color)));
         let depths = Plane::bands(&target, target.depth.map(|buffer| (buffer.format, depth)));
         let early_depths = self.early_depth.0.chunks_mut(band_vectors).chain(std::iter::repeat_with(Default::default));
-        let bands = (0..target.bands()).zip(colors.zip(depths).zip(early_depths));
+        let meters = BandMeter::of_bands(&mut self.meters, target.bands());
+        let bands = (0..target.bands()).zip(colors.zip(depths).zip(early_depths.zip(meters)));
         let bands = bands.filter(|(index, _)| meshes.iter().any(|mesh| !mesh.bands[*index].is_empty()));
         let is_large = meshes.iter().map(|mesh| mesh.pixels).sum::<u64>() >= LEAST_SHARED_PIXELS;
-        self.workers.run(is_large, bands, |room, (index, ((color, depth), early_depth))| {
+        self.workers.run(is_large, bands, |room, (index, ((color, depth), (early_depth, meter)))| {
             let mut band = Band {
                 index,
                 width: target.stored_size()[0],
                 color: color.as_ref().map(|plane| plane.load(&target, &mut room.color)).unwrap_or_default(),
                 depth: depth.as_ref().map(|plane| plane.load(&target, &mut room.depth)).unwrap_or_default(),
                 early_depth,
+                meter,
             };
             for mesh in meshes {
                 draw_band(level, mesh, draws, &mut band, room.fragments.get_or_insert_default());

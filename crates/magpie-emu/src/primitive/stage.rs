@@ -10,6 +10,7 @@ use crate::fragment::Plan;
 use crate::lanes::{LANES, Level};
 use crate::memory::Memory;
 use crate::shader::{Machine, Shader, Stop};
+use crate::timing::PixelWork;
 use crate::vertex::{Layout, OutputMap, Selection, Vertices};
 
 /// The most room that the vertices and triangles of one draw may take.
@@ -41,6 +42,8 @@ pub struct DrawReport {
     pub geometry_instructions: u64,
     /// The triangles assembled, before clipping and culling.
     pub triangles: u64,
+    /// What they cover, if anybody counts.
+    pub pixels: PixelWork,
 }
 
 /// One thread's working room for vertices.

@@ -1,6 +1,7 @@
 //! A strip of the render buffers, unpacked to one word a pixel whatever their formats.
 
 use crate::lanes::Lanes;
+use crate::timing::BandMeter;
 
 /// The height of a band: a whole number of 32×32 blocks, and few enough rows to stay in the cache.
 pub const BAND_ROWS: usize = 32;
@@ -15,6 +16,7 @@ pub struct Band<'a> {
     /// Stencil is the top byte, above the depth.
     pub depth: &'a mut [Lanes],
     pub early_depth: &'a mut [Lanes],
+    pub meter: Option<&'a mut BandMeter>,
 }
 
 impl Band<'_> {

@@ -8,4 +8,4 @@ mod scan;
 pub use band::{BAND_ROWS, Band};
 pub use early_depth::EarlyDepth;
 pub use gradients::Gradients;
-pub use scan::draw_band;
+pub use scan::{block_positions, draw_band};

@@ -10,6 +10,12 @@ use crate::primitive::{Corner, Draw, Mesh, Rectangle, SUBPIXELS, Triangle};
 const COLUMNS: Lanes = Lanes([0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3]);
 const ROWS: Lanes = Lanes([0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3]);
 
+/// The pixels of a block at the origin: the column in the low half, and the row above it.
+#[inline(always)]
+pub fn block_positions<S: Simd>(simd: S) -> Words<S> {
+    COLUMNS.words(simd) | ROWS.words(simd) << 16
+}
+
 /// Draws the part of a mesh that lies in one band.
 pub fn draw_band(level: Level, mesh: &Mesh, draws: &[Draw], band: &mut Band<'_>, stage: &mut FragmentStage) {
     let plan_of = |&triangle: &u32| &*draws[mesh.triangles[triangle as usize].draw as usize].plan;
@@ -66,7 +72,7 @@ impl Scanner<'_, '_> {
         let mut edges = each!(at in [0, 1, 2] => {
             Edge::new(simd, &corners[at], &corners[(at + 1) % 3], [left, top], self.plan.is_flipped)
         });
-        let block_positions = COLUMNS.words(simd) | ROWS.words(simd) << 16;
+        let block_positions = block_positions(simd);
         let mut y = top;
         while y < bottom {
             let mut values = each!(at in [0, 1, 2] => edges[at].value);
@@ -88,6 +94,9 @@ impl Scanner<'_, '_> {
             y += 4;
         }
         self.stage.queue.end_run(triangle.vertices, &gradients);
+        if let Some(meter) = &mut self.band.meter {
+            meter.triangle(self.level, self.mesh, self.plan, triangle);
+        }
     }
 
     /// Runs the tests that need no colour, and queues what passes.
@@ -100,10 +109,12 @@ impl Scanner<'_, '_> {
                 passing &= !contains(hole, positions);
             }
         }
+        let mut fragments = passing;
         if tests.timing != Timing::Never || plan.early_depth.is_some() {
             let depth = gradients.depth(gradients.offsets(positions), plan.is_w_buffer);
             if let Some(early_depth) = plan.early_depth {
                 passing &= early_depth.passes(depth, &self.band.early_depth[block]);
+                fragments = passing;
             }
             match tests.timing {
                 Timing::Early => passing = tests.apply(depth, passing, &mut self.band.depth[block]),
@@ -116,6 +127,9 @@ impl Scanner<'_, '_> {
             }
         }
         self.stage.queue.push(block, positions, passing);
+        if let Some(meter) = &mut self.band.meter {
+            meter.block(positions[0], fragments.to_bitmask(), passing.to_bitmask());
+        }
     }
 
     #[inline(never)]

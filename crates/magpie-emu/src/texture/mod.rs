@@ -7,6 +7,7 @@ mod projection;
 mod sampler;
 
 pub use cache::TextureCache;
-pub use description::{Description, Mode};
+pub use description::{Description, Mode, Wrap};
 pub use image::Image;
+pub use projection::Projection;
 pub use sampler::{Sampler, SamplerRoom, approximate_log2};

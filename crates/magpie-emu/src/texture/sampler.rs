@@ -20,14 +20,14 @@ const PARTS: f32 = 256.0;
 #[derive(Debug)]
 pub struct Sampler {
     pub image: Arc<Image>,
-    mode: Mode,
-    coordinates: u8,
-    divides_by_w: bool,
-    magnifies_smoothly: bool,
-    minifies_smoothly: bool,
-    blends_levels: bool,
-    level_bias: f32,
-    level_range: [f32; 2],
+    pub mode: Mode,
+    pub coordinates: u8,
+    pub divides_by_w: bool,
+    pub magnifies_smoothly: bool,
+    pub minifies_smoothly: bool,
+    pub blends_levels: bool,
+    pub level_bias: f32,
+    pub level_range: [f32; 2],
     /// For a shadow texture, what is taken from a fragment's depth.
     shadow_bias: Option<u32>,
 }

@@ -6,7 +6,7 @@ mod output_map;
 pub mod semantic;
 
 pub use indices::{IndexArray, Selection};
-pub use layout::{Attribute, FixedAttributes, Layout};
+pub use layout::{Attribute, Element, FixedAttributes, Layout};
 pub use output_map::OutputMap;
 
 use crate::fault::{Fault, Faults};

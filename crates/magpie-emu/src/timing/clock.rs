@@ -1,0 +1,99 @@
+//! When a console's units would be busy, and when their interrupts would come.
+
+use std::collections::VecDeque;
+
+use magpie_pica::register::external::status;
+
+use super::{JobCost, Unit};
+
+const UNITS: usize = Unit::ALL.len();
+
+/// A unit's signal that it has finished a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Interrupt {
+    /// The unit.
+    pub unit: Unit,
+    /// The clock's time when it did.
+    pub cycle: u64,
+}
+
+/// The time of the bare hardware, with none of the system's overhead. Units work at once, each on one job at a time.
+///
+/// It holds eight bytes for each interrupt that has not been taken.
+#[derive(Clone, Debug, Default)]
+pub struct Clock {
+    now: u64,
+    queues: [Queue; UNITS],
+    /// When each bank of VRAM is rid of its fills.
+    banks_free: [u64; 2],
+}
+
+#[derive(Clone, Debug, Default)]
+struct Queue {
+    /// When the last job that ends does.
+    free: u64,
+    is_hung: bool,
+    interrupts: VecDeque<u64>,
+}
+
+impl Clock {
+    /// A clock at cycle 0, with every unit idle.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The cycles that have passed.
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// Starts a job now or, if its unit is busy, after those before it. After one that hangs, none ever ends.
+    pub fn submit(&mut self, job: &JobCost) {
+        let queue = &mut self.queues[job.unit as usize];
+        queue.is_hung |= job.cycles.is_err();
+        let (Ok(cycles), false) = (job.cycles, queue.is_hung) else { return };
+        // Two fills in one bank barely overlap (measured: profi200/libn3ds).
+        let banks = (0..self.banks_free.len()).filter(|bank| job.banks >> bank & 1 != 0);
+        let start = banks.clone().map(|bank| self.banks_free[bank]).fold(queue.free.max(self.now), u64::max);
+        queue.free = start.saturating_add(cycles);
+        banks.for_each(|bank| self.banks_free[bank] = queue.free);
+        queue.interrupts.extend(job.interrupts.then_some(queue.free));
+    }
+
+    /// Whether a unit has work that is not finished.
+    pub fn is_busy(&self, unit: Unit) -> bool {
+        let queue = &self.queues[unit as usize];
+        queue.is_hung || queue.free > self.now
+    }
+
+    /// The busy flags, as the register at 0x10400034 shows them.
+    pub fn status(&self) -> u32 {
+        let flags = Unit::ALL.iter().zip([status::FILL0, status::FILL1, status::TRANSFER, status::LIST]);
+        flags.filter(|&(&unit, _)| self.is_busy(unit)).fold(0, |word, (_, flag)| word | flag.mask())
+    }
+
+    /// The earliest interrupt that has not been taken, whether or not its time has come. Ties go by [`Unit::ALL`].
+    pub fn next_interrupt(&self) -> Option<Interrupt> {
+        let first_of = |&unit: &Unit| Some(Interrupt { unit, cycle: *self.queues[unit as usize].interrupts.front()? });
+        Unit::ALL.iter().filter_map(first_of).min_by_key(|interrupt| interrupt.cycle)
+    }
+
+    /// Lets `cycles` pass. The interrupts that come on the way wait for [`take_interrupt`](Self::take_interrupt).
+    pub fn advance(&mut self, cycles: u64) {
+        self.now = self.now.saturating_add(cycles);
+    }
+
+    /// Takes the earliest interrupt whose time has come.
+    pub fn take_interrupt(&mut self) -> Option<Interrupt> {
+        let interrupt = self.next_interrupt().filter(|interrupt| interrupt.cycle <= self.now)?;
+        self.queues[interrupt.unit as usize].interrupts.pop_front();
+        Some(interrupt)
+    }
+
+    /// Lets time pass until there is an interrupt, and takes it. If none will ever come, no time passes.
+    pub fn advance_to_interrupt(&mut self) -> Option<Interrupt> {
+        self.now = self.now.max(self.next_interrupt()?.cycle);
+        self.take_interrupt()
+    }
+}
