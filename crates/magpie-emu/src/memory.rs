@@ -8,6 +8,8 @@ use crate::record::Watch;
 
 /// Past this many separate writes, the log says only that everything may have changed.
 const MAX_LOGGED_WRITES: usize = 1024;
+/// Both memories begin and end at multiples of this.
+const BLOCK_BYTES: u32 = 1 << 18;
 
 /// Bytes that a host can lend as VRAM or FCRAM: a `Vec<u8>`, a mapped file, or a view of memory that it owns.
 ///
@@ -44,13 +46,16 @@ pub struct Memory {
     pub vram: Bank,
     pub fcram: Bank,
     written: Vec<Range<u32>>,
+    /// Whether each block of addresses may hold anything but zeros.
+    touched: Vec<bool>,
     /// Is present while a command is being recorded.
     pub watch: Option<Box<Watch>>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { vram: Bank::zeroed(VRAM), fcram: Bank::zeroed(FCRAM), written: Vec::new(), watch: None }
+        let touched = vec![false; (FCRAM.end / BLOCK_BYTES) as usize];
+        Self { vram: Bank::zeroed(VRAM), fcram: Bank::zeroed(FCRAM), written: Vec::new(), touched, watch: None }
     }
 }
 
@@ -128,12 +133,20 @@ impl Memory {
 
     /// Tells caches that `range` has changed.
     pub fn log_write(&mut self, range: Range<u32>) {
+        let blocks = (range.start / BLOCK_BYTES) as usize..range.end.min(FCRAM.end).div_ceil(BLOCK_BYTES) as usize;
+        self.touched.get_mut(blocks).unwrap_or_default().fill(true);
         let is_full = self.written.len() == MAX_LOGGED_WRITES;
         match self.written.last_mut() {
             Some(last) if last.start <= range.start && range.start <= last.end => last.end = last.end.max(range.end),
             _ if is_full => self.written = Vec::from([0..u32::MAX; 1]),
             _ => self.written.push(range),
         }
+    }
+
+    /// The blocks that have ever been written or lent. The others hold zeros, and to read them would cost time.
+    pub fn touched(&self) -> impl Iterator<Item = Range<u32>> {
+        let blocks = (0..).step_by(BLOCK_BYTES as usize).zip(&self.touched).filter(|(_, is_touched)| **is_touched);
+        blocks.map(|(start, _)| start..start + BLOCK_BYTES)
     }
 
     /// The ranges that may have changed since the last call.

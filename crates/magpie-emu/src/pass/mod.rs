@@ -12,7 +12,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use self::plane::Plane;
-pub use self::target::{Buffer, DepthFormat, Format, Target};
+pub use self::target::{Buffer, DepthFormat, Format, MAX_SIDE, Target};
 use self::workers::Workers;
 use crate::fragment::{FragmentStage, Plan};
 use crate::lanes::{LANES, Lanes, Level};

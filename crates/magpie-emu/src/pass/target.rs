@@ -10,7 +10,7 @@ use crate::raster::BAND_ROWS;
 use crate::registers::Registers;
 
 /// The longest side of a render buffer (documented: 3dbrew, `GPUREG_FRAMEBUFFER_DIM`).
-const MAX_SIDE: u32 = 1024;
+pub const MAX_SIDE: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DepthFormat {

@@ -47,6 +47,15 @@ impl<V: Copy> Assembler<V> {
         Some(triangle)
     }
 
+    /// One that holds the first `count` of `held`.
+    pub fn resumed(held: [V; 2], count: usize, oldest: usize) -> Self {
+        Self { held, count, oldest }
+    }
+
+    pub fn oldest(&self) -> usize {
+        self.oldest
+    }
+
     pub fn held(&self) -> &[V] {
         &self.held[..self.count]
     }

@@ -1,5 +1,6 @@
 //! Records the commands that run, with loads of only the memory that they read.
 
+mod preamble;
 mod watch;
 
 use magpie_cmdlist::Command;
@@ -19,8 +20,21 @@ impl Emulator {
     ///
     /// It has each command that runs, after loads of the memory that the command reads and that a replay would lack.
     /// Writes to memory that the GPU never reads are left out, whether they are loads or are made in lent memory.
+    ///
+    /// It begins with the registers, shaders and tables as they are now. No command can set the early depth buffer, an
+    /// unfinished primitive or a half-written vector, so begin between frames.
     pub fn start_recording(&mut self) {
         self.recorder = Some(Recorder { commands: Vec::new(), watch: Some(Box::default()) });
+        if self.findings.place.command > 0 {
+            self.record_state();
+        }
+    }
+
+    pub(crate) fn record_state(&mut self) {
+        if let Some(mut recorder) = self.recorder.take() {
+            recorder.commands.extend(preamble::commands(self));
+            self.recorder = Some(recorder);
+        }
     }
 
     /// Takes what has been recorded since the last call. The recording goes on, and piles up until it is taken.
