@@ -1,1 +1,5 @@
 //! Self-contained HTML reports and traces of what Magpie's emulator did.
+
+mod trace;
+
+pub use trace::Trace;

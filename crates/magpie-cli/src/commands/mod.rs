@@ -5,6 +5,7 @@ mod convert;
 mod disasm;
 mod extract;
 mod info;
+mod profile;
 mod run;
 
 use std::process::ExitCode;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     Run(run::Arguments),
+    Profile(profile::Arguments),
     Info(info::Arguments),
     Extract(extract::Arguments),
     Convert(convert::Arguments),
@@ -24,6 +26,7 @@ impl Subcommand {
     pub fn execute(&self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(arguments) => run::execute(arguments),
+            Self::Profile(arguments) => profile::execute(arguments),
             Self::Info(arguments) => info::execute(arguments),
             Self::Extract(arguments) => extract::execute(arguments),
             Self::Convert(arguments) => convert::execute(arguments),
