@@ -1,0 +1,191 @@
+//! The console around the GPU: frames, time and buttons.
+
+use std::collections::HashSet;
+
+use anyhow::{Error, Result, bail, ensure};
+use magpie_emu::{Command, Emulator, Options};
+
+use crate::addresses::{Mapping, WINDOWS};
+use crate::events::{Event, Events};
+use crate::gx::{Presentation, Request};
+use crate::input::Held;
+use crate::output::{Output, tell};
+use crate::settings::Settings;
+
+/// The ARM11's clock (documented: libctru, os.h).
+pub const TICKS_PER_SECOND: u64 = 268_111_856;
+/// From one vertical blank to the next: 414 lines of 451 pixel clocks (documented: 3dbrew, GPU/External Registers).
+const TICKS_PER_REFRESH: u64 = 414 * 451 * 24;
+/// Reading the clock takes about a microsecond, so that a loop that watches it ends.
+const TICKS_PER_READING: u64 = 268;
+/// A program that waits this often without ending a frame is stuck: a minute on a console.
+const MAX_IDLE_REFRESHES: u32 = 3600;
+const MAX_REFUSALS_TOLD: usize = 20;
+
+/// Why a program is ended, with its pictures and its dump kept.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    /// This is no failure.
+    #[error("the last frame has ended")]
+    OutOfFrames,
+    #[error("the program is stuck: frame {0} has lasted {MAX_IDLE_REFRESHES} vertical blanks")]
+    Stuck(u64),
+    #[error("the program takes a LightLock that it already holds")]
+    Deadlock,
+    #[error("the program has called svcBreak({0}), as libctru and citro3d do when a command buffer or queue is full")]
+    Break(u8),
+}
+
+pub struct Console {
+    pub emulator: Emulator,
+    pub events: Events,
+    /// Whether the screens are on. What `gfxInit` presents before that is no frame.
+    pub is_lit: bool,
+    /// What was held at the last scan, and at the one before.
+    pub held: [Held; 2],
+    settings: Settings,
+    /// Is opened by the first command, so that a program that only prints its usage leaves no files.
+    output: Option<Output>,
+    frame: u64,
+    has_run_commands: bool,
+    has_presented: [bool; 2],
+    frame_at_main_loop: Option<u64>,
+    idle_refreshes: u32,
+    ticks: u64,
+    refusals_told: HashSet<String>,
+}
+
+impl Console {
+    pub fn new(settings: Settings, [linear_heap, vram]: [Mapping; 2]) -> Self {
+        let mut emulator = Emulator::with_options(&Options::default().threads(settings.threads));
+        emulator.lend_fcram(linear_heap);
+        emulator.lend_vram(vram);
+        if settings.dump.is_some() {
+            emulator.start_recording();
+        }
+        Self {
+            emulator,
+            events: Events::default(),
+            is_lit: false,
+            held: Default::default(),
+            settings,
+            output: None,
+            frame: 0,
+            has_run_commands: false,
+            has_presented: [false; 2],
+            frame_at_main_loop: None,
+            idle_refreshes: 0,
+            ticks: 0,
+            refusals_told: HashSet::new(),
+        }
+    }
+
+    /// Runs the commands of a call, or tells why it has none. Says whether they ran.
+    pub fn run(&mut self, commands: Result<Vec<Command>>) -> Result<bool> {
+        let Ok(commands) = commands.map_err(|refusal| self.refuse(&refusal)) else { return Ok(false) };
+        // Programs write memory without telling anyone, so any of it may have changed.
+        for window in WINDOWS {
+            self.emulator.memory_changed(window.physical.start, window.physical.len());
+        }
+        self.has_run_commands |= !commands.is_empty();
+        self.emulator.run(commands)?;
+        let recording = self.emulator.take_recording();
+        Output::opened(&mut self.output, &self.settings)?.record(&recording)?;
+        Ok(true)
+    }
+
+    pub fn refuse(&mut self, refusal: &Error) {
+        let message = format!("{refusal:#}");
+        if self.refusals_told.len() < MAX_REFUSALS_TOLD && self.refusals_told.insert(message.clone()) {
+            tell(format_args!("frame {}: {message}", self.frame));
+        }
+    }
+
+    /// Even a request that is refused, or that would hang a console, raises its event, so that the program goes on.
+    pub fn submit(&mut self, request: Request) -> Result<bool> {
+        self.events.pending.extend(request.event());
+        self.run(request.commands(&self.emulator))
+    }
+
+    pub fn present(&mut self, presentation: &Presentation) -> Result<()> {
+        let screen = usize::from(presentation.is_bottom);
+        if self.has_presented[screen] {
+            self.end_frame()?;
+        }
+        ensure!(self.has_frames_left(), Stop::OutOfFrames);
+        self.has_presented[screen] = self.run(presentation.commands())? && self.is_lit;
+        Ok(())
+    }
+
+    pub fn vertical_blank(&mut self) -> Result<()> {
+        self.end_presented_frame()?;
+        self.idle_refreshes += 1;
+        if self.idle_refreshes > MAX_IDLE_REFRESHES {
+            bail!(if self.has_frames_left() { Stop::Stuck(self.frame) } else { Stop::OutOfFrames });
+        }
+        self.ticks = (self.ticks / TICKS_PER_REFRESH + 1).saturating_mul(TICKS_PER_REFRESH);
+        self.events.pending.extend([Event::TopBlank, Event::BottomBlank]);
+        Ok(())
+    }
+
+    /// Begins a pass of the main loop, and says whether it should run. A pass that presents nothing is a frame too.
+    pub fn main_loop(&mut self) -> Result<bool> {
+        self.end_presented_frame()?;
+        if self.frame_at_main_loop == Some(self.frame) {
+            self.end_frame()?;
+        }
+        self.frame_at_main_loop = Some(self.frame);
+        Ok(self.has_frames_left())
+    }
+
+    pub fn scan_input(&mut self) {
+        self.held = [self.settings.keys.held_in(self.frame), self.held[0]];
+    }
+
+    pub fn read_clock(&mut self) -> u64 {
+        self.ticks = self.ticks.saturating_add(TICKS_PER_READING);
+        self.ticks
+    }
+
+    /// A sleep that spans vertical blanks raises only the first.
+    pub fn sleep(&mut self, nanoseconds: u64) -> Result<()> {
+        let ticks = u128::from(nanoseconds) * u128::from(TICKS_PER_SECOND) / 1_000_000_000;
+        let end = self.ticks.saturating_add(ticks as u64);
+        if end / TICKS_PER_REFRESH > self.ticks / TICKS_PER_REFRESH {
+            self.vertical_blank()?;
+        }
+        self.ticks = self.ticks.max(end);
+        Ok(())
+    }
+
+    /// Ends a frame that is under way, prints the findings and completes the dump.
+    pub fn finish(&mut self) -> Result<()> {
+        if self.has_run_commands {
+            self.end_frame()?;
+        }
+        self.output.take().map_or(Ok(()), |output| output.finish(self.emulator.findings(), self.frame))
+    }
+
+    fn has_frames_left(&self) -> bool {
+        self.frame < self.settings.frames
+    }
+
+    fn end_presented_frame(&mut self) -> Result<()> {
+        if self.has_presented.contains(&true) { self.end_frame() } else { Ok(()) }
+    }
+
+    fn end_frame(&mut self) -> Result<()> {
+        if !self.has_frames_left() {
+            return Ok(());
+        }
+        self.run(Ok(vec![Command::EndFrame]))?;
+        Output::opened(&mut self.output, &self.settings)?.write_pictures(&self.emulator, self.frame)?;
+        self.frame += 1;
+        (self.has_run_commands, self.has_presented, self.idle_refreshes) = (false, [false; 2], 0);
+        self.ticks = self.ticks.max(self.frame * TICKS_PER_REFRESH);
+        if !self.has_frames_left() {
+            self.emulator.stop_recording();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Pictures, the dump and messages.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use magpie_dump::{Form, Writer};
+use magpie_emu::{Command, Emulator, Finding, Screen};
+use tempfile::TempPath;
+
+use crate::settings::Settings;
+
+/// Writes a line to standard error. If nobody listens there, the work still counts.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "magpie: {message}");
+}
+
+pub struct Output {
+    folder: Option<PathBuf>,
+    dump: Option<Recording>,
+}
+
+impl Output {
+    /// The output in `slot`, which is opened first if need be.
+    pub fn opened<'a>(slot: &'a mut Option<Self>, settings: &Settings) -> Result<&'a mut Self> {
+        if let Some(output) = slot {
+            return Ok(output);
+        }
+        if let Some(folder) = &settings.out {
+            fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
+        }
+        let dump = settings.dump.as_deref().map(|path| Recording::new(path).with_context(|| cannot_write(path)));
+        Ok(slot.insert(Self { folder: settings.out.clone(), dump: dump.transpose()? }))
+    }
+
+    pub fn record(&mut self, commands: &[Command]) -> Result<()> {
+        let Some(Recording { writer, path, .. }) = &mut self.dump else { return Ok(()) };
+        commands.iter().try_for_each(|command| writer.write(command)).with_context(|| cannot_write(path))
+    }
+
+    pub fn write_pictures(&self, emulator: &Emulator, frame: u64) -> Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        for &screen in Screen::ALL {
+            if let Some(picture) = if screen == Screen::Top { emulator.top_screen() } else { emulator.screen(screen) } {
+                let path = folder.join(format!("{}_{frame:04}.png", screen.name()));
+                write_png(&path, &picture).with_context(|| cannot_write(&path))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, findings: &[Finding], frames: u64) -> Result<()> {
+        for finding in findings {
+            let _ = writeln!(io::stderr(), "{finding}\n");
+        }
+        let frames = format!("{frames} frame{}", if frames == 1 { "" } else { "s" });
+        if let Some(folder) = self.folder {
+            tell(format_args!("wrote {frames} to {}", folder.display()));
+        }
+        if let Some(Recording { writer, draft, path }) = self.dump {
+            writer.finish().with_context(|| cannot_write(&path))?.iter().for_each(tell);
+            draft.persist(&path).map_err(|refusal| refusal.error).with_context(|| cannot_write(&path))?;
+            tell(format_args!("recorded {frames} in {}", path.display()));
+        }
+        Ok(())
+    }
+}
+
+fn write_png(path: &Path, picture: &magpie_emu::Picture) -> Result<()> {
+    let pixels: Vec<[u8; 3]> = picture.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()?.write_image_data(pixels.as_flattened())?;
+    Ok(fs::write(path, bytes)?)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// A dump that is written to a draft, which replaces `path` once it is whole.
+struct Recording {
+    writer: Writer<'static>,
+    draft: TempPath,
+    path: PathBuf,
+}
+
+// SAFETY: `Writer` is not `Send` only because it erases its output's type, and this one owns a `BufWriter<File>`.
+unsafe impl Send for Recording {}
+
+impl Recording {
+    fn new(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        let mut forms = [Form::Native, Form::CiTrace, Form::Script].into_iter();
+        let form = forms.find(|form| extension.eq_ignore_ascii_case(form.name()));
+        let form = form.context("MAGPIE_DUMP must end in .mgd, .ctf or .mgs")?;
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let draft = tempfile::Builder::new().prefix(".magpie").make_in(folder, |path| File::create_new(path))?;
+        let (file, draft) = draft.into_parts();
+        Ok(Self { writer: Writer::new(form, BufWriter::new(file))?, draft, path })
+    }
+}
