@@ -84,7 +84,10 @@ impl Emulator {
         self.record_before(command);
         self.engine.meter.iter_mut().for_each(|meter| meter.begin_command(self.findings.place));
         let outcome = self.dispatch(command, observer);
-        self.engine.meter.iter_mut().for_each(|meter| meter.finish_command(self.findings.hang.take()));
+        if let Some(meter) = &mut self.engine.meter {
+            meter.finish_command(self.findings.hang.take());
+            meter.job.iter().for_each(|job| self.engine.clock.submit(job));
+        }
         self.record_after(command, outcome.is_ok());
         self.findings.place.command += 1;
         outcome
@@ -161,7 +164,10 @@ impl Emulator {
             let id = (address - EXTERNAL_REGISTERS.start) as u16 / 4;
             self.external.0[usize::from(id)] = value;
             if let Some(job) = dma::Job::started_by(id, &mut self.external, &mut self.findings) {
-                self.engine.meter.iter_mut().for_each(|meter| meter.dma(&job));
+                match &mut self.engine.meter {
+                    Some(meter) => meter.dma(&job),
+                    None => self.engine.clock.finish_dma_at_once(&job),
+                }
                 job.run(self.level, &mut self.memory, &mut self.findings);
             }
         }

@@ -8,6 +8,7 @@ use magpie_cmdlist::{Command, Error};
 use crate::emulator::Emulator;
 use crate::finding::Finding;
 use crate::picture::{Picture, Screen};
+use crate::timing::Interrupt;
 
 /// How far the host may run ahead of the emulator.
 const QUEUED_REQUESTS: usize = 256;
@@ -16,6 +17,8 @@ const QUEUED_REQUESTS: usize = 256;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
+    /// A unit has finished a job. With timing on, the clock is advanced to it, as if the program had waited.
+    Interrupt(Interrupt),
     /// A mistake was met for the first time.
     Finding(Finding),
     /// A frame has ended.
@@ -70,13 +73,8 @@ impl FrontEnd {
     pub fn spawn(mut emulator: Emulator) -> std::io::Result<Self> {
         let ((requests, queue), (out, events)) = (bounded(QUEUED_REQUESTS), unbounded());
         let thread = thread::Builder::new().name("magpie".into()).spawn(move || {
-            for request in queue {
-                match request {
-                    // Nobody need be listening.
-                    Request::Execute(command) => execute(&mut emulator, &command, |event| drop(out.send(event))),
-                    Request::Call(work) => work(&mut emulator),
-                }
-            }
+            // Nobody need be listening.
+            queue.into_iter().for_each(|request| serve(&mut emulator, request, |event| drop(out.send(event))));
             emulator
         })?;
         Ok(Self { requests, events, thread })
@@ -110,14 +108,25 @@ impl FrontEnd {
     }
 }
 
-fn execute(emulator: &mut Emulator, command: &Command, mut send: impl FnMut(Event)) {
-    let (place, known) = (emulator.findings.place, emulator.findings().len());
-    let outcome = emulator.execute(command);
-    emulator.findings()[known..].iter().cloned().map(Event::Finding).for_each(&mut send);
-    if let Err(error) = outcome {
-        send(Event::Refused { command: place.command, error });
-    } else if *command == Command::EndFrame {
-        let screens = Screen::ALL.iter().filter_map(|&screen| Some((screen, emulator.screen(screen)?))).collect();
-        send(Event::Frame { number: place.frame, screens });
+fn serve(emulator: &mut Emulator, request: Request, mut send: impl FnMut(Event)) {
+    let known = emulator.findings().len();
+    let last_event = match request {
+        Request::Execute(command) => execute(emulator, &command),
+        Request::Call(work) => {
+            work(emulator);
+            None
+        }
+    };
+    emulator.findings().iter().skip(known).cloned().map(Event::Finding).for_each(&mut send);
+    let interrupts = std::iter::from_fn(|| emulator.clock_mut().advance_to_interrupt());
+    interrupts.map(Event::Interrupt).chain(last_event).for_each(send);
+}
+
+fn execute(emulator: &mut Emulator, command: &Command) -> Option<Event> {
+    let place = emulator.findings.place;
+    if let Err(error) = emulator.execute(command) {
+        return Some(Event::Refused { command: place.command, error });
     }
+    let screens = Screen::ALL.iter().filter_map(|&screen| Some((screen, emulator.screen(screen)?)));
+    (*command == Command::EndFrame).then(|| Event::Frame { number: place.frame, screens: screens.collect() })
 }

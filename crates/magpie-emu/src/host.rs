@@ -1,4 +1,4 @@
-//! What a host does as the console's CPU: it reads and writes memory and registers.
+//! What a host does as the console's CPU: it reads and writes memory and registers, and takes interrupts.
 
 use magpie_cmdlist::{Command, Error};
 use magpie_pica::map::{EXTERNAL_REGISTERS, FCRAM, INTERNAL_REGISTERS, LCD_REGISTERS, VRAM};
@@ -6,6 +6,7 @@ use magpie_pica::map::{EXTERNAL_REGISTERS, FCRAM, INTERNAL_REGISTERS, LCD_REGIST
 use crate::emulator::Emulator;
 use crate::finding::Finding;
 use crate::memory::{LentMemory, span};
+use crate::timing::{Clock, Interrupt};
 
 impl Emulator {
     /// Uses `memory` as VRAM from its first address, and returns what was in use.
@@ -55,6 +56,24 @@ impl Emulator {
             return Err(Error::InvalidValue);
         }
         self.execute(&Command::WriteRegister { address, value })
+    }
+
+    /// Takes the earliest interrupt whose time has come. Each fill, transfer, copy and list raises one.
+    ///
+    /// Without [timing](crate::Options::timing) it comes at once. With timing it comes when the [clock](Self::clock_mut)
+    /// has been advanced to the end of the job, and never once the unit has hung.
+    pub fn take_interrupt(&mut self) -> Option<Interrupt> {
+        self.engine.clock.take_interrupt()
+    }
+
+    /// The clock that every job is submitted to. Only the host makes time pass.
+    pub fn clock(&self) -> &Clock {
+        &self.engine.clock
+    }
+
+    /// The same, to advance it.
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        &mut self.engine.clock
     }
 
     /// Takes the mistakes met so far. One that happens again is then found again.

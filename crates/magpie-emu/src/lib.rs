@@ -29,6 +29,7 @@ mod texture;
 pub mod timing;
 mod vertex;
 
+pub use crossbeam_channel::Receiver;
 pub use emulator::Emulator;
 pub use finding::{Code, Finding, Place, Severity, Subject, UnknownCode};
 pub use front_end::{Event, FrontEnd};

@@ -15,7 +15,7 @@ use crate::memory::Memory;
 use crate::pass::Pass;
 use crate::processor::{Action, Jumps, List, Processor};
 use crate::raster::EarlyDepth;
-use crate::timing::Meter;
+use crate::timing::{Clock, Meter, Unit};
 
 /// The most words that one submission runs, through all of its jumps.
 const MAX_SUBMITTED_WORDS: usize = 1 << 24;
@@ -49,13 +49,14 @@ pub struct Engine {
     /// How many words the current submission has run.
     words_run: usize,
     pub meter: Option<Box<Meter>>,
+    pub clock: Clock,
 }
 
 impl Engine {
     pub fn new(level: Level, threads: NonZeroUsize, is_timed: bool) -> Self {
         let (processor, plans) = Default::default();
         let (pass, meter) = (Pass::new(level, threads, is_timed), is_timed.then(Box::default));
-        Self { processor, pass, plans, level, draws: 0, words_run: 0, meter }
+        Self { processor, pass, plans, level, draws: 0, words_run: 0, meter, clock: Clock::new() }
     }
 
     /// The CPU writes a register.
@@ -84,7 +85,10 @@ impl Engine {
         }
         self.finish(bus);
         let words = std::mem::take(&mut self.words_run) as u64;
-        self.meter.iter_mut().for_each(|meter| meter.finish_list(words));
+        match &mut self.meter {
+            Some(meter) => meter.finish_list(words),
+            None => self.clock.finish_at_once(Unit::P3d),
+        }
         (bus.findings.place.list, bus.findings.place.word) = (None, None);
     }
 

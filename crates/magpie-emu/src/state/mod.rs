@@ -10,6 +10,7 @@ use magpie_cmdlist::{PixelSetting, PixelStore, StoreParameter};
 use self::container::{Reader, Writer};
 use crate::emulator::Emulator;
 use crate::registers::Bank;
+use crate::timing::{Clock, Meter};
 
 /// Why a saved state is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,11 +33,12 @@ pub enum StateError {
 impl Emulator {
     /// Memory and everything else that later commands can tell. Memory that holds zeros takes no room.
     ///
-    /// Findings, options and a recording are the host's, and are not part of it.
+    /// Findings, costs, options and a recording are the host's, and are not part of it.
     pub fn save_state(&self) -> Vec<u8> {
         let mut out = Writer::new();
         let place = self.findings.place;
         out.counters(b"CNTR", 0, [place.frame, place.command, self.engine.draws]);
+        out.counters(b"CLCK", 0, self.engine.clock.numbers());
         out.words(b"XREG", 0, self.external.0);
         for &parameter in StoreParameter::ALL {
             out.words(b"STOR", parameter.code() as usize, [self.pixel_store.get(parameter) as u32]);
@@ -60,6 +62,9 @@ impl Emulator {
         (self.engine.processor, self.pixel_store) = (processor, store);
         pass.restore(&mut self.engine.pass);
         self.external = Bank(saved.section(b"XREG", 0).words());
+        let mut clock = saved.section(b"CLCK", 0);
+        self.engine.clock = Clock::from_numbers(|| clock.counter());
+        self.engine.meter.iter_mut().for_each(|meter| **meter = Meter::default());
         let mut counters = saved.section(b"CNTR", 0);
         for counter in [&mut self.findings.place.frame, &mut self.findings.place.command, &mut self.engine.draws] {
             *counter = counters.counter().min(MAX_COUNTER);

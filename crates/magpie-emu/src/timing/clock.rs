@@ -4,9 +4,12 @@ use std::collections::VecDeque;
 
 use magpie_pica::register::external::status;
 
-use super::{JobCost, Unit};
+use super::{JobCost, Unit, count};
+use crate::dma;
 
 const UNITS: usize = Unit::ALL.len();
+/// The most interrupts of one unit that wait to be taken.
+const MAX_WAITING: usize = 1 << 16;
 
 /// A unit's signal that it has finished a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +23,7 @@ pub struct Interrupt {
 
 /// The time of the bare hardware, with none of the system's overhead. Units work at once, each on one job at a time.
 ///
-/// It holds eight bytes for each interrupt that has not been taken.
+/// Up to 65,536 of a unit's interrupts wait to be taken, and later ones are dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Clock {
     now: u64,
@@ -35,6 +38,12 @@ struct Queue {
     free: u64,
     is_hung: bool,
     interrupts: VecDeque<u64>,
+}
+
+impl Queue {
+    fn raise(&mut self, cycle: Option<u64>) {
+        self.interrupts.extend(cycle.filter(|_| self.interrupts.len() < MAX_WAITING));
+    }
 }
 
 impl Clock {
@@ -58,7 +67,35 @@ impl Clock {
         let start = banks.clone().map(|bank| self.banks_free[bank]).fold(queue.free.max(self.now), u64::max);
         queue.free = start.saturating_add(cycles);
         banks.for_each(|bank| self.banks_free[bank] = queue.free);
-        queue.interrupts.extend(job.interrupts.then_some(queue.free));
+        queue.raise(job.interrupts.then_some(queue.free));
+    }
+
+    /// Without timing, a job takes no time and never hangs.
+    pub(crate) fn finish_at_once(&mut self, unit: Unit) {
+        self.queues[unit as usize].raise(Some(self.now));
+    }
+
+    pub(crate) fn finish_dma_at_once(&mut self, job: &dma::Job) {
+        self.finish_at_once(count::dma(job).0);
+    }
+
+    /// All that it holds, for a saved state.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = u64> {
+        let queues = self.queues.iter().flat_map(|Queue { free, is_hung, interrupts }| {
+            [*free, (*is_hung).into(), interrupts.len() as u64].into_iter().chain(interrupts.iter().copied())
+        });
+        [self.now].into_iter().chain(self.banks_free).chain(queues)
+    }
+
+    /// The clock whose [numbers](Self::numbers) `next` gives.
+    pub(crate) fn from_numbers(mut next: impl FnMut() -> u64) -> Self {
+        let (now, banks_free) = (next(), [next(), next()]);
+        let queue = |_| Queue {
+            free: next(),
+            is_hung: next() != 0,
+            interrupts: (0..next().min(MAX_WAITING as u64)).map(|_| next()).collect(),
+        };
+        Self { now, banks_free, queues: std::array::from_fn(queue) }
     }
 
     /// Whether a unit has work that is not finished.

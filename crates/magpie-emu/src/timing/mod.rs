@@ -6,7 +6,7 @@
 //! ```
 //! use magpie_cmdlist::CommandList;
 //! use magpie_cmdlist::state::Target;
-//! use magpie_emu::timing::{Clock, Unit, microseconds};
+//! use magpie_emu::timing::{Unit, microseconds};
 //! use magpie_emu::{Emulator, Options};
 //!
 //! let mut list = CommandList::default();
@@ -14,11 +14,7 @@
 //! list.clear_color([0, 0, 0, 255])?;
 //!
 //! let mut emulator = Emulator::with_options(&Options::default().timing(true));
-//! let mut clock = Clock::new();
-//! for command in &list {
-//!     emulator.execute(&command)?;
-//!     emulator.job_cost().into_iter().for_each(|job| clock.submit(job));
-//! }
+//! let clock = emulator.run(&list)?.clock_mut();
 //! assert!(clock.is_busy(Unit::Fill0));
 //! while let Some(interrupt) = clock.advance_to_interrupt() {
 //!     println!("{} is done after {:.0} µs", interrupt.unit.name(), microseconds(interrupt.cycle));
