@@ -2,6 +2,8 @@
 
 mod docs;
 mod generated;
+mod header;
+mod install;
 
 use clap::Parser;
 
@@ -10,10 +12,16 @@ use clap::Parser;
 enum Task {
     /// Generate docs/registers.md from the register table
     Docs(generated::Mode),
+    /// Generate magpie.h from the C library
+    Header(generated::Mode),
+    /// Install the C libraries, with their headers, pkg-config files and a CMake package
+    Install(install::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Docs(mode) => docs::run(&mode),
+        Task::Header(mode) => header::run(&mode),
+        Task::Install(arguments) => install::run(&arguments),
     }
 }

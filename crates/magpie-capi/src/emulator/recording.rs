@@ -1,0 +1,83 @@
+//! Records to a file that appears whole or not at all.
+
+use std::ffi::c_char;
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+
+use magpie_dump::{Command, Form, Writer};
+use tempfile::TempPath;
+
+use super::{magpie_emulator, with_emulator};
+use crate::pointers;
+use crate::status::*;
+
+pub(super) struct Recording {
+    path: PathBuf,
+    /// The first error is kept for the end.
+    writer: io::Result<Writer<'static>>,
+    draft: TempPath,
+}
+
+impl Recording {
+    fn create(path: &Path) -> io::Result<Self> {
+        // A link keeps pointing at the new content, and a change of folder does not move it.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        if path.exists() && !path.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let folder = path.parent().unwrap_or(&path);
+        let draft = tempfile::Builder::new().prefix(".magpie").make_in(folder, |path| File::create_new(path))?;
+        let (file, draft) = draft.into_parts();
+        Ok(Self { writer: Ok(Writer::new(Form::Native, BufWriter::new(file))?), draft, path })
+    }
+
+    pub fn write(&mut self, commands: &[Command]) {
+        if let Ok(writer) = &mut self.writer
+            && let Err(error) = commands.iter().try_for_each(|command| writer.write(command))
+        {
+            self.writer = Err(error);
+        }
+    }
+
+    fn finish(self) -> Outcome {
+        let written = self.writer.and_then(Writer::finish);
+        written.and_then(|_| Ok(self.draft.persist(&self.path)?)).map_err(|error| cannot_write(&self.path, &error))
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    Failure::new(MAGPIE_ERROR_FILE, format!("cannot write {}: {error}", path.display()))
+}
+
+/// Begins to record a .mgd dump: the state now, then each command, with only the memory that the GPU reads.
+/// Begin between frames. The file appears at magpie_stop_recording.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magpie_start_recording(
+    emulator: Option<&mut magpie_emulator>,
+    path: *const c_char,
+) -> magpie_status {
+    with_emulator(emulator, |emulator| {
+        // SAFETY: the header's contract.
+        let path = pointers::path(unsafe { pointers::string(path, "path") }?);
+        if emulator.recording.is_some() {
+            return Err(Failure::new(MAGPIE_GL_INVALID_OPERATION, "a recording is under way already"));
+        }
+        emulator.recording = Some(Recording::create(&path).map_err(|error| cannot_write(&path, &error))?);
+        emulator.call(|emulator| emulator.start_recording());
+        Ok(())
+    })
+}
+
+/// Ends the recording. If any write has failed, this says so, and an earlier file of that name stays as it was.
+#[unsafe(no_mangle)]
+pub extern "C" fn magpie_stop_recording(emulator: Option<&mut magpie_emulator>) -> magpie_status {
+    with_emulator(emulator, |emulator| {
+        let rest = emulator.call(|emulator| emulator.stop_recording());
+        let recording = emulator.recording.take();
+        let mut recording =
+            recording.ok_or_else(|| Failure::new(MAGPIE_GL_INVALID_OPERATION, "no recording is under way"))?;
+        recording.write(&rest);
+        recording.finish()
+    })
+}
