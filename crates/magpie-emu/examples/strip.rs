@@ -24,10 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     list.present(&Framebuffer::new(Panel::Top, SCREEN))?;
 
     let picture = Emulator::new().run(&list)?.top_screen().ok_or("the top screen is off")?;
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header()?.write_image_data(picture.pixels().as_flattened())?;
+    let bytes = magpie_snapshot::encode_png(&picture)?;
     Ok(std::fs::write(std::env::args_os().nth(1).unwrap_or("strip.png".into()), bytes)?)
 }
 

@@ -15,8 +15,9 @@ use crate::state::{Blend, Combine, Combiner, LogicOperation, Primitive, Semantic
 
 /// Without a transform, z runs this far to either side of the screen.
 const DEPTH_RANGE: f32 = 1024.0;
-/// Lines move this far right and down, in pixels, so that one along whole coordinates has a row to itself.
-const LINE_SHIFT: f32 = 1.0 / 8.0;
+/// Lines move this far right and down, in pixels, so that one along whole coordinates has a row to itself, and a
+/// diagonal one meets its corners.
+const LINE_SHIFT: f32 = 3.0 / 8.0;
 /// They also move this share of the depth range forwards, so that their own triangle does not hide them.
 const LINE_LIFT: f32 = 1.0 / 4096.0;
 const FIRST_LIGHT_UNIFORM: u8 = 8;

@@ -100,8 +100,8 @@ pub fn assert_shades(picture: &Picture, expected: impl Fn(f32, f32) -> [f32; 3])
     }
 }
 
-/// A picture for a snapshot: the top four bits of each pixel's red, green and blue, or a dot if it is black.
-pub fn text(picture: &Picture) -> String {
+/// A picture for a message: the top four bits of each pixel's red, green and blue, or a dot if it is black.
+fn text(picture: &Picture) -> String {
     let pixel = |&[red, green, blue, _]: &[u8; 4]| match [red, green, blue] {
         BLACK => " . ".to_owned(),
         _ => format!("{:x}{:x}{:x}", red >> 4, green >> 4, blue >> 4),

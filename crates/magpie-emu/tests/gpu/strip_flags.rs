@@ -1,13 +1,11 @@
 //! What each vertex and facet flag does. Most scenes are a quad over a picture of 8×8.
 
-use insta::assert_snapshot;
 use magpie_cmdlist::CommandList;
 use magpie_cmdlist::strip::{Deformation, FacetFlags, Strip, StripLight, StripState, VertexFlags, VertexFormat};
 use magpie_emu::Picture;
+use magpie_snapshot::assert_framebuffer;
 
-use crate::scene::{
-    BLACK, FREE_MEMORY, Outcome, WHITE, assert_pixels, assert_shades, canvas, paint, render, text, upload,
-};
+use crate::scene::{BLACK, FREE_MEMORY, Outcome, WHITE, assert_pixels, assert_shades, canvas, paint, render, upload};
 
 /// Its first triangle is the top left one, and runs clockwise.
 const QUAD: [[f32; 2]; 4] = [[0.0, 0.0], [8.0, 0.0], [0.0, 8.0], [8.0, 8.0]];
@@ -35,7 +33,7 @@ fn draw<const N: usize>(mut list: CommandList, flags: VertexFlags, extra: impl F
 fn colors_are_interpolated() {
     let picture = draw(canvas(8, 8), VertexFlags::VERTEX_COLOR, |x, y| [x / 8.0, y / 8.0, 0.25]);
     assert_shades(&picture, |x, y| [x / 8.0, y / 8.0, 0.25]);
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
@@ -43,7 +41,7 @@ fn intensity_multiplies_the_fill_color() {
     let list = styled(StripState::default().fill_color([1.0, 0.5, 0.0]));
     let picture = draw(list, VertexFlags::VERTEX_INTENSITY, |x, _| [x / 8.0]);
     assert_shades(&picture, |x, _| [x / 8.0, x / 16.0, 0.0]);
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
@@ -52,7 +50,7 @@ fn vertex_normals_are_lit_by_their_cosine() {
     let normal = |x, _| if x == 0.0 { [0.0, 0.0, -2.0] } else { [4.0, 0.0, -3.0] };
     let picture = draw(lit(&[HEADLIGHT]), VertexFlags::VERTEX_NORMAL, normal);
     assert_shades(&picture, |x, _| [1.0 - 0.4 * x / 8.0; 3]);
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
@@ -72,7 +70,7 @@ fn a_texture_multiplies_the_color() {
     list.set_texture(0, Some(&texture)).unwrap();
     let picture = draw(list, VertexFlags::TEXTURE_MAP, |x, y| [x / 8.0, 1.0 - y / 8.0]);
     assert_pixels(&picture, |x, y| [32 * x as u8, 32 * y as u8, 0]);
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
@@ -81,20 +79,19 @@ fn blend_is_an_opacity() {
     paint(&mut list, [0, 0, 255, 255], 0.5).unwrap();
     let picture = draw(list, VertexFlags::VERTEX_BLEND, |x, _| [x / 8.0]);
     assert_shades(&picture, |x, _| [x / 8.0, 0.0, 1.0 - x / 8.0]);
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
 fn deformation_takes_one_part_of_a_complex_product() {
     // (2 + i)(1 + 0i) = 2 + i along x, and (2 + i)(2 + i) = 3 + 4i along y.
-    let pictures = [(false, [2, 3]), (true, [1, 4])].map(|(imaginary, [left, top])| {
+    for (imaginary, [left, top]) in [(false, [2, 3]), (true, [1, 4])] {
         let list =
             styled(StripState::default().deformation(Deformation::default().factor([2.0, 1.0]).imaginary(imaginary)));
         let picture = draw(list, VertexFlags::DEFORMATION, |_, _| [1.0, 2.0, 0.0, 0.0, 1.0, 0.0]);
         assert_pixels(&picture, |x, y| if x >= left && y >= top { WHITE } else { BLACK });
-        text(&picture)
-    });
-    assert_snapshot!(pictures.join("\n"));
+        assert_framebuffer!(if imaginary { "imaginary_deformation" } else { "real_deformation" }, picture);
+    }
 }
 
 fn illumination(factors: u64) -> [f32; 2] {
@@ -119,7 +116,7 @@ fn illumination_makes_soft_shadows() {
     let factors = |x: f32, y: f32| illumination(((x / 8.0) as u64 * 0x0F) | ((y / 8.0) as u64 * 0xF0));
     let picture = draw(lit(&lights), VertexFlags::ILLUMINATION, factors);
     assert_shades(&picture, |x, y| [x / 8.0, y / 8.0, 0.0]);
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
@@ -152,7 +149,7 @@ fn facet_normals_light_each_triangle_flatly() -> Outcome {
     list.triangular_strip(&strip.facet_normals(&[0.6, 0.0, -0.8, 0.0, 0.96, -0.28]))?;
     let picture = render(&list);
     assert_shades(&picture, |x, y| [if x + 2.0 * y < 16.0 { 0.8 } else { 0.28 }; 3]);
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
     Ok(())
 }
 
@@ -175,12 +172,11 @@ const WINDINGS: [(FacetFlags, bool); 4] = [
 
 #[test]
 fn winding_decides_what_is_culled() {
-    let pictures = WINDINGS.map(|(flags, is_clockwise)| {
+    for (flags, is_clockwise) in WINDINGS {
         let picture = both_windings(StripState::default().cull_back_faces(true), flags);
         assert_pixels(&picture, |x, _| if (x < 8) == is_clockwise { WHITE } else { BLACK });
-        format!("{flags:?}\n{}", text(&picture))
-    });
-    assert_snapshot!(pictures.join("\n"));
+        assert_framebuffer!(picture);
+    }
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Interior styles, perimeters, drawing modes and write enable.
 
-use insta::assert_snapshot;
 use magpie_cmdlist::CommandList;
 use magpie_cmdlist::state::{Blend, BlendFactor, Comparison, LogicOperation, Wrap};
 use magpie_cmdlist::strip::{InteriorStyle, LineType, Strip, StripState};
 use magpie_emu::Picture;
+use magpie_snapshot::assert_framebuffer;
 
-use crate::scene::{BLACK, FREE_MEMORY, Outcome, WHITE, assert_pixels, canvas, paint, render, rgb, run, text, upload};
+use crate::scene::{BLACK, FREE_MEMORY, Outcome, WHITE, assert_pixels, canvas, paint, render, rgb, run, upload};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -30,7 +30,7 @@ fn is_inside(x: u32, y: u32) -> bool {
 /// The four sides, and the diagonal that the two triangles share.
 fn is_edge(x: u32, y: u32) -> bool {
     let is_side = [x, y].iter().any(|at| [2, 13].contains(at));
-    (2..=13).contains(&x) && (2..=13).contains(&y) && (is_side || x + y == 14)
+    (2..=13).contains(&x) && (2..=13).contains(&y) && (is_side || x + y == 15)
 }
 
 fn red_where(is_red: bool) -> [u8; 3] {
@@ -41,7 +41,7 @@ fn red_where(is_red: bool) -> [u8; 3] {
 fn solid() {
     let picture = square(canvas(16, 16), InteriorStyle::Solid, false);
     assert_pixels(&picture, |x, y| red_where(is_inside(x, y)));
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn solid_and_edged() {
     list.set_depth_test(Some(Comparison::Greater), true).unwrap();
     let picture = square(list, InteriorStyle::Solid, true);
     assert_pixels(&picture, |x, y| if is_edge(x, y) { GREEN } else { red_where(is_inside(x, y)) });
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
@@ -61,32 +61,31 @@ fn hollow() {
     assert_pixels(&square(painted, InteriorStyle::Hollow, false), |_, _| WHITE);
     let picture = square(canvas(16, 16), InteriorStyle::Hollow, true);
     assert_pixels(&picture, |x, y| if is_edge(x, y) { GREEN } else { BLACK });
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
 fn outline() {
     let picture = square(canvas(16, 16), InteriorStyle::Outline, false);
     assert_pixels(&picture, |x, y| red_where(is_edge(x, y)));
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
 fn point() {
     let picture = square(canvas(16, 16), InteriorStyle::Point, false);
     assert_pixels(&picture, |x, y| red_where([x, y].iter().all(|at| [2, 13].contains(at))));
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 #[test]
 fn hatch() {
-    let pictures = [false, true].map(|crossed| {
+    for crossed in [false, true] {
         let picture =
             square(canvas(16, 16), InteriorStyle::Hatch { direction: [3.0, 0.0], spacing: 4.0, crossed }, false);
         assert_pixels(&picture, |x, y| red_where(is_inside(x, y) && (y % 4 == 0 || (crossed && x % 4 == 0))));
-        text(&picture)
-    });
-    assert_snapshot!(pictures.join("\n"));
+        assert_framebuffer!(if crossed { "crossed_hatch" } else { "hatch" }, picture);
+    }
 }
 
 #[test]
@@ -96,7 +95,7 @@ fn pattern() {
     list.set_texture(0, Some(&texture.wrap([Wrap::Repeat; 2]))).unwrap();
     let picture = square(list, InteriorStyle::Pattern { size: [8.0, -8.0] }, false);
     assert_pixels(&picture, |x, y| red_where(is_inside(x, y) && (x % 8 < 2 || y % 8 < 1)));
-    assert_snapshot!(text(&picture));
+    assert_framebuffer!(picture);
 }
 
 /// Which pixels of a row are drawn.
@@ -104,11 +103,17 @@ fn marks(picture: &Picture, y: u32) -> String {
     (0..picture.width()).map(|x| if rgb(picture, x, y) == BLACK { '.' } else { '#' }).collect()
 }
 
-/// The first row of a large hollow rectangle's perimeter.
-fn top_edge(state: StripState) -> String {
+/// The first row of each picture, one above another.
+fn first_rows(pictures: impl Iterator<Item = Picture>) -> Option<Picture> {
+    let rows: Vec<_> = pictures.map(|picture| picture.pixels()[..picture.width() as usize].to_vec()).collect();
+    Picture::new(rows[0].len() as u32, rows.len() as u32, rows.concat())
+}
+
+/// The top left corner of a large hollow rectangle's perimeter.
+fn corner(state: StripState) -> Picture {
     let mut list = canvas(32, 8);
     rectangle(&mut list, state.interior_style(InteriorStyle::Hollow).edged(true), [0.0, 0.0, 100.0, 100.0]).unwrap();
-    marks(&render(&list), 0)
+    render(&list)
 }
 
 #[test]
@@ -123,20 +128,20 @@ fn line_types() {
         &[9, 2, 3, 2],
         &[6, 2, 2, 2, 2, 2],
     ];
-    let rows = LineType::ALL.iter().zip(lengths_on_and_off).map(|(&line_type, lengths)| {
-        let row = top_edge(StripState::default().perimeter_type(line_type));
+    let pictures = LineType::ALL.iter().zip(lengths_on_and_off).map(|(&line_type, lengths)| {
+        let picture = corner(StripState::default().perimeter_type(line_type));
         let repeat: String =
             lengths.iter().zip(["#", "."].iter().cycle()).map(|(&length, mark)| mark.repeat(length)).collect();
-        assert_eq!(row, repeat.repeat(2), "{line_type:?}");
-        format!("{row} {line_type:?}\n")
+        assert_eq!(marks(&picture, 0), repeat.repeat(2), "{line_type:?}");
+        picture
     });
-    assert_snapshot!(rows.collect::<String>());
+    assert_framebuffer!(first_rows(pictures));
 }
 
 #[test]
 fn the_repeat_length_scales_the_marks() {
     assert_eq!(
-        top_edge(StripState::default().perimeter_type(LineType::Dash).perimeter_repeat_length(4.0)),
+        marks(&corner(StripState::default().perimeter_type(LineType::Dash).perimeter_repeat_length(4.0)), 0),
         "##..".repeat(8)
     );
 }
@@ -159,14 +164,14 @@ fn a_shared_edge_is_drawn_once() -> Outcome {
     let mut list = canvas(16, 16);
     let state = StripState::default().interior_style(InteriorStyle::Outline).drawing_mode(LogicOperation::Xor);
     rectangle(&mut list, state, [2.0, 2.0, 13.0, 13.0])?;
-    assert_eq!(marks(&render(&list), 7), "..#....#.....#..");
+    assert_eq!(marks(&render(&list), 7), "..#.....#....#..");
     Ok(())
 }
 
 #[test]
 fn drawing_modes() {
     let (source, destination) = ([0b1100_1100, 0x0F, 0xFF], [0b1010_1010, 0x35, 0x00]);
-    let rows = LogicOperation::ALL.iter().enumerate().map(|(mode, &operation)| {
+    let pictures = LogicOperation::ALL.iter().enumerate().map(|(mode, &operation)| {
         let mut list = canvas(8, 8);
         list.clear_color([destination[0], destination[1], destination[2], 255]).unwrap();
         let state = StripState::default().fill_color(source.map(|channel: u8| f32::from(channel) / 255.0));
@@ -178,14 +183,14 @@ fn drawing_modes() {
         let expected = [0, 1, 2].map(|channel| result((source[channel], destination[channel])));
         let picture = render(&list);
         assert_pixels(&picture, |x, _| if x < 4 { expected } else { destination });
-        format!("{} {mode} {operation:?}\n", text(&picture).lines().next().unwrap())
+        picture
     });
-    assert_snapshot!(rows.collect::<String>());
+    assert_framebuffer!(first_rows(pictures));
 }
 
 #[test]
 fn write_enable() {
-    let rows = (0..4).map(|channel| {
+    let pictures = (0..4).map(|channel| {
         let mut list = canvas(8, 8);
         list.clear_color([0x11, 0x22, 0x33, 0x44]).unwrap();
         rectangle(
@@ -196,9 +201,9 @@ fn write_enable() {
         .unwrap();
         let stored = run(&list).read_memory(list.target().unwrap().address, 4).unwrap().try_into().unwrap();
         assert_eq!(u32::from_le_bytes(stored), 0x1122_3344 | 0xFF00_0000 >> (8 * channel));
-        format!("{}\n", text(&render(&list)).lines().next().unwrap())
+        render(&list)
     });
-    assert_snapshot!(rows.collect::<String>());
+    assert_framebuffer!(first_rows(pictures));
 }
 
 #[test]
