@@ -8,9 +8,10 @@ use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS};
 
 use crate::dma;
 use crate::engine::{Bus, Engine, Observer};
-use crate::finding::{Code, Finding, Findings};
+use crate::finding::{Finding, Findings};
+use crate::hazard::report_outside;
 use crate::inspect::{BufferKind, DrawView, buffer_picture};
-use crate::memory::Memory;
+use crate::memory::{Memory, span};
 use crate::options::Options;
 use crate::picture::{Picture, Screen};
 use crate::processor::{Changes, List};
@@ -108,8 +109,15 @@ impl Emulator {
             Command::Transfer(job) => job.validate().map(|()| self.write_registers(job.register_writes()))?,
             Command::BlockCopy(copy) => copy.validate().map(|()| self.write_registers(copy.register_writes()))?,
             Command::PixelStore(setting) => self.pixel_store.set(*setting)?,
-            Command::ConvertPixels(convert) => dma::convert_pixels(convert, &self.pixel_store, &mut self.memory)?,
-            Command::EndFrame => self.findings.place.frame += 1,
+            Command::ConvertPixels(convert) => {
+                let [read, written] = dma::convert_pixels(convert, &self.pixel_store, &mut self.memory)?;
+                self.engine.hazards.note_read(&read, "converted", &mut self.findings);
+                self.engine.hazards.note_changed(written);
+            }
+            Command::EndFrame => {
+                self.engine.hazards.end_frame(&self.external, &self.memory, &mut self.findings);
+                self.findings.place.frame += 1;
+            }
             _ => return Err(Error::InvalidEnum),
         }
         Ok(())
@@ -147,15 +155,17 @@ impl Emulator {
     }
 
     pub(crate) fn load(&mut self, address: u32, bytes: &[u8]) {
+        let range = span(address, bytes.len() as u64);
         // Recorders load a texture again for each draw, and caches should outlive that.
         if self.memory.get(address, bytes.len()) == Some(bytes) {
-            return;
+            return self.engine.hazards.note_written(range);
         }
         match self.memory.get_mut(address, bytes.len()) {
-            Some(target) => target.copy_from_slice(bytes),
-            None => self.findings.report(Code::AddressOutsideMemory, || {
-                format!("a load of {} bytes at {address:#010x} leaves memory", bytes.len())
-            }),
+            Some(target) => {
+                target.copy_from_slice(bytes);
+                self.engine.hazards.note_changed(range);
+            }
+            None => report_outside(&mut self.findings, None, format_args!("a load of {} bytes", bytes.len()), address),
         }
     }
 
@@ -168,7 +178,8 @@ impl Emulator {
                     Some(meter) => meter.dma(&job),
                     None => self.engine.clock.finish_dma_at_once(&job),
                 }
-                job.run(self.level, &mut self.memory, &mut self.findings);
+                self.engine.hazards.job(&job, &self.external, &self.memory, &mut self.findings);
+                job.run(self.level, &mut self.memory);
             }
         }
     }
@@ -184,6 +195,7 @@ impl Emulator {
             } else if INTERNAL_REGISTERS.contains(&address) {
                 self.engine.processor.registers.0[(address - INTERNAL_REGISTERS.start) as usize / 4] = value;
                 self.engine.processor.changes = Changes::all();
+                self.engine.hazards.resume();
             }
         }
     }

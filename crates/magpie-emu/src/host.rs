@@ -14,6 +14,7 @@ impl Emulator {
     /// It may have any length: addresses past its end are outside memory, and bytes past the end of VRAM are unused.
     pub fn lend_vram(&mut self, memory: impl LentMemory + 'static) -> Box<dyn LentMemory> {
         self.memory.log_write(VRAM);
+        self.engine.hazards.note_written(VRAM);
         std::mem::replace(&mut self.memory.vram.bytes, Box::new(memory))
     }
 
@@ -25,7 +26,14 @@ impl Emulator {
 
     /// Says that the host has written lent memory behind the emulator's back, so that textures there are decoded anew.
     pub fn memory_changed(&mut self, address: u32, length: usize) {
-        self.memory.log_write(span(address, length as u64));
+        let range = span(address, length as u64);
+        self.memory.log_write(range.clone());
+        // A notice for a whole memory is a precaution, and says nothing of any one texture or buffer.
+        if length < VRAM.len() {
+            self.engine.hazards.note_changed(range)
+        } else {
+            self.engine.hazards.note_written(range)
+        }
     }
 
     /// Copies `bytes` to `address`.

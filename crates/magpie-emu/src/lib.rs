@@ -9,6 +9,7 @@ mod fault;
 mod finding;
 mod fragment;
 mod front_end;
+mod hazard;
 mod host;
 mod inspect;
 mod lanes;

@@ -26,6 +26,12 @@ impl Format {
         127 - self.largest_exponent() / 2
     }
 
+    /// Whether the low bits of `bits` are a NaN.
+    #[inline]
+    pub const fn is_nan(self, bits: u32) -> bool {
+        bits & ((1 << (self.exponent_bits + self.mantissa_bits)) - 1) > self.largest_exponent() << self.mantissa_bits
+    }
+
     /// The exact value of the low bits of `bits`.
     #[inline]
     pub const fn decode(self, bits: u32) -> f32 {

@@ -4,23 +4,16 @@ use std::ops::Range;
 
 use magpie_cmdlist::{BlockCopy, Lines};
 
-use super::report_outside;
-use crate::finding::{Code, Findings};
 use crate::memory::Memory;
 
-pub fn run(copy: &BlockCopy, memory: &mut Memory, findings: &mut Findings) {
+pub fn run(copy: &BlockCopy, memory: &mut Memory) {
     let (sides, total) = ([copy.source, copy.target], copy.total as u32);
-    // Both freeze a console (measured: citra-emu/citra pull 2809).
-    if total == 0 {
-        return findings.report(Code::CopyTooSmall, || "a texture copy moves under 16 bytes".into());
+    let is_sound =
+        |side: &Lines| (side.unit != 0 || side.interval == 0) && memory.contains(side.address, side.span(total));
+    if total == 0 || !sides.iter().all(is_sound) {
+        return;
     }
-    if sides.iter().any(|side| side.unit == 0 && side.interval != 0) {
-        return findings.report(Code::CopyZeroWidth, || "a texture copy has a gap, and a line width of 0".into());
-    }
-    let [source, target] = sides.map(|side| (side.address, side.span(total).try_into().unwrap_or(usize::MAX)));
-    if !sides.iter().all(|side| memory.contains(side.address, side.span(total))) {
-        return report_outside(findings, "a texture copy", source, target);
-    }
+    let [source, target] = sides.map(|side| (side.address, side.span(total) as usize));
     if let Some((source, target)) = memory.source_and_target(source, target) {
         return copy_lines(source, copy.source, target, copy.target, total as usize);
     }

@@ -7,7 +7,8 @@ use magpie_pica::register::external::{
     transfer_flags, transfer_input, transfer_input_size, transfer_output, transfer_output_size,
 };
 
-use crate::finding::{Code, Findings};
+use crate::finding::Findings;
+use crate::hazard::Fields;
 use crate::registers::ExternalRegisters;
 
 /// Addresses and sizes lose their low four bits (measured for a copy's source and size, documented for the rest).
@@ -36,10 +37,7 @@ impl Job {
         }
         let transfer = transfer(registers);
         if transfer.is_none() {
-            findings.report(Code::ReservedValue, || {
-                let flags = registers.word(transfer_flags::ID);
-                format!("a display transfer's flags, {flags:#010x}, select the reserved downscale")
-            });
+            Fields::external(registers, findings).check(transfer_flags::DOWNSCALE);
         }
         transfer.map(Self::Transfer)
     }

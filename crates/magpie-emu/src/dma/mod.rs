@@ -11,34 +11,41 @@ mod job;
 mod tests;
 mod transfer;
 
+use std::ops::Range;
+
 use fearless_simd::Level;
+pub use fill::written_size as filled_size;
 pub use job::Job;
 use magpie_cmdlist::{ConvertPixels, Error, PixelStore};
 pub use transfer::images as transfer_images;
 
-use crate::finding::{Code, Findings};
-use crate::memory::Memory;
+use crate::memory::{Memory, span};
 
 impl Job {
-    /// Does the work. What a console could not do becomes a finding.
-    pub fn run(&self, level: Level, memory: &mut Memory, findings: &mut Findings) {
+    /// Does the work, unless it leaves memory. What a console would make of it is for the hazards to say.
+    pub fn run(&self, level: Level, memory: &mut Memory) {
         match self {
-            Self::Fill(fill) => fill::run(fill, memory, findings),
-            Self::Transfer(transfer) => transfer::run(transfer, level, memory, findings),
-            Self::Copy(copy) => copy::run(copy, memory, findings),
+            Self::Fill(fill) => fill::run(fill, memory),
+            Self::Transfer(transfer) => transfer::run(transfer, level, memory),
+            Self::Copy(copy) => copy::run(copy, memory),
         }
     }
 }
 
-/// Converts pixels under `store`, or changes nothing.
-pub fn convert_pixels(command: &ConvertPixels, store: &PixelStore, memory: &mut Memory) -> Result<(), Error> {
+/// Converts pixels under `store`, or changes nothing. Returns the memory that is read and that is written.
+pub fn convert_pixels(
+    command: &ConvertPixels,
+    store: &PixelStore,
+    memory: &mut Memory,
+) -> Result<[Range<u32>; 2], Error> {
     let conversion = command.validate(store)?;
     if conversion.target_size() == 0 {
-        return Ok(());
+        return Ok(Default::default());
     }
     let (source, target) = ((command.source, conversion.source_size()), (command.target, conversion.target_size()));
     let outcome = read_and_write(memory, source, target, |source, target| conversion.run(source, target));
-    Ok(outcome.ok_or(Error::InvalidValue)??)
+    outcome.ok_or(Error::InvalidValue)??;
+    Ok([source, target].map(|(address, size)| span(address, size as u64)))
 }
 
 /// Lends `work` two ranges, if both exist. Where they overlap, it reads the source as it was before (assumed).
@@ -54,11 +61,4 @@ fn read_and_write<Outcome>(
     }
     let before = memory.get(source.0, source.1)?.to_vec();
     Some(work(&before, memory.get_mut(target.0, target.1)?))
-}
-
-fn report_outside(findings: &mut Findings, what: &str, source: (u32, usize), target: (u32, usize)) {
-    findings.report(Code::AddressOutsideMemory, || {
-        let [source, target] = [source, target].map(|(address, size)| format!("{size} bytes at {address:#010x}"));
-        format!("{what} from {source} to {target} leaves memory")
-    });
 }

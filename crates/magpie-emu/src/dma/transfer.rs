@@ -5,25 +5,16 @@ use fearless_simd::{Level, u32x16};
 use magpie_cmdlist::{Downscale, Tiling, Transfer};
 
 use super::image::{Image, Order, Rows};
-use super::{read_and_write, report_outside};
-use crate::finding::{Code, Findings};
+use super::read_and_write;
 use crate::lanes::dispatch;
 use crate::memory::Memory;
 
-pub fn run(transfer: &Transfer, level: Level, memory: &mut Memory, findings: &mut Findings) {
+/// Formats that hang a console are converted too: the picture that the program meant is the most useful one to show.
+pub fn run(transfer: &Transfer, level: Level, memory: &mut Memory) {
     let [input, output] = images(transfer);
-    if output.size() == 0 {
-        return findings.report(Code::TransferTooSmall, || "a display transfer has no pixels".into());
-    }
-    // The picture that the program meant is still the most useful one to show.
-    if !transfer.has_convertible_formats() {
-        findings.report(Code::TransferFormats, || {
-            format!("a display transfer cannot convert {:?} to {:?}", input.format, output.format)
-        });
-    }
     let (source, target) = ((transfer.source, input.size()), (transfer.output_address(), output.size()));
-    if read_and_write(memory, source, target, |source, target| move_rows(transfer, level, source, target)).is_none() {
-        report_outside(findings, "a display transfer", source, target);
+    if output.size() != 0 {
+        read_and_write(memory, source, target, |source, target| move_rows(transfer, level, source, target));
     }
 }
 

@@ -3,7 +3,8 @@
 use magpie_pica::register::*;
 
 use super::{Bus, Engine};
-use crate::finding::Code;
+use crate::finding::{Code, Subject};
+use crate::hazard::{Scene, report_outside};
 use crate::inspect::DrawView;
 use crate::memory::overlap;
 use crate::pass::Target;
@@ -23,10 +24,11 @@ impl Engine {
     }
 
     pub(super) fn draw_elements(&mut self, bus: &mut Bus<'_, '_>) {
+        bus.findings.place.draw = Some(self.draws);
         let mut indices = IndexArray::new(&self.processor.registers);
         if indices.count as usize <= MAX_VERTICES && indices.bytes(bus.memory).is_none() {
-            let message = || format!("{} indices at {:#010x} leave memory", indices.count, indices.address);
-            bus.findings.report(Code::AddressOutsideMemory, message);
+            let subject = Some(Subject::Register(indexbuffer_config::ID));
+            report_outside(bus.findings, subject, "the index array", indices.address);
             indices.count = 0;
         }
         self.draw(bus, Vertices::Indexed(indices));
@@ -43,14 +45,19 @@ impl Engine {
     }
 
     fn draw(&mut self, bus: &mut Bus<'_, '_>, mut vertices: Vertices) {
+        bus.findings.place.draw = Some(self.draws);
         if vertices.count() > MAX_VERTICES {
             let message = || format!("a draw has {} vertices, and the limit is {MAX_VERTICES}", vertices.count());
-            bus.findings.report(Code::DrawTooLarge, message);
+            bus.findings.report(Code::DrawTooLarge.at(numvertices::ID), message);
             self.meter.iter_mut().for_each(|meter| meter.skip_draw());
             vertices = Vertices::Consecutive { first: 0, count: 0 };
         }
+        let changes = self.processor.changes;
         let samples_own_target = self.update_plan(bus);
         let draw = self.describe(bus, vertices);
+        let scene = Scene { processor: &self.processor, draw: &draw, target: &self.pass.target, memory: bus.memory };
+        self.hazards.draw(&scene, changes, bus.findings);
+        bus.findings.place.draw = None;
         bus.memory.will_read(|memory| draw.inputs(memory));
         if let Some(meter) = &mut self.meter {
             meter.queue_draw(self.draws, &draw, self.words_run as u64, &self.processor.registers, bus.memory);
@@ -73,8 +80,7 @@ impl Engine {
         if !self.processor.changes.contains(Changes::PLAN) {
             return self.plans.samples_own_target;
         }
-        let described = Target::described(&self.processor.registers);
-        let target = described.in_memory(bus.memory);
+        let target = Target::described(&self.processor.registers).in_memory(bus.memory);
         if target != self.pass.target || self.plans.textures.is_full() {
             self.render(bus);
             self.forget_written(bus);
@@ -83,11 +89,11 @@ impl Engine {
         let samples_target = |plans: &super::Plans| {
             plans.sampled_ranges().any(|sampled| target.ranges().any(|drawn| overlap(&sampled, &drawn)))
         };
-        self.plans.update(&mut self.processor, &described, bus.memory, bus.findings);
+        self.plans.update(&mut self.processor, &target);
         if samples_target(&self.plans) && !self.pass.is_empty() {
             self.render(bus);
             self.forget_written(bus);
-            self.plans.update(&mut self.processor, &described, bus.memory, bus.findings);
+            self.plans.update(&mut self.processor, &target);
         }
         self.plans.samples_own_target = samples_target(&self.plans);
         self.plans.samples_own_target
@@ -128,13 +134,7 @@ impl Engine {
             let images = std::mem::take(&mut self.plans.textures.undecoded);
             self.pass.render(bus.memory, &images, |draw, report| {
                 self.meter.iter_mut().for_each(|meter| meter.finish_draw(&report));
-                for (fault, site) in report.faults.0 {
-                    let (code, message) = fault.finding();
-                    bus.findings.report_at(draw.place, code, || match site {
-                        Some(site) => format!("{message}, at {site}"),
-                        None => message.into(),
-                    });
-                }
+                self.hazards.report_faults(draw, &report.faults, &self.processor, bus.findings);
             });
         }
         if self.plans.textures.is_full() {

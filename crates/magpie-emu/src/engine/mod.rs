@@ -6,9 +6,11 @@ mod plans;
 use std::num::NonZeroUsize;
 
 use magpie_pica::list::{Header, mask_bits};
+use magpie_pica::register::{cmdbuf_jump, finalize, framebuffer_flush, framebuffer_invalidate, texunit_config};
 
 use self::plans::Plans;
 use crate::finding::{Code, Findings};
+use crate::hazard::{self, Hazards, report_outside};
 use crate::inspect::DrawView;
 use crate::lanes::Level;
 use crate::memory::Memory;
@@ -39,9 +41,21 @@ enum Exit {
     RanOut,
 }
 
+impl Exit {
+    /// `next` is the word after the command that leaves the list.
+    fn check(&self, list: List<'_>, next: usize, bus: &mut Bus<'_, '_>) {
+        if let Self::Jump(channel) = *self {
+            return hazard::list::check_exit(list, cmdbuf_jump::IDS[channel], bus.findings);
+        }
+        hazard::list::check_exit(list, finalize::ID, bus.findings);
+        hazard::list::check_rest(list, bus.memory, next, bus.findings);
+    }
+}
+
 pub struct Engine {
     pub processor: Processor,
     pub pass: Pass,
+    pub hazards: Hazards,
     plans: Plans,
     level: Level,
     /// How many draws there have been.
@@ -54,9 +68,9 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(level: Level, threads: NonZeroUsize, is_timed: bool) -> Self {
-        let (processor, plans) = Default::default();
+        let (processor, plans, hazards) = Default::default();
         let (pass, meter) = (Pass::new(level, threads, is_timed), is_timed.then(Box::default));
-        Self { processor, pass, plans, level, draws: 0, words_run: 0, meter, clock: Clock::new() }
+        Self { processor, pass, hazards, plans, level, draws: 0, words_run: 0, meter, clock: Clock::new() }
     }
 
     /// The CPU writes a register.
@@ -73,12 +87,13 @@ impl Engine {
     pub fn submit(&mut self, bus: &mut Bus<'_, '_>, mut list: List<'_>) {
         let mut jumps = Jumps::default();
         while let Exit::Jump(channel) = self.run(bus, list) {
+            let endless = Code::EndlessJump.at(cmdbuf_jump::IDS[channel]).with(list.address().unwrap_or_default());
             if jumps.is_repeat(&self.processor.registers, channel) {
-                bus.findings.report(Code::EndlessJump, || "the list's jumps form a cycle".into());
+                bus.findings.report(endless, || "this jump closes a cycle".into());
                 break;
             }
             if self.words_run > MAX_SUBMITTED_WORDS {
-                bus.findings.report(Code::EndlessJump, || format!("the jumps run over {MAX_SUBMITTED_WORDS} words"));
+                bus.findings.report(endless, || format!("the jumps run over {MAX_SUBMITTED_WORDS} words"));
                 break;
             }
             list = List::of_channel(&self.processor.registers, channel);
@@ -96,11 +111,10 @@ impl Engine {
         if let List::InMemory { address, size } = list
             && !bus.memory.contains(address, size.into())
         {
-            let message = || format!("a list of {size} bytes at {address:#010x} leaves memory");
-            bus.findings.report(Code::AddressOutsideMemory, message);
+            report_outside(bus.findings, None, format_args!("a list of {size} bytes"), address);
         }
         bus.memory.will_read(|_| list.range());
-        bus.findings.place.list = list.address();
+        (bus.findings.place.list, bus.findings.place.word) = (list.address(), None);
         let (mut room, mut first) = ([0; WINDOW_WORDS], 0);
         loop {
             let window = list.read(bus.memory, first, &mut room);
@@ -112,11 +126,13 @@ impl Engine {
                 }
                 self.words_run += header.words();
                 if let Some(exit) = self.run_command(bus, header, &window[start..], (first + start) as u32) {
+                    exit.check(list, first + start + header.words(), bus);
                     return exit;
                 }
                 start += header.words();
             }
             if is_last {
+                hazard::list::ran_out(list, bus.memory, bus.findings);
                 return Exit::RanOut;
             }
             first += start;
@@ -152,6 +168,15 @@ impl Engine {
             Action::ClearEarlyDepth if value & 1 != 0 => {
                 self.render(bus);
                 self.pass.early_depth = (Vec::new(), EarlyDepth::cleared(&self.processor.registers));
+            }
+            Action::ConfigureTextures if value & mask & texunit_config::CLEAR_CACHE.mask() != 0 => {
+                self.hazards.clear_texture_cache();
+            }
+            Action::Flush if value & mask & framebuffer_flush::START.mask() != 0 => {
+                self.hazards.flush(&self.processor.registers, bus.findings);
+            }
+            Action::Invalidate if value & mask & framebuffer_invalidate::START.mask() != 0 => {
+                self.hazards.invalidate(bus.findings);
             }
             Action::Jump(channel) => return Some(Exit::Jump(channel.into())),
             Action::Finalize if value & mask != 0 => return Some(Exit::Finalized),

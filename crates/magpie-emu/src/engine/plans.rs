@@ -3,11 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use magpie_pica::register::{colorbuffer_write, depthbuffer_read, depthbuffer_write};
-
-use crate::finding::{Code, Findings};
 use crate::fragment::{Combiner, Lighting, Plan};
-use crate::memory::Memory;
 use crate::pass::Target;
 use crate::processor::{Changes, Processor};
 use crate::registers::Registers;
@@ -61,7 +57,7 @@ impl Plans {
         self.plan.clone()
     }
 
-    pub fn update(&mut self, processor: &mut Processor, described: &Target, memory: &Memory, findings: &mut Findings) {
+    pub fn update(&mut self, processor: &mut Processor, target: &Target) {
         let Processor { registers, tables, changes, .. } = processor;
         changes.remove(Changes::PLAN);
         if take(changes, Changes::LIGHTING) {
@@ -72,10 +68,9 @@ impl Plans {
         } else {
             self.plan.combiner.clone()
         };
-        report_missing_buffers(registers, described, memory, findings);
         let lighting = || self.lighting.get_or_insert_with(|| Arc::new(Lighting::new(registers, tables))).clone();
-        let sampler = |unit| sampler(registers, unit, &mut self.textures, memory, findings);
-        self.plan = Arc::new(Plan::new(registers, tables, &described.in_memory(memory), combiner, lighting, sampler));
+        let sampler = |unit| sampler(registers, unit, &mut self.textures);
+        self.plan = Arc::new(Plan::new(registers, tables, target, combiner, lighting, sampler));
     }
 
     /// The memory of the textures that the plan samples.
@@ -91,41 +86,7 @@ fn take(changes: &mut Changes, part: Changes) -> bool {
     has_changed
 }
 
-fn sampler(
-    registers: &Registers,
-    unit: usize,
-    textures: &mut TextureCache,
-    memory: &Memory,
-    findings: &mut Findings,
-) -> Option<Sampler> {
+fn sampler(registers: &Registers, unit: usize, textures: &mut TextureCache) -> Option<Sampler> {
     let mode = Mode::new(registers, unit)?;
-    let Some(description) = Description::new(registers, unit, mode) else {
-        findings.report(Code::ReservedValue, || format!("texture {unit} has no valid format and size"));
-        return None;
-    };
-    if let Some(face) = description.ranges().find(|face| !memory.contains(face.start, face.len() as u64)) {
-        findings.report(Code::AddressOutsideMemory, || format!("texture {unit} at {:#010x} leaves memory", face.start));
-    }
-    Some(Sampler::new(registers, unit, mode, textures.get(description)))
-}
-
-fn report_missing_buffers(registers: &Registers, described: &Target, memory: &Memory, findings: &mut Findings) {
-    let found = described.in_memory(memory);
-    let uses_depth = registers.flag(depthbuffer_read::ALLOW) || registers.flag(depthbuffer_write::ALLOW);
-    let buffers = [
-        (
-            "colour",
-            registers.flag(colorbuffer_write::ALLOW) && found.color.is_none(),
-            described.color.map(|it| it.address),
-        ),
-        ("depth", uses_depth && found.depth.is_none(), described.depth.map(|it| it.address)),
-    ];
-    for (name, _, address) in buffers.into_iter().filter(|&(_, is_missing, _)| is_missing) {
-        match address {
-            Some(at) => {
-                findings.report(Code::AddressOutsideMemory, || format!("the {name} buffer at {at:#010x} leaves memory"))
-            }
-            None => findings.report(Code::ReservedValue, || format!("the {name} buffer has a reserved format")),
-        }
-    }
+    Some(Sampler::new(registers, unit, mode, textures.get(Description::new(registers, unit, mode)?)))
 }

@@ -325,9 +325,9 @@ codes! {
         example: "write COPY_OUTPUT_LINE width_div_16=0 gap_div_16=4",
         source: "3dbrew, GPU/External Registers; citra-emu/citra pull 2809",
     }
-    CopyMisaligned "copy-misaligned" WrongResult {
-        rule: "An address of a texture copy or a display transfer is not aligned to 16 bytes.",
-        effect: "the engine works from the 16-byte boundary below it",
+    MisalignedAddress "misaligned-address" WrongResult {
+        rule: "An address of a texture copy, a display transfer or a fill is not aligned to 16 bytes.",
+        effect: "the unit works from the 16-byte boundary below it",
         remedy: "align the buffer to 16 bytes",
         example: "write TRANSFER_INPUT address=0x20000008",
         source: "citra-emu/citra issue 1336; GBATEK, GPU_MEMCOPY_SRC_ADDR",

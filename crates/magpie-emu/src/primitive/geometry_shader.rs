@@ -91,7 +91,7 @@ impl<'a> Invoker<'a> {
         machine: &'a mut Machine,
         sizes: Vec<u32>,
     ) -> Self {
-        machine.begin_draw(&geometry.shader, [0; 16]);
+        machine.begin_draw(&geometry.shader, map.mapped);
         Self {
             level,
             shader: geometry.shader.clone(),

@@ -23,6 +23,8 @@ pub struct Processor {
     pub registers: Registers,
     /// The vertex shader's unit, and the geometry shader's.
     pub units: [ShaderUnit; 2],
+    /// Whether any code has come through the geometry shader's port.
+    pub has_geometry_code: bool,
     pub tables: Tables,
     pub fixed_attributes: FixedAttributes,
     /// The attributes of immediate vertices that are yet to be drawn.

@@ -26,6 +26,7 @@ impl Processor {
     pub(super) fn act(&mut self, action: Action, value: u32, changed: u32) {
         match action {
             Action::Code(unit) => {
+                self.has_geometry_code |= unit == 1;
                 let index = self.next_index(sh_codetransfer_config::INDEX, unit.into());
                 self.reached_units(unit.into()).iter_mut().for_each(|unit| unit.set_code(index, value));
             }
@@ -43,6 +44,9 @@ impl Processor {
                 self.take_table_entry(action, value);
             }
             Action::ConfigurePrimitive => self.continues_primitive &= changed & primitive_config::MODE.mask() == 0,
+            Action::ConfigureTextures if changed & !texunit_config::CLEAR_CACHE.mask() != 0 => {
+                self.changes |= Changes::PLAN
+            }
             Action::RestartPrimitive => self.continues_primitive = false,
             _ => {}
         }

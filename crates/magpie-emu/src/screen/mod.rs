@@ -29,6 +29,8 @@ const SQUARE: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Framebuffer {
     pub address: u32,
+    /// The id of the register that holds the address.
+    pub register: u16,
     pub format: ColorFormat,
     /// The bytes from one row to the next: 0 repeats a row, and less than 0 mirrors (documented: 3dbrew).
     pub stride: i32,
@@ -38,7 +40,8 @@ pub struct Framebuffer {
 impl Framebuffer {
     /// The framebuffer that `screen` shows, unless the screen is not in use.
     pub fn selected(registers: &ExternalRegisters, screen: Screen) -> Option<Self> {
-        let registers = registers.instance(usize::from(screen == Screen::Bottom));
+        let instance = usize::from(screen == Screen::Bottom);
+        let registers = registers.instance(instance);
         let [is_stereo, doubles_lines] =
             [screen_format::STEREO, screen_format::DOUBLE_LINES].map(|flag| registers.flag(flag));
         let addresses = match screen {
@@ -48,8 +51,10 @@ impl Framebuffer {
         };
         // Citra starts the top screen with neither flag, and only its size says that it is not wide.
         let is_wide = !is_stereo && !doubles_lines && registers.get(screen_size::HEIGHT) as usize != TOP_ROWS;
+        let ids = addresses[usize::from(registers.flag(screen_select::SECOND))];
         let framebuffer = Self {
-            address: registers.word(addresses[usize::from(registers.flag(screen_select::SECOND))]),
+            address: registers.word(ids),
+            register: ids[instance],
             // The reserved codes read RGBA8 (documented: 3dbrew). A console also doubles each pixel, which this does not.
             format: ColorFormat::from_transfer_code(registers.get(screen_format::FORMAT)).unwrap_or_default(),
             stride: registers.signed(screen_stride::BYTES),

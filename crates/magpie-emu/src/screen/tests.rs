@@ -20,7 +20,8 @@ fn number_at(picture: &Picture, x: u32, y: u32) -> u32 {
 #[test]
 fn a_row_in_memory_rises_from_the_foot_of_the_picture() {
     let memory = numbered_pixels();
-    let framebuffer = Framebuffer { address: VRAM.start, format: ColorFormat::Rgb8, stride: 720, rows: 400 };
+    let framebuffer =
+        Framebuffer { address: VRAM.start, register: 0, format: ColorFormat::Rgb8, stride: 720, rows: 400 };
     for level in [Level::baseline(), Level::new()] {
         let picture = framebuffer.picture(&memory, level).unwrap();
         assert!((0..240 * 400).all(|number| number_at(&picture, number / 240, 239 - number % 240) == number));
@@ -29,7 +30,8 @@ fn a_row_in_memory_rises_from_the_foot_of_the_picture() {
 
 #[test]
 fn a_negative_stride_mirrors_until_it_leaves_memory() {
-    let framebuffer = Framebuffer { address: VRAM.start + 720, format: ColorFormat::Rgb8, stride: -720, rows: 320 };
+    let framebuffer =
+        Framebuffer { address: VRAM.start + 720, register: 0, format: ColorFormat::Rgb8, stride: -720, rows: 320 };
     let picture = framebuffer.picture(&numbered_pixels(), Level::new()).unwrap();
     assert_eq!([0, 1, 2].map(|x| number_at(&picture, x, 0)), [479, 239, 0]);
 }

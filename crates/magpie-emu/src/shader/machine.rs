@@ -44,6 +44,8 @@ pub struct Machine {
     written: [[u16; 4]; 16],
     /// For each output register, a bit for each component that must be written exactly once.
     mapped: [u8; 16],
+    /// The same bits, for what a geometry shader has yet to write in its current bank of outputs and in the other.
+    unset: [[u8; 16]; 2],
     lanes: u16,
     steps: u64,
     step_limit: u64,
@@ -61,6 +63,7 @@ impl Default for Machine {
             waiting: Vec::new(),
             written: [[0; 4]; 16],
             mapped: [0; 16],
+            unset: [[0; 16]; 2],
             lanes: 0,
             steps: 0,
             step_limit: 0,
@@ -78,7 +81,7 @@ impl Machine {
             visible &= visible - 1;
         }
         (self.addresses, self.comparisons, self.emit) = Default::default();
-        (self.mapped, self.steps, self.instructions) = (mapped, 0, 0);
+        (self.mapped, self.unset, self.steps, self.instructions) = (mapped, [mapped; 2], 0, 0);
     }
 
     #[inline(always)]
@@ -287,12 +290,17 @@ impl Machine {
         let site = Some(Site { stage: shader.stage, word: group.flow.at });
         match operation.opcode {
             Opcode::End => {
-                if self.lacks_outputs(group.lanes) {
-                    faults.note(Fault::OutputNotWritten, site);
+                match shader.stage {
+                    Stage::Vertex => note_unwritten(self.unwritten(self.mapped, group.lanes), site, faults),
+                    Stage::Geometry => self.unset[0] = self.unwritten(self.unset[0], group.lanes),
                 }
                 return Some(None);
             }
             Opcode::Emit if shader.stage == Stage::Geometry => {
+                // Outputs keep their values, so one write serves every later vertex of the same bank.
+                self.unset = [self.unset[1], self.unwritten(self.unset[0], group.lanes)];
+                note_unwritten(self.unset[1], site, faults);
+                self.written = [[0; 4]; 16];
                 group.flow.advance();
                 self.waiting.push(*group);
                 return Some(Some(Stop::Emitted(self.emit)));
@@ -325,9 +333,19 @@ impl Machine {
         None
     }
 
-    fn lacks_outputs(&self, lanes: u16) -> bool {
-        self.mapped.iter().zip(&self.written).any(|(&mapped, written)| {
-            mapped != 0 && (0..4).any(|at| mapped >> at & 1 != 0 && written[at] & lanes != lanes)
-        })
+    /// Those of the `wanted` output components that one of `lanes` has not written.
+    fn unwritten(&self, mut wanted: [u8; 16], lanes: u16) -> [u8; 16] {
+        for (wanted, written) in wanted.iter_mut().zip(&self.written).filter(|(wanted, _)| **wanted != 0) {
+            *wanted &= (0..4).map(|at| u8::from(written[at] & lanes != lanes) << at).sum::<u8>();
+        }
+        wanted
+    }
+}
+
+fn note_unwritten(outputs: [u8; 16], site: Option<Site>, faults: &mut Faults) {
+    if outputs != [0; 16] {
+        for (register, components) in (0..).zip(outputs).filter(|&(_, components)| components != 0) {
+            faults.note(Fault::OutputNotWritten { register, components }, site);
+        }
     }
 }

@@ -84,6 +84,8 @@ pub struct Program {
     pub operations: Vec<Operation>,
     /// A bit for each input and temporary that some instruction reads.
     pub registers_read: u64,
+    /// Kept so that a finding can show its instruction.
+    pub descriptors: Vec<u32>,
 }
 
 impl Program {
@@ -96,6 +98,6 @@ impl Program {
             .flat_map(|operation| &operation.operands[..operation.opcode.source_count()])
             .filter_map(Operand::register)
             .fold(0, |set, register| set | 1 << register);
-        Self { operations, registers_read }
+        Self { operations, registers_read, descriptors: descriptors.into() }
     }
 }

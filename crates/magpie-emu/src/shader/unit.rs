@@ -18,8 +18,18 @@ pub enum Stage {
 /// A relative read wraps at 128, and past the real uniforms it gives ones (measured: citra-emu/citra pull 6910).
 pub type Uniforms = [[f32; 4]; 128];
 
+/// What a unit has been sent.
+#[derive(Clone, Default)]
+pub struct Uploads {
+    /// Goes up with every word of code and every descriptor.
+    pub count: u32,
+    /// The run of code words that came last.
+    pub latest: std::ops::Range<usize>,
+}
+
 #[derive(Clone)]
 pub struct ShaderUnit {
+    pub uploads: Uploads,
     code: Vec<u32>,
     descriptors: [u32; DESCRIPTORS],
     uniforms: Arc<Uniforms>,
@@ -30,7 +40,13 @@ pub struct ShaderUnit {
 impl Default for ShaderUnit {
     fn default() -> Self {
         let uniforms = std::array::from_fn(|index| [if index < FLOAT_UNIFORMS { 0.0 } else { 1.0 }; 4]);
-        Self { code: Vec::new(), descriptors: [0; DESCRIPTORS], uniforms: Arc::new(uniforms), program: None }
+        Self {
+            uploads: Uploads::default(),
+            code: Vec::new(),
+            descriptors: [0; DESCRIPTORS],
+            uniforms: Arc::new(uniforms),
+            program: None,
+        }
     }
 }
 
@@ -50,6 +66,9 @@ impl ShaderUnit {
 
     pub fn set_code(&mut self, index: usize, word: u32) {
         let index = index % CODE_WORDS;
+        let Uploads { count, latest } = &mut self.uploads;
+        *latest = if index == latest.end { latest.start } else { index }..index + 1;
+        *count = count.wrapping_add(1);
         if index >= self.code.len() {
             self.code.resize(index + 1, 0);
         }
@@ -59,6 +78,7 @@ impl ShaderUnit {
     }
 
     pub fn set_descriptor(&mut self, index: usize, word: u32) {
+        self.uploads.count = self.uploads.count.wrapping_add(1);
         if self.descriptors.get_mut(index).is_some_and(|old| std::mem::replace(old, word) != word) {
             self.program = None;
         }

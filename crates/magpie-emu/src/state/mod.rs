@@ -61,6 +61,8 @@ impl Emulator {
         memory::restore(&saved, &mut self.memory)?;
         (self.engine.processor, self.pixel_store) = (processor, store);
         pass.restore(&mut self.engine.pass);
+        self.engine.hazards = Default::default();
+        self.engine.hazards.resume();
         self.external = Bank(saved.section(b"XREG", 0).words());
         let mut clock = saved.section(b"CLCK", 0);
         self.engine.clock = Clock::from_numbers(|| clock.counter());

@@ -51,6 +51,7 @@ pub fn read(saved: &Reader<'_>) -> Result<Processor, StateError> {
         continues_primitive: progress.flag(),
         partial_attribute: partial(0)?,
         partial_uniforms: [partial(1)?, partial(2)?],
+        has_geometry_code: true,
         changes: Changes::all(),
     })
 }

@@ -1,5 +1,6 @@
 //! The 12 attribute loaders (documented: 3dbrew, GPU/Internal Registers).
 
+use arrayvec::ArrayVec;
 use magpie_pica::register::*;
 
 use crate::lanes::{LANES, Lanes};
@@ -101,6 +102,8 @@ impl Array<'_> {
 pub struct Layout {
     attributes: [Attribute; ATTRIBUTES],
     count: usize,
+    /// Each loader in use whose stride is not the size of its entries, with that size.
+    pub wrong_strides: ArrayVec<(u8, u8), ATTRIBUTES>,
 }
 
 impl Layout {
@@ -109,12 +112,14 @@ impl Layout {
         let mut attributes = fixed.map(Attribute::Fixed);
         let formats = u64::from(registers.word(attribbuffers_format_high::ID)) << 32
             | u64::from(registers.word(attribbuffers_format_low::ID));
-        for loader in (0..ATTRIBUTES).map(|index| registers.instance(index)) {
+        let count = (registers.get(attribbuffers_format_high::COUNT_MINUS_1) as usize + 1).min(ATTRIBUTES);
+        let mut wrong_strides = ArrayVec::new();
+        for (index, loader) in (0..ATTRIBUTES).map(|index| (index as u8, registers.instance(index))) {
             let entries = u64::from(loader.word(attribbuffer_config2::IDS)) << 32
                 | u64::from(loader.word(attribbuffer_config1::IDS));
             let start = base_address(registers).wrapping_add(loader.get(attribbuffer_offset::OFFSET));
             let stride = loader.get(attribbuffer_config2::STRIDE);
-            let mut offset = 0u32;
+            let (mut offset, mut gaps, mut widest, mut is_used) = (0u32, 0, 1, false);
             for nth in 0..loader.get(attribbuffer_config2::COUNT).min(ATTRIBUTES as u32) {
                 let entry = (entries >> (nth * 4) & 15) as u32;
                 let Some(attribute) = attributes.get_mut(entry as usize) else {
@@ -124,13 +129,18 @@ impl Layout {
                 let format = (formats >> (entry * 4) & 15) as u32;
                 let element = [Element::I8, Element::U8, Element::I16, Element::F32][format as usize % 4];
                 let components = format / 4 + 1;
-                offset = offset.next_multiple_of(element.bytes());
+                let gap = offset.next_multiple_of(element.bytes()) - offset;
+                (offset, gaps, widest) = (offset + gap, gaps + gap, widest.max(element.bytes()));
+                is_used |= (entry as usize) < count;
                 *attribute = Attribute::Array { address: start.wrapping_add(offset), stride, element, components };
                 offset += components * element.bytes();
             }
+            // 3dbrew leaves open whether alignment counts towards the size, so every reading of it passes.
+            if is_used && stride != offset && stride != offset - gaps && stride != offset.next_multiple_of(widest) {
+                wrong_strides.push((index, offset as u8));
+            }
         }
-        let count = (registers.get(attribbuffers_format_high::COUNT_MINUS_1) as usize + 1).min(ATTRIBUTES);
-        Self { attributes, count }
+        Self { attributes, count, wrong_strides }
     }
 
     pub fn attributes(&self) -> &[Attribute] {

@@ -59,7 +59,7 @@ impl Vertices {
         }
         for (index, attribute) in layout.attributes().iter().enumerate().take(shader.input_count) {
             if !attribute.load(memory, numbers, machine.input(shader.input_register(index))) {
-                faults.note(Fault::VerticesOutsideMemory, None);
+                faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 }, None);
             }
         }
     }

@@ -35,6 +35,13 @@ impl Combiner {
         let result = compiler.gather(previous.map(Part::plain));
         compiler.finish(result)
     }
+
+    /// How many arguments the colour and the alpha of a stage take.
+    pub fn argument_counts(stage: Instance<'_>) -> [usize; 2] {
+        let codes = [texenv_combiner::RGB, texenv_combiner::ALPHA].map(|field| stage.get(field));
+        let [rgb, alpha] = codes.map(|code| Function::from_code(code).argument_count());
+        [rgb, if codes[0] == DOT3_RGBA { 0 } else { alpha }]
+    }
 }
 
 impl Part {
