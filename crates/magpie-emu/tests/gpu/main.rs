@@ -1,6 +1,7 @@
 //! Lists from the builder, run on the emulator.
 
 mod fixtures;
+mod hazards;
 mod scene;
 mod setters;
 mod strip_flags;
