@@ -1,6 +1,7 @@
 //! Magpie's development tasks, one module each. Run them as `cargo xtask TASK`.
 
 mod docs;
+mod findings;
 mod generated;
 mod header;
 mod install;
@@ -10,7 +11,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Generate docs/registers.md from the register table
+    /// Generate docs/registers.md and docs/findings.md from their tables
     Docs(generated::Mode),
     /// Generate magpie.h from the C library
     Header(generated::Mode),
@@ -20,7 +21,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Docs(mode) => docs::run(&mode),
+        Task::Docs(mode) => docs::run(&mode).and_then(|()| findings::run(&mode)),
         Task::Header(mode) => header::run(&mode),
         Task::Install(arguments) => install::run(&arguments),
     }

@@ -17,6 +17,13 @@ use crate::output::tell;
 pub struct Input {
     /// A dump in any form, gzipped or not; - is standard input
     pub file: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+// How to read it.
+#[derive(Args, Clone)]
+pub struct Reading {
     /// Read FILE as this form [default: what its content shows]
     #[arg(long, value_name = "FORM", value_parser = form_parser(Form::ALL), ignore_case = true)]
     format: Option<Form>,
@@ -27,10 +34,11 @@ pub struct Input {
 
 impl Input {
     pub fn open(&self) -> Result<Commands> {
-        let loads: Vec<Command> = self.load.iter().map(read_load).collect::<Result<_>>()?;
+        let Reading { format, load } = &self.reading;
+        let loads: Vec<Command> = load.iter().map(read_load).collect::<Result<_>>()?;
         let dump = match self.file.to_str() {
-            Some("-") => Dump::from_reader("standard input", io::stdin(), self.format)?,
-            _ => Dump::open_as(&self.file, self.format)?,
+            Some("-") => Dump::from_reader("standard input", io::stdin(), *format)?,
+            _ => Dump::open_as(&self.file, *format)?,
         };
         tracing::info!(file = dump.name(), form = dump.form().name(), "opened");
         dump.notes().iter().for_each(|note| tell(format_args!("note: {}: {note}", dump.name())));

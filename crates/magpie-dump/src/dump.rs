@@ -112,6 +112,13 @@ impl Dump {
         self.source.place()
     }
 
+    /// Where a word came from, of a list that the last command runs. `list` is that list's address, if it has one.
+    ///
+    /// Only a script knows more than [`place`](Self::place): the line of the list's command.
+    pub fn place_of_word(&self, list: Option<u32>, word: u32) -> Place {
+        self.source.place_of_word(list, word)
+    }
+
     /// An error at the last command, for one that its user refuses.
     pub fn error_here(&self, cause: impl std::fmt::Display) -> Error {
         Fault::at(self.place(), cause).in_file(&self.name)

@@ -14,6 +14,11 @@ pub(crate) trait Source: Send {
     /// Where the last command came from.
     fn place(&self) -> Place;
 
+    /// Where a word came from, of a list that the last command runs.
+    fn place_of_word(&self, _list: Option<u32>, _word: u32) -> Place {
+        self.place()
+    }
+
     /// How much has been read, from 0 to 1, if the form is not read from front to back.
     fn progress(&self) -> Option<f64> {
         None

@@ -1,8 +1,10 @@
 //! The subcommands. Each module has its `Arguments`, whose doc comment is its help, and an `execute`.
 
 mod bench;
+mod check;
 mod convert;
 mod disasm;
+mod explain;
 mod extract;
 mod info;
 mod profile;
@@ -13,6 +15,8 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     Run(run::Arguments),
+    Check(check::Arguments),
+    Explain(explain::Arguments),
     Profile(profile::Arguments),
     Info(info::Arguments),
     Extract(extract::Arguments),
@@ -26,6 +30,8 @@ impl Subcommand {
     pub fn execute(&self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(arguments) => run::execute(arguments),
+            Self::Check(arguments) => check::execute(arguments),
+            Self::Explain(arguments) => explain::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Info(arguments) => info::execute(arguments),
             Self::Extract(arguments) => extract::execute(arguments),

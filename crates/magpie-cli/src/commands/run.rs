@@ -22,7 +22,7 @@ Examples:
 /// Replay a dump, and write what the screens show as PNG
 ///
 /// Each frame gives top_0000.png, bottom_0000.png and, in stereo, top_right_0000.png. A bare list shows its last
-/// colour buffer as the top screen. Mistakes in the dump are printed, and do not change the exit status.
+/// colour buffer as the top screen. Mistakes in the dump are counted, and do not change the exit status.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -70,8 +70,8 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     for Save { address, length, path } in &arguments.save {
         output::write_bytes(path, emulator.read_memory(*address, *length).context("--save leaves memory")?)?;
     }
-    findings::print(replay.dump().name(), emulator.findings());
     let (pictures, frames) = (counted(pictures, "picture"), counted(frames, "frame"));
     output::print(format_args!("Wrote {pictures} of {frames} to {}", arguments.out.display()))?;
+    findings::print(replay.dump().name(), emulator.findings());
     Ok(ExitCode::SUCCESS)
 }

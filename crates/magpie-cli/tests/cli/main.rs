@@ -1,5 +1,6 @@
 //! The `magpie` binary, as its users call it.
 
+mod check;
 mod convert;
 mod disasm;
 mod extract;

@@ -32,11 +32,11 @@ fn standard_input_is_a_dump_and_loads_come_first() {
 }
 
 #[test]
-fn findings_are_printed_and_do_not_fail_the_run() {
+fn findings_are_counted_and_do_not_fail_the_run() {
     let folder =
         Folder::new().with("stray.mgs", "write 0x10400010 0x100\nwrite 0x10400014 0x200\nwrite 0x1040001c 1\n");
     let errors = folder.succeeds("run stray.mgs").errors;
-    assert!(errors.contains("stray.mgs, frame 0"), "{errors}");
+    assert_eq!(errors, "Found 1 warning in stray.mgs; `magpie check` explains each\n");
 }
 
 #[test]

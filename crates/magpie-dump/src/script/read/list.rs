@@ -7,17 +7,19 @@ use magpie_pica::float::{F24, pack_vector_bits};
 use magpie_pica::list::Header;
 use magpie_pica::register;
 
+use super::origins::Spans;
 use crate::script::error::Parsed;
 use crate::script::lines::{Line, Lines, Word, Words};
 use crate::script::number::Float;
 use crate::script::upload::{RESERVED_HEADER_BITS, UNITS, push_commands};
 use crate::script::{limits, value};
 
-pub fn block(lines: &mut Lines<impl BufRead>, brace: Word<'_>) -> Parsed<Vec<u32>> {
+/// Adds the bytes of each command to `spans`, as if the list began at `offset`.
+pub fn block(lines: &mut Lines<impl BufRead>, brace: Word<'_>, offset: usize, spans: &mut Spans) -> Parsed<Vec<u32>> {
     let mut list = Vec::new();
     while let Some(line) = lines.next_in(brace)? {
         let mut words = line.words();
-        let first = words.expect("a register")?;
+        let (first, start) = (words.expect("a register")?, list.len());
         match first.lowercase().as_str() {
             "words" => list.extend(words.map(|word| word.unsigned()).collect::<Parsed<Vec<_>>>()?),
             "shader" => list.extend(shader(lines, &mut words)?),
@@ -25,6 +27,7 @@ pub fn block(lines: &mut Lines<impl BufRead>, brace: Word<'_>) -> Parsed<Vec<u32
             _ => repeat(lines, value::id(first)?, &mut words, &mut list)?,
         }
         check_length(&list, first)?;
+        spans.push((offset + 4 * start..offset + 4 * list.len(), line.number));
     }
     Ok(list)
 }

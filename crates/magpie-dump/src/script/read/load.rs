@@ -8,6 +8,7 @@ use magpie_cmdlist::{Command, Error};
 use magpie_pica::map::is_memory;
 
 use super::list;
+use super::origins::Spans;
 use crate::script::error::Parsed;
 use crate::script::limits;
 use crate::script::lines::{Lines, Word, Words};
@@ -44,16 +45,26 @@ pub struct Loads {
 }
 
 impl Loads {
-    pub fn statement(&mut self, lines: &mut Lines<impl BufRead>, words: &mut Words<'_>) -> Parsed<Command> {
+    pub fn statement(
+        &mut self,
+        lines: &mut Lines<impl BufRead>,
+        words: &mut Words<'_>,
+        spans: &mut Spans,
+    ) -> Parsed<Command> {
         let place = words.expect("an address")?;
-        let (address, bytes) = (place.unsigned()?, self.bytes(lines, words)?);
+        let (address, bytes) = (place.unsigned()?, self.bytes(lines, words, spans)?);
         if !self.is_verbatim && !is_memory(address, bytes.len() as u64) {
             return Err(place.error(Error::InvalidValue));
         }
         Ok(Command::Load { address, bytes })
     }
 
-    fn bytes(&mut self, lines: &mut Lines<impl BufRead>, words: &mut Words<'_>) -> Parsed<Arc<[u8]>> {
+    fn bytes(
+        &mut self,
+        lines: &mut Lines<impl BufRead>,
+        words: &mut Words<'_>,
+        spans: &mut Spans,
+    ) -> Parsed<Arc<[u8]>> {
         if words.accept("again").is_some() {
             let name = words.expect("the name of an earlier load")?;
             return self
@@ -63,7 +74,7 @@ impl Loads {
                 .ok_or_else(|| name.error("no earlier load has this name"));
         }
         let name = words.accept("as").map(|_| words.expect("a name")).transpose()?;
-        let bytes: Arc<[u8]> = data(lines, words)?.into();
+        let bytes: Arc<[u8]> = data(lines, words, spans)?.into();
         name.map_or(Ok(()), |name| self.keep(name, &bytes)).map(|()| bytes)
     }
 
@@ -81,23 +92,23 @@ impl Loads {
 }
 
 /// The rest of the line as one row, or a block of rows.
-fn data(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>) -> Parsed<Vec<u8>> {
+fn data(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, spans: &mut Spans) -> Parsed<Vec<u8>> {
     let mut bytes = Vec::new();
     let Some(brace) = words.brace()? else {
-        return rows(lines, words, &mut bytes).map(|()| bytes);
+        return rows(lines, words, &mut bytes, spans).map(|()| bytes);
     };
     while let Some(line) = lines.next_in(brace)? {
-        rows(lines, &mut line.words(), &mut bytes)?;
+        rows(lines, &mut line.words(), &mut bytes, spans)?;
     }
     Ok(bytes)
 }
 
 /// A type and its values, and then perhaps others.
-fn rows(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, bytes: &mut Vec<u8>) -> Parsed<()> {
+fn rows(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, bytes: &mut Vec<u8>, spans: &mut Spans) -> Parsed<()> {
     let mut row = words.expect("a type, such as `hex`")?.one_of(&ROWS)?;
     if let Row::List = row {
         let brace = words.expect_brace()?;
-        bytes.extend(list::block(lines, brace)?.into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend(list::block(lines, brace, bytes.len(), spans)?.into_iter().flat_map(u32::to_le_bytes));
         return check_length(bytes, brace);
     }
     for word in words {

@@ -3,6 +3,7 @@
 mod canvas;
 mod list;
 mod load;
+mod origins;
 mod registers;
 mod style;
 
@@ -62,6 +63,7 @@ pub(crate) struct Reader<R> {
     /// The commands of the last statement, and its line.
     ready: VecDeque<Command>,
     line: usize,
+    origins: origins::Origins,
 }
 
 impl<R: BufRead> Reader<R> {
@@ -74,6 +76,7 @@ impl<R: BufRead> Reader<R> {
             canvas: canvas::Canvas::default(),
             ready: VecDeque::new(),
             line: 1,
+            origins: origins::Origins::default(),
         }
     }
 
@@ -100,10 +103,12 @@ impl<R: BufRead> Reader<R> {
 
     fn command(&mut self, keyword: Word<'_>, words: &mut Words<'_>) -> Parsed<Command> {
         Ok(match keyword.lowercase().as_str() {
-            "load" => self.loads.statement(&mut self.lines, words)?,
+            "load" => self.load(words)?,
             "write" => registers::write(words)?,
             "preset" => registers::preset(&mut self.lines, words)?,
-            "list" => Command::RunWords(list::block(&mut self.lines, words.expect_brace()?)?.into()),
+            "list" => Command::RunWords(
+                list::block(&mut self.lines, words.expect_brace()?, 0, &mut self.origins.given)?.into(),
+            ),
             "run_list" => {
                 let [address, size] = words.arguments(["ADDRESS", "SIZE"])?;
                 Command::RunList { address: address.unsigned()?, size: size.unsigned()? }
@@ -122,6 +127,15 @@ impl<R: BufRead> Reader<R> {
         })
     }
 
+    fn load(&mut self, words: &mut Words<'_>) -> Parsed<Command> {
+        let mut spans = Vec::new();
+        let command = self.loads.statement(&mut self.lines, words, &mut spans)?;
+        if let Command::Load { address, bytes } = &command {
+            self.origins.load(*address, [(0..bytes.len(), self.line)].into_iter().chain(spans));
+        }
+        Ok(command)
+    }
+
     fn version(&mut self, words: &mut Words<'_>) -> Parsed<()> {
         let [kind, version] = words.arguments(["`script` or `dump`, and a", "version"])?;
         self.stage = kind.one_of(&[("script", Stage::Script), ("dump", Stage::Dump)])?;
@@ -136,6 +150,7 @@ impl<R: BufRead> Reader<R> {
 impl<R: BufRead + Send> Source for Reader<R> {
     fn next_command(&mut self) -> Parsed<Option<Command>> {
         while self.ready.is_empty() {
+            self.origins.given.clear();
             let Some(line) = self.lines.next()? else {
                 if self.stage == Stage::Dump {
                     return Err(self.lines.error("the file is cut short: it has no `end_dump`"));
@@ -153,5 +168,11 @@ impl<R: BufRead + Send> Source for Reader<R> {
 
     fn place(&self) -> Place {
         Place::Line(self.line as u64)
+    }
+
+    fn place_of_word(&self, list: Option<u32>, word: u32) -> Place {
+        // A statement's own command comes last, after the strips that it has flushed.
+        let line = self.origins.line(list, word).filter(|_| self.ready.is_empty());
+        Place::Line(line.unwrap_or(self.line) as u64)
     }
 }
