@@ -5,6 +5,7 @@ mod convert;
 mod disasm;
 mod extract;
 mod info;
+mod profile;
 mod run;
 mod scripts;
 

@@ -133,7 +133,7 @@ impl Engine {
         if !self.pass.is_empty() {
             let images = std::mem::take(&mut self.plans.textures.undecoded);
             self.pass.render(bus.memory, &images, |draw, report| {
-                self.meter.iter_mut().for_each(|meter| meter.finish_draw(&report));
+                self.meter.iter_mut().for_each(|meter| meter.finish_draw(draw, &report));
                 self.hazards.report_faults(draw, &report.faults, &self.processor, bus.findings);
             });
         }

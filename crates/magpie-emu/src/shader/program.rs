@@ -41,7 +41,7 @@ impl Operand {
         Self { origin, index, swizzle: descriptor.swizzle(nth), negated: descriptor.negates(nth) }
     }
 
-    fn register(&self) -> Option<u8> {
+    pub fn register(&self) -> Option<u8> {
         (self.origin == Origin::Register).then_some(self.index)
     }
 }

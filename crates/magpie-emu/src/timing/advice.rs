@@ -1,6 +1,7 @@
 //! What would make a draw cheaper, as far as its counts show.
 
-use super::{DrawCost, PixelWork, Stage, Work};
+use super::cost::Estimate;
+use super::{DrawCost, PixelWork, Stage, Work, model};
 
 impl DrawCost {
     /// One sentence on what would relieve the [limiting stage](Self::limit), with the count that suggests it.
@@ -11,21 +12,14 @@ impl DrawCost {
                 format!("{} command words for little drawing: merge draws, and set less state", work.command_words)
             }
             Stage::Loading => loading(work),
-            Stage::Shading if work.geometry_instructions > work.vertex_instructions => format!(
-                "{} geometry instructions on one unit: shorten that shader, or do without it",
-                work.geometry_instructions
-            ),
-            Stage::Shading => format!(
-                "{} instructions a vertex: shorten the shader, or use fewer vertices",
-                work.vertex_instructions / work.shaded_vertices.max(1)
-            ),
+            Stage::Shading => shading(work),
             Stage::Setup => format!(
                 "{} triangles cover {} pixels: use a coarser mesh, and skip what is out of sight",
                 work.triangles, work.pixels.fragments
             ),
             Stage::Pixels => pixels(&work.pixels),
             Stage::Lighting => format!("{} lights on each pixel: use fewer, or light the vertices", work.lights),
-            Stage::Textures => textures(&work.pixels),
+            Stage::Textures => textures(&work.pixels, self.estimates.has(Estimate::Mipmaps)),
         }
     }
 }
@@ -48,6 +42,17 @@ fn loading(work: &Work) -> String {
     }
 }
 
+fn shading(work: &Work) -> String {
+    let [vertex, geometry] = model::shaders(work);
+    if geometry > vertex {
+        let instructions = work.geometry_shader.instructions;
+        format!("{instructions} geometry instructions on one unit: shorten that shader, or do without it")
+    } else {
+        let instructions = work.vertex_shader.instructions / work.shaded_vertices.max(1);
+        format!("{instructions} instructions a vertex: shorten the shader, or use fewer vertices")
+    }
+}
+
 fn pixels(work: &PixelWork) -> String {
     let hidden = percent(work.hidden_fragments, work.fragments);
     let filled = percent(work.fragments, work.tiles.saturating_mul(64));
@@ -60,14 +65,12 @@ fn pixels(work: &PixelWork) -> String {
     }
 }
 
-fn textures(work: &PixelWork) -> String {
-    let bytes = work.texture_bytes;
-    let per_pixel = bytes.fcram.saturating_add(bytes.vram) as f64 / work.fragments.max(1) as f64;
+fn textures(work: &PixelWork, has_mipmaps: bool) -> String {
+    let per_pixel =
+        work.texture_bytes.fcram.saturating_add(work.texture_bytes.vram) as f64 / work.fragments.max(1) as f64;
+    let [fcram, vram] = model::textures(work);
     // A texel has at most four bytes, so twice that means that most of what is fetched is skipped.
-    let remedy = match (bytes.fcram >= bytes.vram / 4, per_pixel > 8.0) {
-        (true, true) => "move the texture to VRAM, and give it mipmaps",
-        (true, false) => "move the texture to VRAM, or use a smaller format",
-        (false, _) => "use mipmaps, or a smaller format such as ETC1",
-    };
-    format!("{per_pixel:.1} bytes of texture are read for each pixel: {remedy}")
+    let shrink = if per_pixel > 8.0 && !has_mipmaps { "add mipmaps" } else { "use a smaller format" };
+    let place = if fcram > vram { "move the texture to VRAM, or " } else { "" };
+    format!("{per_pixel:.1} bytes of texture are read for each pixel: {place}{shrink}")
 }

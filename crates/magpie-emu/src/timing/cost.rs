@@ -107,6 +107,10 @@ impl Estimates {
         Self(self.0 | u32::from(is_used) << feature as u32)
     }
 
+    pub(super) fn has(self, feature: Estimate) -> bool {
+        self.0 >> feature as u32 & 1 != 0
+    }
+
     pub(super) fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

@@ -11,6 +11,7 @@ use crate::finding::{Code, Place};
 use crate::memory::Memory;
 use crate::primitive::{Draw, DrawReport};
 use crate::registers::Registers;
+use crate::vertex::Vertices;
 
 /// What an emulator with timing keeps. It forgets a frame when the next begins.
 pub struct Meter {
@@ -69,22 +70,27 @@ impl Meter {
         let mut work = count::state(draw, registers);
         work.command_words = words.saturating_sub(std::mem::replace(&mut self.paid_words, words));
         (work.shaded_vertices, work.scattered_vertices) = self.vertex_cache.misses(&draw.vertices, memory);
-        let (place, estimates) = (draw.place, count::estimates(draw));
+        let (place, estimates) = (draw.place, Estimates::default());
         self.queued.push_back(DrawCost { number, place, start: 0, cycles: 0, limit: Stage::Commands, work, estimates });
     }
 
     /// The oldest queued draw has been rendered.
-    pub fn finish_draw(&mut self, report: &DrawReport) {
+    pub fn finish_draw(&mut self, drawn: &Draw, report: &DrawReport) {
         let Some(mut draw) = self.queued.pop_front() else { return };
         let work = &mut draw.work;
         // Magpie shades each vertex once, and a console at each miss of its cache.
-        let instructions = u128::from(report.vertex_instructions) * u128::from(work.shaded_vertices);
-        work.vertex_instructions = (instructions / u128::from(report.vertices.max(1))).try_into().unwrap_or(u64::MAX);
-        (work.geometry_instructions, work.triangles) = (report.geometry_instructions, report.triangles);
-        work.pixels = report.pixels;
+        let instructions = report.vertex_instructions.saturating_mul(work.shaded_vertices) / report.vertices.max(1);
+        work.vertex_shader = count::shader(&drawn.shader, instructions);
+        if let Some(geometry) = &drawn.geometry {
+            work.geometry_shader = count::shader(&geometry.shader, report.geometry_instructions);
+        }
+        (work.triangles, work.pixels) = (report.triangles, report.pixels);
         (draw.cycles, draw.limit) = model::draw(work);
         let is_cut_short = report.faults.0.iter().any(|&(fault, _)| fault == Fault::TooMuchWork);
-        draw.estimates = draw.estimates.with(Estimate::CutShort, is_cut_short);
+        let waits_for_immediates = matches!(drawn.vertices, Vertices::Immediate { .. }) && draw.limit <= Stage::Loading;
+        draw.estimates = count::estimates(drawn)
+            .with(Estimate::CutShort, is_cut_short)
+            .with(Estimate::ImmediateVertices, waits_for_immediates);
 
         let job = self.job(Unit::P3d);
         draw.start = job.cycles.unwrap_or_default();
@@ -132,7 +138,7 @@ impl Meter {
         self.job = Some(job);
     }
 
-    /// The system runs one request at a time, and one request can start both fill units (documented: 3dbrew, GSP).
+    /// One request to the system can start both fill units (documented: 3dbrew). It runs one at a time (assumed).
     fn start_of(&mut self, job: &JobCost, elapsed: u64) -> u64 {
         let is_fill = matches!(job.unit, Unit::Fill0 | Unit::Fill1);
         match self.lone_fill.take().filter(|first| is_fill && first.unit != job.unit) {

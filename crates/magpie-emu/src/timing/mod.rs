@@ -35,7 +35,7 @@ pub use self::clock::{Clock, Interrupt};
 pub use self::cost::{DrawCost, Estimates, FrameCost, JobCost, Stage, Unit};
 pub(crate) use self::count::BandMeter;
 pub(crate) use self::meter::Meter;
-pub use self::work::{PixelWork, Traffic, Work};
+pub use self::work::{PixelWork, ShaderWork, Traffic, Work};
 use crate::Emulator;
 
 /// The GPU's clock rate (documented: 3dbrew).

@@ -3,7 +3,7 @@
 //! Constants are in cycles. "Measured" means fitted to times that others published from consoles, which
 //! `docs/timing.md` lists. The form of the model, and how its stages overlap, is assumed.
 
-use super::{DrawCost, PixelWork, Stage, Traffic, Unit, Work};
+use super::{DrawCost, PixelWork, ShaderWork, Stage, Traffic, Unit, Work};
 
 /// Measured together: 1,000 draws of 22 words each. How the time divides between the two is assumed.
 const COMMAND_WORD: f64 = 1.1;
@@ -16,17 +16,19 @@ const SINGLE_FLOAT: f64 = 11.0;
 /// Measured: what each attribute of 16-bit integers adds.
 const SHORT_ATTRIBUTE: f64 = 0.75;
 /// Measured: what a vertex costs more when its index is far from the last few.
-const SCATTERED_VERTEX: f64 = 11.0;
-/// Measured: an instruction for one vertex, with four units sharing the vertices.
-const VERTEX_INSTRUCTION: f64 = 0.71;
-/// Documented: a geometry shader takes one of the four units. Assumed: that unit is as fast as before.
+const SCATTERED_VERTEX: f64 = 16.0;
+/// Measured together, from a chain of additions and a lighting shader: an instruction on one unit, and what it takes
+/// more if it reads the result of the one before. The second time is only an upper bound.
+const INSTRUCTION: f64 = 2.0;
+const DEPENDENT_INSTRUCTION: f64 = 1.0;
+/// Documented: four units share the vertices, and a geometry shader takes one. Assumed: that one is as fast as before.
 const SHADER_UNITS: f64 = 4.0;
 /// Measured: strips of tiny triangles.
 const TRIANGLE: f64 = 17.5;
 
 /// Measured together: full screens, and screens of ever smaller triangles.
-const QUAD: f64 = 4.3;
-const TILE: f64 = 12.0;
+const QUAD: f64 = 4.35;
+const TILE: f64 = 11.5;
 /// Measured: the share of its cost that a fragment saves by failing the depth test.
 const HIDDEN_SAVING: f64 = 0.16;
 /// Measured roughly: early depth makes 24 layers, drawn front to back, twelve times as fast.
@@ -34,14 +36,14 @@ const DROPPED_TILE: f64 = 1.3;
 /// Assumed: a cycle a pixel for each light.
 const LIT_QUAD: f64 = 4.0;
 /// Measured: a byte that misses the texture cache.
-const TEXTURE_BYTE: ByteCost = ByteCost { fcram: 0.33, vram: 0.09 };
+const TEXTURE_BYTE: ByteCost = ByteCost { fcram: 0.335, vram: 0.09 };
 /// Measured: misses hide behind drawing, but not wholly. The two add as this power.
 const OVERLAP_POWER: f64 = 5.0;
 
 /// Measured: fills for VRAM, and transfers and copies for FCRAM. Assumed: all else moves bytes at those rates.
 const STREAMED_BYTE: ByteCost = ByteCost { fcram: 0.31, vram: 0.087 };
 
-/// Measured: what the system adds to a command list, with the cache flush that citro3d asks for: 170 µs.
+/// Measured: what the system adds to a command list: 170 µs.
 const LIST_OVERHEAD: u64 = 45_600;
 /// Measured: what it adds to a transfer, a copy or a pair of fills: 41 µs.
 const DMA_OVERHEAD: u64 = 11_000;
@@ -103,15 +105,28 @@ fn loading(work: &Work) -> f64 {
 }
 
 fn shading(work: &Work) -> f64 {
-    let vertex_units = if work.geometry_instructions > 0 { SHADER_UNITS - 1.0 } else { SHADER_UNITS };
-    let busiest_unit = (work.vertex_instructions as f64 / vertex_units).max(work.geometry_instructions as f64);
-    busiest_unit * SHADER_UNITS * VERTEX_INSTRUCTION
+    let [vertex, geometry] = shaders(work);
+    vertex.max(geometry)
+}
+
+/// The times of the vertex shader and of the geometry shader.
+pub fn shaders(work: &Work) -> [f64; 2] {
+    let on_one_unit = |shader: ShaderWork| {
+        shader.instructions as f64 * INSTRUCTION + shader.dependent_instructions as f64 * DEPENDENT_INSTRUCTION
+    };
+    let vertex_units = if work.geometry_shader.instructions > 0 { SHADER_UNITS - 1.0 } else { SHADER_UNITS };
+    [on_one_unit(work.vertex_shader) / vertex_units, on_one_unit(work.geometry_shader)]
 }
 
 fn pixels(work: &PixelWork) -> f64 {
     let hidden_share = work.hidden_fragments as f64 / work.fragments.max(1) as f64;
     let drawn = work.quads as f64 * QUAD + work.tiles as f64 * TILE;
     drawn * (1.0 - HIDDEN_SAVING * hidden_share) + work.dropped_tiles as f64 * DROPPED_TILE
+}
+
+/// The times of the texture reads from FCRAM and from VRAM.
+pub fn textures(work: &PixelWork) -> [f64; 2] {
+    TEXTURE_BYTE.of(work.texture_bytes)
 }
 
 fn overlapped(drawing: f64, fetching: f64) -> f64 {

@@ -41,16 +41,26 @@ pub struct Work {
     pub single_float_attributes: u64,
     /// How many are 16-bit integers.
     pub short_attributes: u64,
-    /// The instructions run for all shaded vertices.
-    pub vertex_instructions: u64,
-    /// The instructions that a geometry shader runs.
-    pub geometry_instructions: u64,
+    /// What the vertex shader runs, for all shaded vertices.
+    pub vertex_shader: ShaderWork,
+    /// What a geometry shader runs.
+    pub geometry_shader: ShaderWork,
     /// The triangles assembled, before clipping and culling.
     pub triangles: u64,
     /// The lights that shine on each fragment.
     pub lights: u64,
     /// What the triangles cover.
     pub pixels: PixelWork,
+}
+
+/// What a shader runs in one draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShaderWork {
+    /// Its instructions.
+    pub instructions: u64,
+    /// About how many of them read the result of the one before.
+    pub dependent_instructions: u64,
 }
 
 /// What a draw's triangles cover. Each triangle counts for itself, so overdraw counts again.

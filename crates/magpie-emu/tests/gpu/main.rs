@@ -1,8 +1,10 @@
 //! Lists from the builder, run on the emulator.
 
+mod clock;
 mod fixtures;
 mod hazards;
 mod scene;
 mod setters;
 mod strip_flags;
 mod strip_styles;
+mod timing;

@@ -1,6 +1,7 @@
 //! Counts the work that a console would do, where that is not the work that Magpie does.
 
 mod pixels;
+mod shaders;
 mod texels;
 mod vertices;
 
@@ -9,6 +10,7 @@ use magpie_pica::map::VRAM;
 use magpie_pica::register::lighting_num_lights;
 
 pub use self::pixels::BandMeter;
+pub use self::shaders::shader;
 pub use self::vertices::VertexCache;
 use super::cost::Estimate;
 use super::{Estimates, Traffic, Unit, Work};
@@ -39,7 +41,6 @@ pub fn state(draw: &Draw, registers: &Registers) -> Work {
 pub fn estimates(draw: &Draw) -> Estimates {
     let (plan, samplers) = (&draw.plan, draw.plan.samplers.iter().flatten());
     Estimates::default()
-        .with(Estimate::ImmediateVertices, matches!(draw.vertices, Vertices::Immediate { .. }))
         .with(Estimate::GeometryShader, draw.geometry.is_some())
         .with(Estimate::Lighting, plan.lighting.is_some())
         .with(Estimate::Fog, plan.fog.is_some())
