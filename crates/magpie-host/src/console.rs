@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Error, Result, bail, ensure};
+use magpie_emu::timing::{CYCLES_PER_FRAME, CYCLES_PER_SECOND};
 use magpie_emu::{Command, Emulator, Options};
 
 use crate::addresses::{Mapping, WINDOWS};
@@ -12,10 +13,6 @@ use crate::input::Held;
 use crate::output::{Output, tell};
 use crate::settings::Settings;
 
-/// The ARM11's clock (documented: libctru, os.h).
-pub const TICKS_PER_SECOND: u64 = 268_111_856;
-/// From one vertical blank to the next: 414 lines of 451 pixel clocks (documented: 3dbrew, GPU/External Registers).
-const TICKS_PER_REFRESH: u64 = 414 * 451 * 24;
 /// Reading the clock takes about a microsecond, so that a loop that watches it ends.
 const TICKS_PER_READING: u64 = 268;
 /// A program that waits this often without ending a frame is stuck: a minute on a console.
@@ -51,6 +48,7 @@ pub struct Console {
     has_presented: [bool; 2],
     frame_at_main_loop: Option<u64>,
     idle_refreshes: u32,
+    /// The system's clock, which runs at the GPU's rate.
     ticks: u64,
     refusals_told: HashSet<String>,
 }
@@ -123,7 +121,7 @@ impl Console {
         if self.idle_refreshes > MAX_IDLE_REFRESHES {
             bail!(if self.has_frames_left() { Stop::Stuck(self.frame) } else { Stop::OutOfFrames });
         }
-        self.ticks = (self.ticks / TICKS_PER_REFRESH + 1).saturating_mul(TICKS_PER_REFRESH);
+        self.ticks = (self.ticks / CYCLES_PER_FRAME + 1).saturating_mul(CYCLES_PER_FRAME);
         self.events.pending.extend([Event::TopBlank, Event::BottomBlank]);
         Ok(())
     }
@@ -149,9 +147,9 @@ impl Console {
 
     /// A sleep that spans vertical blanks raises only the first.
     pub fn sleep(&mut self, nanoseconds: u64) -> Result<()> {
-        let ticks = u128::from(nanoseconds) * u128::from(TICKS_PER_SECOND) / 1_000_000_000;
+        let ticks = u128::from(nanoseconds) * u128::from(CYCLES_PER_SECOND) / 1_000_000_000;
         let end = self.ticks.saturating_add(ticks as u64);
-        if end / TICKS_PER_REFRESH > self.ticks / TICKS_PER_REFRESH {
+        if end / CYCLES_PER_FRAME > self.ticks / CYCLES_PER_FRAME {
             self.vertical_blank()?;
         }
         self.ticks = self.ticks.max(end);
@@ -182,7 +180,7 @@ impl Console {
         Output::opened(&mut self.output, &self.settings)?.write_pictures(&self.emulator, self.frame)?;
         self.frame += 1;
         (self.has_run_commands, self.has_presented, self.idle_refreshes) = (false, [false; 2], 0);
-        self.ticks = self.ticks.max(self.frame * TICKS_PER_REFRESH);
+        self.ticks = self.ticks.max(self.frame * CYCLES_PER_FRAME);
         if !self.has_frames_left() {
             self.emulator.stop_recording();
         }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use magpie_dump::{Form, Writer};
-use magpie_emu::{Command, Emulator, Finding, Screen};
+use magpie_emu::{Command, Emulator, Finding, Picture, Screen};
+use magpie_snapshot::encode_rgb_png;
 use tempfile::TempPath;
 
 use crate::settings::Settings;
@@ -53,7 +54,8 @@ impl Output {
 
     pub fn finish(self, findings: &[Finding], frames: u64) -> Result<()> {
         for finding in findings {
-            let _ = writeln!(io::stderr(), "{finding}\n");
+            let (effect, remedy) = (finding.code.effect(), finding.code.remedy());
+            let _ = writeln!(io::stderr(), "{finding}\n   = on a console: {effect}\n   = help: {remedy}");
         }
         let frames = format!("{frames} frame{}", if frames == 1 { "" } else { "s" });
         if let Some(folder) = self.folder {
@@ -61,21 +63,23 @@ impl Output {
         }
         if let Some(Recording { writer, draft, path }) = self.dump {
             writer.finish().with_context(|| cannot_write(&path))?.iter().for_each(tell);
-            draft.persist(&path).map_err(|refusal| refusal.error).with_context(|| cannot_write(&path))?;
+            draft.persist(&path).map_err(io::Error::from).with_context(|| cannot_write(&path))?;
             tell(format_args!("recorded {frames} in {}", path.display()));
         }
         Ok(())
     }
 }
 
-fn write_png(path: &Path, picture: &magpie_emu::Picture) -> Result<()> {
-    let pixels: Vec<[u8; 3]> = picture.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.write_header()?.write_image_data(pixels.as_flattened())?;
-    Ok(fs::write(path, bytes)?)
+fn write_png(path: &Path, picture: &Picture) -> Result<()> {
+    let (mut file, draft) = draft_of(path)?;
+    file.write_all(&encode_rgb_png(picture)?)?;
+    Ok(draft.persist(path).map_err(io::Error::from)?)
+}
+
+/// A new file beside `path`, which is deleted unless it is persisted.
+fn draft_of(path: &Path) -> io::Result<(File, TempPath)> {
+    let folder = path.parent().unwrap_or(path);
+    Ok(tempfile::Builder::new().prefix(".magpie").make_in(folder, |path| File::create_new(path))?.into_parts())
 }
 
 fn cannot_write(path: &Path) -> String {
@@ -99,9 +103,7 @@ impl Recording {
         let form = forms.find(|form| extension.eq_ignore_ascii_case(form.name()));
         let form = form.context("MAGPIE_DUMP must end in .mgd, .ctf or .mgs")?;
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let draft = tempfile::Builder::new().prefix(".magpie").make_in(folder, |path| File::create_new(path))?;
-        let (file, draft) = draft.into_parts();
+        let (file, draft) = draft_of(&path)?;
         Ok(Self { writer: Writer::new(form, BufWriter::new(file))?, draft, path })
     }
 }

@@ -4,8 +4,10 @@ use std::ffi::c_void;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::{ptr, thread};
 
+use magpie_emu::timing::{CYCLES_PER_SECOND, microseconds};
+
 use crate::addresses::physical;
-use crate::console::{Stop, TICKS_PER_SECOND};
+use crate::console::Stop;
 use crate::events::{self, HELD_LOCKS};
 use crate::process::with_console;
 
@@ -56,12 +58,12 @@ extern "C" fn svcGetSystemTick() -> u64 {
 /// The milliseconds of a `TickCounter`, whose first member is its ticks.
 #[unsafe(no_mangle)]
 extern "C" fn osTickCounterRead(ticks: Option<&u64>) -> f64 {
-    ticks.map_or(0.0, |&ticks| ticks as f64 * 1000.0 / TICKS_PER_SECOND as f64)
+    ticks.map_or(0.0, |&ticks| microseconds(ticks) / 1000.0)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn osGetTime() -> u64 {
-    START_TIME + svcGetSystemTick().saturating_mul(1000) / TICKS_PER_SECOND
+    START_TIME + svcGetSystemTick().saturating_mul(1000) / CYCLES_PER_SECOND
 }
 
 #[unsafe(no_mangle)]
