@@ -1,6 +1,7 @@
 //! Lists from the builder, run on the emulator.
 
 mod clock;
+mod embedding;
 mod fixtures;
 mod hazards;
 mod scene;
