@@ -13,6 +13,10 @@ pub struct Frames {
 }
 
 impl Frames {
+    pub fn only(frame: u64) -> Self {
+        Self { range: Some(FrameRange { first: frame, last: frame }) }
+    }
+
     pub fn first(self) -> u64 {
         self.range.map_or(0, |range| range.first)
     }

@@ -3,13 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use magpie_dump::{Command, Dump};
 use magpie_emu::{DrawView, Emulator, Picture, Screen};
 
 use crate::frames::Frames;
 use crate::input::{Commands, Input};
+use crate::output::counted;
 
 /// A replay that is over sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -81,6 +82,22 @@ impl Replay {
         });
         outcome.map_err(|refusal| self.dump().error_here(refusal))?;
         observed
+    }
+
+    /// Runs until draw `number` is over, with no draw after it, and gives its frame.
+    pub fn run_to_draw(&mut self, emulator: &mut Emulator, number: u64) -> Result<u64> {
+        emulator.skip_draws_after(number);
+        while let Some((frame, command)) = self.next_command()? {
+            self.execute(emulator, &command)?;
+            if emulator.draw_count() > number {
+                return Ok(frame);
+            }
+        }
+        Err(self.no_such_draw(number, emulator.draw_count()))
+    }
+
+    pub fn no_such_draw(&self, number: u64, draws: u64) -> anyhow::Error {
+        anyhow!("{}: there is no draw {number}: the dump has {}", self.dump().name(), counted(draws, "draw"))
     }
 
     /// Runs to the end of the next frame that was asked for, and gives its number.

@@ -69,6 +69,18 @@ impl Emulator {
     /// # Errors
     /// The same.
     pub fn execute_with(&mut self, command: &Command, mut observer: impl FnMut(&DrawView<'_>)) -> Result<(), Error> {
+        self.execute_around(command, |draw| {
+            if draw.is_rendered() {
+                observer(draw);
+            }
+        })
+    }
+
+    /// As [`execute_with`](Self::execute_with), and also shows `observer` each draw just before it is rendered.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn execute_around(&mut self, command: &Command, mut observer: impl FnMut(&DrawView<'_>)) -> Result<(), Error> {
         self.step(command, Some(&mut observer))
     }
 

@@ -35,6 +35,8 @@ pub use emulator::Emulator;
 pub use finding::{Code, Finding, Place, Severity, Subject, UnknownCode};
 pub use front_end::{Event, FrontEnd};
 pub use inspect::{Access, BufferKind, DrawMesh, DrawView, RenderTarget, ShadedVertex};
+pub use inspect::{ColorChanges, ShaderMemory, TextureId};
+pub use inspect::{Fragment, FragmentTest, PixelHistory, PixelOrigin, PixelSearch, PixelWriter, StoredPixel};
 pub use magpie_cmdlist::{Command, Error};
 pub use memory::LentMemory;
 pub use options::{Options, SimdLevel};

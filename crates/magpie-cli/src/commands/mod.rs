@@ -7,7 +7,9 @@ mod disasm;
 mod explain;
 mod extract;
 mod info;
+mod pixel;
 mod profile;
+mod report;
 mod run;
 
 use std::process::ExitCode;
@@ -20,6 +22,8 @@ pub enum Subcommand {
     Profile(profile::Arguments),
     Info(info::Arguments),
     Extract(extract::Arguments),
+    Pixel(pixel::Arguments),
+    Report(report::Arguments),
     Convert(convert::Arguments),
     Bench(bench::Arguments),
     Disasm(disasm::Arguments),
@@ -35,6 +39,8 @@ impl Subcommand {
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Info(arguments) => info::execute(arguments),
             Self::Extract(arguments) => extract::execute(arguments),
+            Self::Pixel(arguments) => pixel::execute(arguments),
+            Self::Report(arguments) => report::execute(arguments),
             Self::Convert(arguments) => convert::execute(arguments),
             Self::Bench(arguments) => bench::execute(arguments),
             Self::Disasm(arguments) => disasm::execute(arguments),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use magpie_emu::{BufferKind, Emulator, Finding};
 
 use crate::arguments::{Host, parse_number, require_memory};
 use crate::findings;
@@ -16,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   magpie run game.ctf --out frames
   magpie run game.mgd --out frames --frames 100..110
+  magpie run game.mgd --out frames --stop-at 1200
   magpie run list.bin --load 0x20000000=vertices.bin --out frames
   magpie run game.ctf --out frames --save 0x18000000:384000=color.bin";
 
@@ -33,7 +35,10 @@ pub struct Arguments {
     out: PathBuf,
     #[command(flatten)]
     frames: Frames,
-    /// Also write LEN bytes of memory from a physical address, as they are at the end; repeatable
+    /// Skip every draw after this one, and write its colour buffer and its frame alone; draws count from 0 through the dump
+    #[arg(long, value_name = "DRAW", conflicts_with = "range")]
+    stop_at: Option<u64>,
+    /// Also write LEN bytes of memory from a physical address, as they are at the end or after --stop-at; repeatable
     #[arg(long, value_name = "ADDR:LEN=FILE", value_parser = parse_save)]
     save: Vec<Save>,
     #[command(flatten)]
@@ -59,19 +64,52 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
     let mut emulator = arguments.host.emulator();
     output::create_directory(&arguments.out)?;
-    let (mut frames, mut pictures) = (0, 0);
-    while let Some(frame) = replay.next_frame(&mut emulator)? {
-        for (screen, picture) in screens(&emulator) {
-            output::write_rgb_png(&arguments.out.join(format!("{}_{frame:04}.png", screen.name())), &picture)?;
-            pictures += 1;
-        }
-        frames += 1;
-    }
-    for Save { address, length, path } in &arguments.save {
-        output::write_bytes(path, emulator.read_memory(*address, *length).context("--save leaves memory")?)?;
-    }
-    let (pictures, frames) = (counted(pictures, "picture"), counted(frames, "frame"));
-    output::print(format_args!("Wrote {pictures} of {frames} to {}", arguments.out.display()))?;
-    findings::print(replay.dump().name(), emulator.findings());
+    let (written, found) = match arguments.stop_at {
+        Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator)?,
+        None => arguments.run_frames(&mut replay, &mut emulator)?,
+    };
+    output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
+    findings::print(replay.dump().name(), &found);
     Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    /// Returns what it wrote, in words, and what it found.
+    fn run_frames(&self, replay: &mut Replay, emulator: &mut Emulator) -> Result<(String, Vec<Finding>)> {
+        let (mut frames, mut pictures) = (0, 0);
+        while let Some(frame) = replay.next_frame(emulator)? {
+            pictures += self.write_screens(frame, emulator)?;
+            frames += 1;
+        }
+        self.save_memory(emulator)?;
+        Ok((format!("{} of {}", counted(pictures, "picture"), counted(frames, "frame")), emulator.take_findings()))
+    }
+
+    fn run_to_draw(&self, draw: u64, replay: &mut Replay, emulator: &mut Emulator) -> Result<(String, Vec<Finding>)> {
+        let frame = replay.run_to_draw(emulator, draw)?;
+        self.save_memory(emulator)?;
+        let found = emulator.take_findings();
+        let target = emulator.buffer(BufferKind::Color);
+        if let Some(picture) = &target {
+            output::write_rgb_png(&self.out.join(format!("draw_{draw:04}.png")), picture)?;
+        }
+        replay.next_frame(emulator)?;
+        let pictures = self.write_screens(frame, emulator)? + u64::from(target.is_some());
+        Ok((format!("{} of frame {frame}, up to draw {draw},", counted(pictures, "picture")), found))
+    }
+
+    /// Returns how many there are.
+    fn write_screens(&self, frame: u64, emulator: &Emulator) -> Result<u64> {
+        screens(emulator).try_fold(0, |count, (screen, picture)| {
+            let path = self.out.join(format!("{}_{frame:04}.png", screen.name()));
+            output::write_rgb_png(&path, &picture).map(|()| count + 1)
+        })
+    }
+
+    fn save_memory(&self, emulator: &Emulator) -> Result<()> {
+        for Save { address, length, path } in &self.save {
+            output::write_bytes(path, emulator.read_memory(*address, *length).context("--save leaves memory")?)?;
+        }
+        Ok(())
+    }
 }

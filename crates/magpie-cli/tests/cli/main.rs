@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod debugging;
 mod disasm;
 mod extract;
 mod info;

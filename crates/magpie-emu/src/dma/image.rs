@@ -63,7 +63,7 @@ impl Image {
     }
 
     #[inline(always)]
-    fn index(&self, x: u32, y: u32) -> usize {
+    pub fn index(&self, x: u32, y: u32) -> usize {
         match self.order {
             Order::Linear => y as usize * self.pitch as usize + x as usize,
             Order::Tiles => tiled_index(x, y, self.pitch),

@@ -45,6 +45,9 @@ impl Engine {
     }
 
     fn draw(&mut self, bus: &mut Bus<'_, '_>, mut vertices: Vertices) {
+        if self.draws > self.last_draw {
+            return;
+        }
         bus.findings.place.draw = Some(self.draws);
         if vertices.count() > MAX_VERTICES {
             let message = || format!("a draw has {} vertices, and the limit is {MAX_VERTICES}", vertices.count());
@@ -63,15 +66,21 @@ impl Engine {
             meter.queue_draw(self.draws, &draw, self.words_run as u64, &self.processor.registers, bus.memory);
         }
         let observed = bus.observer.is_some().then(|| draw.clone());
+        self.show(bus, observed.as_ref(), false);
         self.pass.push(draw);
         if observed.is_some() || samples_own_target || self.pass.is_full() {
             self.render(bus);
         }
-        if let (Some(observer), Some(draw)) = (&mut bus.observer, &observed) {
-            let (level, memory, processor) = (self.level, &*bus.memory, &self.processor);
-            observer(&DrawView { number: self.draws, draw, target: self.pass.target, level, memory, processor });
-        }
+        self.show(bus, observed.as_ref(), true);
         self.draws += 1;
+    }
+
+    fn show(&self, bus: &mut Bus<'_, '_>, draw: Option<&Draw>, is_rendered: bool) {
+        if let (Some(observer), Some(draw)) = (&mut bus.observer, draw) {
+            let Self { draws: number, level, ref pass, ref processor, .. } = *self;
+            let (target, memory) = (pass.target, &*bus.memory);
+            observer(&DrawView { number, is_rendered, draw, target, level, memory, processor, pass });
+        }
     }
 
     /// Makes the plan current, after rendering whatever it must see. Says whether it samples its own target.

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use magpie_pica::list::{Header, mask_bits};
 use magpie_pica::register::{cmdbuf_jump, finalize, framebuffer_flush, framebuffer_invalidate, texunit_config};
 
-use self::plans::Plans;
+pub use self::plans::Plans;
 use crate::finding::{Code, Findings};
 use crate::hazard::{self, Hazards, report_outside};
 use crate::inspect::DrawView;
@@ -24,7 +24,7 @@ const MAX_SUBMITTED_WORDS: usize = 1 << 24;
 /// A list is read this many words at a time. The longest command must fit.
 const WINDOW_WORDS: usize = 512;
 
-/// Is shown each draw, once that has been rendered.
+/// Is shown each draw, before and after that is rendered.
 pub type Observer<'a> = &'a mut dyn FnMut(&DrawView<'_>);
 
 /// What the engine reaches outside itself.
@@ -64,13 +64,26 @@ pub struct Engine {
     words_run: usize,
     pub meter: Option<Box<Meter>>,
     pub clock: Clock,
+    /// The number of the last draw to carry out.
+    pub last_draw: u64,
 }
 
 impl Engine {
     pub fn new(level: Level, threads: NonZeroUsize, is_timed: bool) -> Self {
         let (processor, plans, hazards) = Default::default();
         let (pass, meter) = (Pass::new(level, threads, is_timed), is_timed.then(Box::default));
-        Self { processor, pass, hazards, plans, level, draws: 0, words_run: 0, meter, clock: Clock::new() }
+        Self {
+            processor,
+            pass,
+            hazards,
+            plans,
+            level,
+            draws: 0,
+            last_draw: u64::MAX,
+            words_run: 0,
+            meter,
+            clock: Clock::new(),
+        }
     }
 
     /// The CPU writes a register.

@@ -55,7 +55,7 @@ impl Emulator {
         }
     }
 
-    fn job_started_by(&self, address: u32, value: u32) -> Option<Job> {
+    pub(super) fn job_started_by(&self, address: u32, value: u32) -> Option<Job> {
         let id = EXTERNAL_REGISTERS.contains(&address).then(|| (address - EXTERNAL_REGISTERS.start) as u16 / 4)?;
         let mut registers = self.external.clone();
         registers.0[usize::from(id)] = value;

@@ -1,7 +1,5 @@
 //! Render buffers as pictures.
 
-use magpie_pica::tiling::{block32_index, tiled_index};
-
 use crate::memory::Memory;
 use crate::pass::{Buffer, DepthFormat, Format, Target};
 use crate::picture::Picture;
@@ -35,9 +33,8 @@ fn picture(target: &Target, buffer: Buffer<impl Format>, memory: &Memory, color:
     let [stride, rows] = target.stored_size();
     let mut words = vec![0; stride * rows];
     buffer.format.unpack(memory.get(buffer.address, target.range(buffer).len())?, &mut words);
-    let index = if target.is_block32 { block32_index } else { tiled_index };
     // The screens are mounted on their side: a row of memory is a column, from the bottom up.
-    let places = (0..target.width).rev().flat_map(|x| (0..target.height).map(move |y| index(x, y, stride as u32)));
+    let places = (0..target.width).rev().flat_map(|x| (0..target.height).map(move |y| target.pixel_index(x, y)));
     Picture::new(target.height, target.width, places.map(|at| color(words[at]).to_be_bytes()).collect())
         .filter(|_| target.width > 0)
 }

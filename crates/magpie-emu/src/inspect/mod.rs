@@ -2,36 +2,51 @@
 
 mod accesses;
 mod buffers;
+mod changes;
+mod pixel;
+mod prefix;
 mod render_target;
+mod resources;
 mod vertices;
 
 pub use self::accesses::Access;
 pub use self::buffers::BufferKind;
 pub(crate) use self::buffers::buffer_picture;
+pub use self::changes::ColorChanges;
+pub use self::pixel::{Fragment, FragmentTest, PixelHistory, PixelOrigin, PixelSearch, PixelWriter, StoredPixel};
 pub use self::render_target::RenderTarget;
+pub use self::resources::{ShaderMemory, TextureId};
 pub use self::vertices::{DrawMesh, ShadedVertex};
 use crate::finding::Place;
 use crate::lanes::Level;
 use crate::memory::Memory;
-use crate::pass::Target;
+use crate::pass::{Pass, Target};
 use crate::picture::Picture;
 use crate::primitive::Draw;
 use crate::processor::Processor;
 
-/// A draw that has just been rendered, with the state that it saw.
+/// A draw that has just been rendered or is [about to be](Self::is_rendered), with the state that it sees.
 pub struct DrawView<'a> {
     pub(crate) number: u64,
+    pub(crate) is_rendered: bool,
     pub(crate) draw: &'a Draw,
     pub(crate) target: Target,
     pub(crate) level: Level,
     pub(crate) memory: &'a Memory,
     pub(crate) processor: &'a Processor,
+    pub(crate) pass: &'a Pass,
 }
 
 impl DrawView<'_> {
     /// How many draws came before it, in all frames.
     pub fn number(&self) -> u64 {
         self.number
+    }
+
+    /// Whether its pixels are in memory, and its textures decoded. Only
+    /// [`Emulator::execute_around`](crate::Emulator::execute_around) shows a draw before that.
+    pub fn is_rendered(&self) -> bool {
+        self.is_rendered
     }
 
     /// Where it was started.

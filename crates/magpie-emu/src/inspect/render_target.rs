@@ -17,6 +17,11 @@ impl RenderTarget {
             BufferKind::Depth | BufferKind::Stencil => self.0.depth.map(|buffer| buffer.address),
         }
     }
+
+    /// The width and height of its buffers' pictures.
+    pub fn size(&self) -> [u32; 2] {
+        [self.0.height, self.0.width]
+    }
 }
 
 impl DrawView<'_> {

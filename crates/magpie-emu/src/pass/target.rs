@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use magpie_pica::register::*;
+use magpie_pica::tiling::{block32_index, tiled_index};
 use magpie_pixel::ColorFormat;
 
 use crate::memory::Memory;
@@ -121,8 +122,16 @@ impl Target {
     }
 
     /// The width and height in memory, which are whole tiles or blocks (assumed).
+    #[inline]
     pub fn stored_size(&self) -> [usize; 2] {
         [self.width, self.height].map(|side| side.next_multiple_of(if self.is_block32 { 32 } else { 8 }) as usize)
+    }
+
+    /// The place in a buffer of column `x` of row `y`, in pixels.
+    #[inline]
+    pub fn pixel_index(&self, x: u32, y: u32) -> usize {
+        let stride = self.stored_size()[0] as u32;
+        if self.is_block32 { block32_index(x, y, stride) } else { tiled_index(x, y, stride) }
     }
 
     pub fn bands(&self) -> usize {

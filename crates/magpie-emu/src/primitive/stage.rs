@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::geometry_shader::Invoker;
-use super::{Assembler, GeometryShader, Mesh, Topology, Vertex};
+use super::{Assembler, GeometryShader, Mesh, Topology, Vertex, VertexId};
 use crate::fault::{Fault, Faults};
 use crate::finding::Place;
 use crate::fragment::Plan;
@@ -44,6 +44,8 @@ pub struct DrawReport {
     pub triangles: u64,
     /// What they cover, if anybody counts.
     pub pixels: PixelWork,
+    /// If asked for: which of those each triangle of the mesh came from. Only a pixel's history asks.
+    pub triangle_numbers: Option<Vec<u64>>,
 }
 
 /// One thread's working room for vertices.
@@ -106,8 +108,7 @@ impl VertexStage {
             }
             for &place in places {
                 if let Some(triangle) = assembler.push(draw.topology, first.nth(place, &plan.varyings)) {
-                    job.report.triangles += 1;
-                    job.mesh.add_triangle(job.level, plan, job.index, triangle);
+                    job.add_triangle(plan, triangle);
                 }
             }
         }
@@ -152,9 +153,17 @@ impl Job<'_> {
         matches!(machine.start(self.level, shader, numbers.len(), &mut self.report.faults), Stop::Ended)
     }
 
+    #[inline(always)]
+    fn add_triangle(&mut self, plan: &Plan, triangle: [VertexId; 3]) {
+        self.mesh.add_triangle(self.level, plan, self.index, triangle);
+        if let Some(numbers) = &mut self.report.triangle_numbers {
+            numbers.resize(self.mesh.triangles.len(), self.report.triangles);
+        }
+        self.report.triangles += 1;
+    }
+
     fn add_emitted(&mut self, triangles: &[[Vertex; 3]]) {
         let plan = &*self.draw.plan;
-        self.report.triangles += triangles.len() as u64;
         if triangles.as_flattened().iter().any(|vertex| vertex[..4].iter().any(|axis| axis.is_nan())) {
             self.report.faults.note(Fault::NanPosition, None);
         }
@@ -162,7 +171,7 @@ impl Job<'_> {
             let first = self.mesh.add_vertices(self.level, plan, batch.as_flattened());
             for nth in 0..batch.len() as u32 {
                 let triangle = [0, 1, 2].map(|corner| first.nth(nth * 3 + corner, &plan.varyings));
-                self.mesh.add_triangle(self.level, plan, self.index, triangle);
+                self.add_triangle(plan, triangle);
             }
         }
     }

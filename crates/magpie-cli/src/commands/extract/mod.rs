@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use magpie_emu::{BufferKind, Command, DrawView, Emulator, Picture, RenderTarget};
 
 use crate::arguments::Host;
@@ -116,7 +116,7 @@ impl<'a> Extractor<'a> {
         let mut draws = 0;
         while draws <= number {
             let Some((_, command)) = replay.next_command()? else {
-                bail!("{}: there is no draw {number}: the dump has {}", replay.dump().name(), counted(draws, "draw"));
+                return Err(replay.no_such_draw(number, draws));
             };
             replay.execute_with(emulator, &command, |draw| {
                 draws = draw.number() + 1;

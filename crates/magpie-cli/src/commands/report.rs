@@ -1,0 +1,61 @@
+//! `magpie report`: a dump as a page to step through.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use magpie_emu::{Command, Emulator};
+use magpie_report::Report;
+
+use crate::arguments::Host;
+use crate::frames::Frames;
+use crate::input::Input;
+use crate::output::{self, counted};
+use crate::replay::{Replay, screens};
+
+const EXAMPLES: &str = "\
+Examples:
+  magpie report game.ctf --out report.html
+  magpie report game.ctf --out report.html --frames 100..110";
+
+/// Write one HTML page that steps through frames and draws
+///
+/// For each draw it shows the target, the decoded state, textures, shaders, findings and cost. The page needs no
+/// other file and no network.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The page to write
+    #[arg(short, long, value_name = "FILE", default_value = "report.html")]
+    out: PathBuf,
+    #[command(flatten)]
+    frames: Frames,
+    #[command(flatten)]
+    host: Host,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
+    let mut replay = Replay::open(&arguments.input, arguments.frames)?;
+    let mut emulator = Emulator::with_options(&arguments.host.options().timing(true));
+    let (mut report, mut frames) = (Report::new(replay.dump().name()), 0);
+    while let Some((frame, command)) = replay.next_command()? {
+        if !arguments.frames.contains(frame) {
+            replay.execute(&mut emulator, &command)?;
+            continue;
+        }
+        let outcome = emulator.execute_around(&command, |draw| report.observe(draw));
+        outcome.map_err(|refusal| replay.dump().error_here(refusal))?;
+        if command == Command::EndFrame {
+            let ended = report.end_frame(frame, screens(&emulator), emulator.frame_cost());
+            ended.with_context(|| format!("{}, frame {frame}", replay.dump().name()))?;
+            frames += 1;
+        }
+    }
+    arguments.out.parent().map_or(Ok(()), output::create_directory)?;
+    output::write_atomically(&arguments.out, |file| Ok(report.write(emulator.findings(), file)?))?;
+    let (frames, findings) = (counted(frames, "frame"), counted(emulator.findings().len() as u64, "finding"));
+    output::print(format_args!("Wrote {frames} and {findings} to {}", arguments.out.display()))?;
+    Ok(ExitCode::SUCCESS)
+}

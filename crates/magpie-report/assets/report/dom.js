@@ -1,0 +1,72 @@
+// Makes elements and words. Text goes in as text nodes only, so no name or message is ever read as markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+export function remark(text) {
+  return make("p", { className: "muted" }, text);
+}
+
+/**
+ * Gives an element a bar, which the stylesheet draws.
+ * @template {HTMLElement} Barred
+ * @param {Barred} element
+ * @param {number} part
+ * @param {number} whole
+ * @returns {Barred}
+ */
+export function withBar(element, part, whole) {
+  element.style.setProperty("--share", `${whole > 0 ? (100 * part) / whole : 0}%`);
+  return element;
+}
+
+/**
+ * @param {number} value
+ * @param {number} digits
+ * @returns {string}
+ */
+export function hex(value, digits) {
+  return value.toString(16).padStart(digits, "0");
+}
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} several
+ * @returns {string}
+ */
+export function counted(count, one, several = `${one}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
+}
+
+/**
+ * @param {number} microseconds
+ * @returns {string}
+ */
+export function duration(microseconds) {
+  return microseconds < 1000 ? `${microseconds.toFixed(1)} µs` : `${(microseconds / 1000).toFixed(2)} ms`;
+}

@@ -1,0 +1,112 @@
+// The registers and uniforms that a draw sees, with what it changed marked.
+
+/** @import {Frame, Slot} from "./data.js" */
+import { make, remark } from "./dom.js";
+
+/** @typedef {{slot: Slot, parts: string[], before: string[] | null}} Entry A slot's text, and its last if it changed. */
+
+const UNIFORM_GROUPS = ["vertex", "geometry"];
+
+/**
+ * The groups that the reader has opened. They stay open from draw to draw.
+ * @type {Set<string>}
+ */
+const openGroups = new Set();
+
+/**
+ * @param {Slot[]} slots
+ * @param {Frame} frame
+ * @param {number} step
+ * @returns {Entry[]}
+ */
+export function stateAt(slots, frame, step) {
+  const values = [...frame.initial];
+  for (const draw of frame.draws.slice(0, step)) {
+    for (const [slot, text] of draw.changes) values[slot] = text;
+  }
+  const changes = new Map(frame.draws[step].changes);
+  return slots.map((slot, at) => ({
+    slot,
+    parts: (changes.get(at) ?? values[at]).split("\t"),
+    before: changes.has(at) ? values[at].split("\t") : null,
+  }));
+}
+
+/**
+ * @param {Entry} entry
+ * @param {number} part
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function marked({ parts, before }, part, text) {
+  const hasChanged = before && before[part] !== parts[part];
+  return hasChanged ? make("mark", { title: `was ${before[part]}` }, text) : make("span", {}, text);
+}
+
+/**
+ * @param {Entry[]} entries
+ * @returns {HTMLElement}
+ */
+export function registerTable(entries) {
+  const rows = entries.map((entry) => {
+    const fields = entry.slot.fields.flatMap((name, at) => {
+      const field = marked(entry, at + 1, entry.parts[at + 1]);
+      field.prepend(make("span", { className: "muted" }, `${name} `));
+      return [field, " "];
+    });
+    const name = make("th", { title: `${entry.parts[0]}: ${entry.slot.summary}` }, entry.slot.name);
+    return make("tr", {}, name, make("td", {}, ...(fields.length > 0 ? fields : [marked(entry, 0, entry.parts[0])])));
+  });
+  return make("table", { className: "registers" }, ...rows);
+}
+
+/**
+ * @param {string} name
+ * @param {Entry[]} entries
+ * @returns {HTMLElement} A group whose rows are made only when it is open.
+ */
+function registerGroup(name, entries) {
+  const changed = entries.filter((entry) => entry.before).length;
+  const count = make("span", { className: "muted" }, changed > 0 ? ` ${changed} changed` : "");
+  const group = make("details", { open: openGroups.has(name) }, make("summary", {}, name, count));
+  const fill = () => group.open && group.children.length === 1 && group.append(registerTable(entries));
+  group.addEventListener("toggle", () => {
+    openGroups[group.open ? "add" : "delete"](name);
+    fill();
+  });
+  fill();
+  return group;
+}
+
+/**
+ * @param {Entry[]} state
+ * @returns {HTMLElement[]}
+ */
+export function registerGroups(state) {
+  const registers = state.filter(({ slot }) => !UNIFORM_GROUPS.includes(slot.group));
+  const changed = registers.filter((entry) => entry.before);
+  const names = [...new Set(registers.map(({ slot }) => slot.group))];
+  const inGroup = (/** @type {string} */ name) => registers.filter(({ slot }) => slot.group === name);
+  return [
+    ...names.map((name) => registerGroup(name, inGroup(name))),
+    make("h3", {}, "Changed since the draw before"),
+    changed.length > 0 ? registerTable(changed) : remark("No register."),
+  ];
+}
+
+/**
+ * @param {Entry[]} state
+ * @param {number} unit 0 for the vertex shader, and 1 for the geometry shader.
+ * @returns {HTMLElement}
+ */
+export function uniformTable(state, unit) {
+  const isInUse = (/** @type {Entry} */ entry) => entry.before || entry.parts.some((part) => Number(part) !== 0);
+  const rows = state
+    .filter((entry) => entry.slot.group === UNIFORM_GROUPS[unit] && isInUse(entry))
+    .map((entry) => {
+      const short = entry.parts.map((part) => (Number.isFinite(+part) ? String(+(+part).toPrecision(6)) : part));
+      const cells = short.map((text, part) => make("td", {}, marked(entry, part, text)));
+      return make("tr", {}, make("th", {}, entry.slot.name), ...cells);
+    });
+  return rows.length > 0 ? make("table", { className: "uniforms" }, ...rows) : remark("Every float uniform is zero.");
+}
