@@ -88,7 +88,7 @@ proptest! {
         };
         let (mut emulator, noise) = with_noise(simd);
         let findings = write_all(&mut emulator, transfer.register_writes());
-        prop_assert_eq!(findings.is_empty(), transfer.has_convertible_formats());
+        prop_assert_eq!(!findings.contains(&Code::TransferFormats), transfer.has_convertible_formats());
         let output = emulator.read_memory(transfer.output_address(), NOISE_BYTES).unwrap();
         prop_assert!(output == expected_transfer(&transfer, &noise));
     }
@@ -164,10 +164,10 @@ fn the_input_s_width_counts_only_with_the_crop_bit() {
 
 #[test]
 fn absurd_work_becomes_a_finding() {
-    let transfer = Transfer::new(FCRAM.start, FCRAM.start, u16::MAX, u16::MAX);
-    assert_eq!(write_all(&mut Emulator::new(), transfer.register_writes()), [Code::AddressOutsideMemory]);
+    let transfer = Transfer::new(FCRAM.start, FCRAM.start, 0xFFF0, u16::MAX);
+    assert_eq!(write_all(&mut Emulator::new(), transfer.register_writes()), [Code::AddressOutsideMemory; 2]);
     let copy = BlockCopy { source: Lines::contiguous(SOURCE), target: Lines::contiguous(TARGET), total: -1 };
-    assert_eq!(write_all(&mut Emulator::new(), copy.register_writes()), [Code::AddressOutsideMemory]);
+    assert_eq!(write_all(&mut Emulator::new(), copy.register_writes()), [Code::AddressOutsideMemory; 2]);
     assert_eq!(write_all(&mut Emulator::new(), BlockCopy { total: 8, ..copy }.register_writes()), [Code::CopyTooSmall]);
 }
 

@@ -9,7 +9,7 @@ use std::fmt;
 use magpie_pica::register::{self, external};
 
 pub use self::code::{Severity, UnknownCode};
-pub(crate) use self::log::Findings;
+pub(crate) use self::log::{Findings, Mistake};
 pub use self::table::Code;
 
 /// Where in the stream of commands something happened. It displays as `frame 3, list 0x20140000, word 412, draw 7`.

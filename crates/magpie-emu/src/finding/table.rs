@@ -54,11 +54,19 @@ codes! {
         source: "3dbrew, GPU/Internal Registers",
     }
     NanInUse "nan-in-use" Hang {
-        rule: "At a draw, a float register that is in use holds a NaN, or a shader gives a vertex a position with one.",
+        rule: "At a draw, a float register that is in use holds a NaN, or a vertex's position is NaN while a uniform \
+            or an attribute from the list is.",
         effect: "the GPU can hang",
         remedy: "look for a division of zero by zero or an unset value, often in a matrix or the viewport",
         example: "VIEWPORT_WIDTH 0x7fffff\nDRAWARRAYS 1",
         source: "3dbrew, GPU/Internal Registers",
+    }
+    NanPosition "nan-position" Risk {
+        rule: "A shader gives a vertex a position with a NaN that comes from a vertex array, or from arithmetic.",
+        effect: "the result is not documented, and the GPU may hang",
+        remedy: "look for unset vertex data, or for an infinity that is subtracted from another",
+        example: "rcp r0, c0  # c0 is zero\nadd o0, r0, -r0",
+        source: "3dbrew, GPU/Internal Registers, which speaks only of NaNs in commands",
     }
     DrawInConfigurationMode "draw-in-configuration-mode" WrongResult {
         rule: "A draw starts while START_DRAW_FUNC0 selects configuration mode.",
@@ -197,6 +205,13 @@ codes! {
         example: ".word 0x40000000",
         source: "3dbrew, GPU/Shader Instruction Set",
     }
+    VertexShaderTooLong "vertex-shader-too-long" Risk {
+        rule: "A vertex shader can reach an instruction past the 512th.",
+        effect: "the vertex units are thought to hold only 512 instructions, and libctru sends no more",
+        remedy: "put vertex shaders first in a .shbin, and keep them within 512 instructions",
+        example: "VSH_ENTRYPOINT word=512",
+        source: "libctru, source/gpu/shaderProgram.c; 3dbrew, GPU/Shader Instruction Set",
+    }
     GeometryCodeLeftBehind "geometry-code-left-behind" Hang {
         rule: "The geometry shader is switched off, and the fourth shader unit does not hold the vertex program \
             that a draw runs.",
@@ -248,8 +263,8 @@ codes! {
         source: "devkitPro/citro3d issue 72",
     }
     CubeFaceOrder "cube-face-order" WrongResult {
-        rule: "A cube map's first face is not the lowest in memory, so that the address of another face cannot \
-            be expressed.",
+        rule: "A cube map's first face is not the lowest in memory, or not in the same 32 MiB, so that the \
+            address of another face cannot be expressed.",
         effect: "some faces are garbage",
         remedy: "allocate the six faces as one block, with the first face lowest",
         example: "TEXUNIT0_ADDR1 address=0x20105000\nTEXUNIT0_ADDR2 address=0x20104000",
@@ -288,7 +303,8 @@ codes! {
     }
     TransferAlignment "transfer-alignment" Hang {
         rule: "A display transfer's rows are not aligned: from tiles to rows, to 16 bytes for RGB8 and 8 for \
-            other formats; from tiles to tiles, to 64 bytes for RGB8 and RGBA8 and 128 for others.",
+            other formats; from tiles to tiles, to 64 bytes for RGB8 and RGBA8 and 128 for others. \
+            In 32×32 blocks, both sides are multiples of 32.",
         effect: "the transfer can hang, or gives garbage",
         remedy: "pad the image's width",
         example: "write TRANSFER_FLAGS input_format=rgb8 output_format=rgb8\nwrite TRANSFER_OUTPUT_SIZE width=72 \

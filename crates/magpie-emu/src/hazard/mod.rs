@@ -82,8 +82,9 @@ impl Hazards {
 
     /// Registers have been preset, so anything may have been written before.
     pub fn resume(&mut self) {
-        self.is_resumed = true;
-        self.note_written(VRAM);
+        if !std::mem::replace(&mut self.is_resumed, true) {
+            self.note_written(VRAM);
+        }
     }
 
     pub fn clear_texture_cache(&mut self) {

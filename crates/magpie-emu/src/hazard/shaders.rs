@@ -6,11 +6,14 @@ use magpie_pica::shader::{Instruction, Opcode};
 
 use super::{Hazards, Scene, address};
 use crate::fault::{Fault, Faults, Site};
-use crate::finding::{Code, Findings};
+use crate::finding::{Code, Findings, Mistake, Subject};
 use crate::primitive::Draw;
 use crate::processor::Processor;
 use crate::shader::{Shader, ShaderUnit, Stage};
-use crate::vertex::Attribute;
+use crate::vertex::{Attribute, Vertices};
+
+/// Only the geometry shader's unit holds more code than this (documented: libctru).
+const VERTEX_UNIT_WORDS: usize = 512;
 
 /// The uploads and entry points with which the units' code was last found sound.
 #[derive(Default)]
@@ -27,6 +30,7 @@ impl CodeCheck {
         }
         let reports = findings.reports;
         check_end(&units[0], vertex, findings);
+        check_length(units[0].code(), vertex.entry, findings);
         match geometry {
             Some(geometry) => check_end(&units[1], geometry, findings),
             None => check_fourth_unit(units, vertex.entry, findings),
@@ -52,6 +56,15 @@ fn check_end(unit: &ShaderUnit, shader: &Shader, findings: &mut Findings) {
         let site = Site { stage: shader.stage, word: upload.end as u16 };
         let mistake = Code::ShaderPastCode.about(Some(site.subject()));
         findings.report(mistake, || "the shader has no END, and runs on into the code of an earlier one".into());
+    }
+}
+
+fn check_length(code: &[u32], entry: u16, findings: &mut Findings) {
+    if code.len() > VERTEX_UNIT_WORDS
+        && let Some(word) = reachable(code, entry.into()).find(|&word| word >= VERTEX_UNIT_WORDS)
+    {
+        let mistake = Code::VertexShaderTooLong.about(Some(Subject::VertexInstruction(word as u16)));
+        findings.report(mistake, || format!("the vertex shader reaches instruction {word}"));
     }
 }
 
@@ -140,9 +153,13 @@ fn report_fault(draw: &Draw, fault: Fault, site: Option<Site>, findings: &mut Fi
                 format!("o{register}.{names} is mapped, and is not written before {}", text())
             });
         }
-        Fault::NanPosition => {
-            report(Code::NanInUse.into(), &|| "the shader gives a vertex a NaN as its position".into())
-        }
+        Fault::NanPosition => match nan_from_list(draw) {
+            Some((detail, name)) => {
+                let mistake = Mistake::from(Code::NanInUse).with(detail);
+                report(mistake, &|| format!("{name} holds a NaN, and so does a vertex's position"));
+            }
+            None => report(Code::NanPosition.into(), &|| "the shader gives a vertex a NaN as its position".into()),
+        },
         Fault::ArrayOutsideMemory { attribute } => {
             let Attribute::Array { address, .. } = draw.layout.attributes()[usize::from(attribute)] else { return };
             let mistake = Code::AddressOutsideMemory.at(attribbuffers_loc::ID).with(address);
@@ -152,4 +169,20 @@ fn report_fault(draw: &Draw, fault: Fault, site: Option<Site>, findings: &mut Fi
             report(Code::DrawTooLarge.at(numvertices::ID), &|| "this draw needs too many steps or triangles".into());
         }
     }
+}
+
+/// The first uniform, or else attribute, to which commands have given a NaN: a number for it, and its name.
+fn nan_from_list(draw: &Draw) -> Option<(u32, String)> {
+    let has_nan = |value: &[f32; 4]| value.iter().any(|component| component.is_nan());
+    let mut shaders = [&draw.shader].into_iter().chain(draw.geometry.as_ref().map(|geometry| &geometry.shader));
+    let uniform = shaders.find_map(|shader| Some((shader.stage, shader.uniforms.iter().position(has_nan)?)));
+    if let Some((stage, index)) = uniform {
+        let owner = if stage == Stage::Vertex { "vertex" } else { "geometry" };
+        return Some(((stage as u32 + 1) << 8 | index as u32, format!("uniform c{index} of the {owner} shader")));
+    }
+    let is_given = match &draw.vertices {
+        Vertices::Immediate { values, .. } => values.iter().any(has_nan),
+        _ => draw.layout.attributes().iter().any(|it| matches!(it, Attribute::Fixed(value) if has_nan(value))),
+    };
+    is_given.then(|| (0, "an attribute from the list".into()))
 }

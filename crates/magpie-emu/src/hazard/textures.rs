@@ -29,7 +29,9 @@ impl Hazards {
             };
             let description = &sampler.image.description;
             check_size(registers, unit, findings);
-            check_face_order(&description.faces, findings);
+            if description.faces.len() > 1 {
+                check_face_order(registers, &description.faces, findings);
+            }
             for (index, face) in description.ranges().enumerate() {
                 self.check_face(scene, unit, ADDRESSES[unit] + index as u16, face, findings);
             }
@@ -88,13 +90,18 @@ fn check_size(registers: &Registers, unit: usize, findings: &mut Findings) {
     }
 }
 
-#[inline]
-fn check_face_order(faces: &[u32], findings: &mut Findings) {
-    let [first, ..] = *faces else { return };
-    if let Some(index) = faces.iter().position(|&face| face < first) {
-        findings.report(Code::CubeFaceOrder.at(texunit0_addr::IDS[index]).with(first), || {
-            format!("cube face {} at {:#010x} lies below the first, at {first:#010x}", index + 1, faces[index])
-        });
+/// `faces` are where the chip looks. A register may hold only the low bits of that, or more than the chip takes.
+fn check_face_order(registers: &Registers, faces: &[u32], findings: &mut Findings) {
+    let first = faces[0];
+    for (index, &face) in faces.iter().enumerate() {
+        let given = registers.instance(index).address(texunit0_addr::ADDRESS);
+        let is_cut = given >= VRAM.start && given != face;
+        if is_cut || face < first {
+            let (address, fault) = if is_cut { (given, "is out of reach of") } else { (face, "lies below") };
+            return findings.report(Code::CubeFaceOrder.at(texunit0_addr::IDS[index]).with(first), || {
+                format!("cube face {} at {address:#010x} {fault} the first, at {first:#010x}", index + 1)
+            });
+        }
     }
 }
 

@@ -139,7 +139,8 @@ fn check_output(registers: &Registers, plan: &Plan, findings: &mut Findings) {
             check!(fields, fragop_shadow: CONSTANT LINEAR);
         }
     } else if registers.flag(color_operation::BLEND) {
-        check!(fields, blend_func: RGB_EQUATION ALPHA_EQUATION RGB_SOURCE RGB_DESTINATION ALPHA_SOURCE ALPHA_DESTINATION);
+        check!(fields, blend_func: RGB_EQUATION RGB_SOURCE RGB_DESTINATION);
+        check!(fields, blend_func: ALPHA_EQUATION ALPHA_SOURCE ALPHA_DESTINATION);
     }
 }
 

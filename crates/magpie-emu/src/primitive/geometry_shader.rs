@@ -151,17 +151,18 @@ impl<'a> Invoker<'a> {
             for register in self.shader.output_registers() {
                 std::mem::swap(&mut outputs[register], &mut self.other_bank[register]);
             }
-            if emit.completes_triangle {
+            // Past the limit the shader still runs, to tell an endless one from a wasteful one.
+            if emit.completes_triangle && self.triangles.len() <= MAX_EMITTED_TRIANGLES {
                 let [a, b, c] = self.slots;
                 self.triangles.push(if emit.inverts_winding { [b, a, c] } else { [a, b, c] });
-            }
-            if self.triangles.len() > MAX_EMITTED_TRIANGLES {
-                faults.note(Fault::TooMuchWork, None);
-                return false;
             }
             stop = self.machine.resume(self.level, &self.shader, faults);
         }
         self.shader.booleans |= NOT_FIRST;
+        if matches!(stop, Stop::Ended) && self.triangles.len() > MAX_EMITTED_TRIANGLES {
+            faults.note(Fault::TooMuchWork, None);
+            return false;
+        }
         matches!(stop, Stop::Ended)
     }
 }

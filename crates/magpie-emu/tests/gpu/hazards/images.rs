@@ -133,6 +133,10 @@ pub const DRAW_CASES: &[Case] = &[
         sample(list, 0, texture(SPARE).mode(TextureMode::Cube).other_faces(faces))?;
         draw_with(list, &[(texunit0_addr::IDS[5], pick(wrong, SPARE - 8, SPARE) / 8)])
     }),
+    (Code::CubeFaceOrder, |list, wrong| {
+        sample(list, 0, texture(SPARE).mode(TextureMode::Cube).other_faces([SPARE; 5]))?;
+        draw_with(list, &[(texunit0_addr::IDS[1], (SPARE + pick(wrong, 32 << 20, 16 << 20)) / 8)])
+    }),
     (Code::L4TextureInVram, |list, wrong| {
         list.load(SPARE_VRAM, &[0; TEXTURE_BYTES])?;
         sample(list, 0, Texture::new(SPARE_VRAM, 64, 64, TextureFormat::L4))?;

@@ -87,6 +87,20 @@ pub const CASES: &[Case] = &[
         write(list, &[(vsh_floatuniform_data::ID, f32::NAN.to_bits()); 4])?;
         draw_vertex_program(list, "add o0, c0, v0\n add o1, c1, v1\n end")
     }),
+    (Code::NanPosition, |list, wrong| {
+        let output = pick(wrong, "add o0, r0, -r0\n mov o1, v1", "mov o0, v0\n add o1, r0, -r0");
+        draw_vertex_program(list, &format!("rcp r0, c0\n {output}\n end"))
+    }),
+    (Code::EndlessShader, |list, wrong| {
+        let vertex = "again:\n setemit 2, prim\n mov o0, v0\n mov o1, v1\n emit";
+        draw_geometry_program(list, &format!("{vertex}\n jmpu {}, again\n end", pick(wrong, "!b0", "b0")))
+    }),
+    (Code::VertexShaderTooLong, |list, wrong| {
+        let entry = pick(wrong, 510, 509);
+        write(list, &[(sh_codetransfer_config::ID, entry), (sh_entrypoint::ID, entry)])?;
+        let code = assemble(ENDING).unwrap().code;
+        draw_with(list, &code.into_iter().map(|word| (vsh_codetransfer_data::ID, word)).collect::<Vec<_>>())
+    }),
     (Code::GeometryCodeLeftBehind, |list, wrong| {
         // Code that lies past the vertex shader's does no harm.
         draw_geometry_program(list, pick(wrong, "nop\n end", ".org 16\n nop\n end"))?;
