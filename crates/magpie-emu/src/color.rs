@@ -65,6 +65,19 @@ pub fn multiply<S: Simd>(a: Words<S>, b: Words<S>) -> Words<S> {
     over_255(each!(at in [0, 1] => a[at] * b[at]))
 }
 
+/// A value from 0 to 255 for each of a pixel's widened channels.
+#[inline(always)]
+pub fn doubled<S: Simd>(value: Words<S>) -> u16x32<S> {
+    (value | value << 16).bitcast()
+}
+
+/// [`multiply`] by a grey that is [`doubled`].
+#[inline(always)]
+pub fn scale<S: Simd>(color: Words<S>, factor: u16x32<S>) -> Words<S> {
+    let color = widen(color);
+    over_255(each!(at in [0, 1] => color[at] * factor))
+}
+
 /// `a` where `share` is 255, and `b` where it is 0. It rounds once (assumed).
 #[inline(always)]
 pub fn mix<S: Simd>(a: Words<S>, b: Words<S>, share: Words<S>) -> Words<S> {

@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 pub use fearless_simd::Level;
 pub use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16, u64x8};
 
 /// How many values a vector holds.
 pub const LANES: usize = 16;
@@ -59,10 +59,11 @@ pub fn clamp<S: Simd>(value: Floats<S>, least: f32, most: impl SimdInto<Floats<S
     at_least(value, least).min(most)
 }
 
-/// The greater of the two. NaN gives `least`.
+/// The greater of the two. NaN gives `least`, if arithmetic made it: CPUs differ on a signalling one from memory.
 #[inline(always)]
 pub fn at_least<S: Simd>(value: Floats<S>, least: f32) -> Floats<S> {
-    value.simd_gt(least).select(value, Floats::splat(value.token(), least))
+    // On x86 the plain maximum gives its second operand on NaN, in a third of the steps.
+    if cfg!(target_arch = "x86_64") { value.max(least) } else { value.max_precise(least) }
 }
 
 /// Truncates a value that is known to fit.
@@ -97,6 +98,18 @@ pub fn look_up<S: Simd, const LENGTH: usize>(table: &[u32; LENGTH], indices: Wor
         *entry = table[*entry as usize % LENGTH];
     }
     Words::load_array(indices.token(), entries)
+}
+
+/// The pair of words that `fetch` finds for each lane's index: all the low words, and all the high.
+///
+/// Safe code has no gather instruction, and loads of two words each are about as quick.
+#[inline(always)]
+pub fn gather_pairs<S: Simd>(simd: S, indices: &Lanes, fetch: impl Fn(usize) -> u64) -> [Words<S>; 2] {
+    let [near, far] = each!(first in [0, 8] => {
+        let pairs = each!(lane in [0, 1, 2, 3, 4, 5, 6, 7] => fetch(indices.0[first + lane] as usize));
+        u64x8::load_array(simd, pairs).bitcast::<Words<S>>()
+    });
+    near.deinterleave(far).into()
 }
 
 /// Compiles `$work` for each SIMD level, and runs it at `$level`. On x86-64 it leaves out SSE4.2, which few CPUs stop

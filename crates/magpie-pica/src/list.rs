@@ -16,26 +16,31 @@ impl Header {
     }
 
     /// The register that takes the first value.
+    #[inline]
     pub const fn register(self) -> u16 {
         self.0 as u16
     }
 
     /// Which bytes are written, one bit each.
+    #[inline]
     pub const fn mask(self) -> u8 {
         (self.0 >> 16 & 0xF) as u8
     }
 
     /// How many values follow the header.
+    #[inline]
     pub const fn extra(self) -> usize {
         (self.0 >> 20 & 0xFF) as usize
     }
 
     /// Whether each value goes to the next register, and not all to the same one.
+    #[inline]
     pub const fn is_consecutive(self) -> bool {
         self.0 >> 31 != 0
     }
 
     /// The length of the whole command in words, with its padding.
+    #[inline]
     pub const fn words(self) -> usize {
         2 + self.extra().next_multiple_of(2)
     }

@@ -20,6 +20,7 @@ pub enum Opcode {
 
 impl Opcode {
     /// How many registers the instruction reads.
+    #[inline]
     pub const fn source_count(self) -> usize {
         use Opcode::*;
         match self {
@@ -59,11 +60,13 @@ pub struct Source {
 pub struct Instruction(pub u32);
 
 impl Instruction {
+    #[inline]
     const fn bits(self, shift: u32, width: u32) -> u32 {
         self.0 >> shift & ((1 << width) - 1)
     }
 
     /// What the instruction does.
+    #[inline]
     pub const fn opcode(self) -> Opcode {
         use Opcode::*;
         #[rustfmt::skip]
@@ -118,31 +121,37 @@ impl Instruction {
     }
 
     /// CMP's tests of x and y: 0 to 5 are ==, !=, <, <=, > and >=; 6 and 7 are always true.
+    #[inline]
     pub const fn comparisons(self) -> [u8; 2] {
         [self.bits(24, 3) as u8, self.bits(21, 3) as u8]
     }
 
     /// Where a flow instruction leads, in words.
+    #[inline]
     pub const fn target(self) -> u16 {
         self.bits(10, 12) as u16
     }
 
     /// The length of a called routine or an else branch. Its lowest bit inverts JMPU.
+    #[inline]
     pub const fn count(self) -> u16 {
         self.bits(0, 8) as u16
     }
 
     /// The boolean or integer uniform that a flow instruction reads.
+    #[inline]
     pub const fn uniform(self) -> u8 {
         self.bits(22, 4) as u8
     }
 
     /// How a condition joins its two tests: 0 is either, 1 is both, 2 is x alone and 3 is y alone.
+    #[inline]
     pub const fn condition(self) -> u8 {
         self.bits(22, 2) as u8
     }
 
     /// The values that a condition wants of `cmp.x` and `cmp.y`.
+    #[inline]
     pub const fn references(self) -> [bool; 2] {
         [self.bits(25, 1) != 0, self.bits(24, 1) != 0]
     }

@@ -4,7 +4,9 @@
 pub const TILE: u32 = 8;
 
 /// A pixel's place in its tile. X is in the lowest bit (measured: citra-emu/hwtests).
+#[inline]
 pub const fn morton(x: u32, y: u32) -> u32 {
+    #[inline]
     const fn spread(bits: u32) -> u32 {
         (bits & 1) | (bits & 2) << 1 | (bits & 4) << 2
     }
@@ -12,7 +14,9 @@ pub const fn morton(x: u32, y: u32) -> u32 {
 }
 
 /// The column and row within a tile of the pixel at `index`.
+#[inline]
 pub const fn unmorton(index: u32) -> (u32, u32) {
+    #[inline]
     const fn gather(bits: u32) -> u32 {
         (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4)
     }
@@ -20,12 +24,14 @@ pub const fn unmorton(index: u32) -> (u32, u32) {
 }
 
 /// The index of pixel (`x`, `y`) in an image of 8×8 tiles that is `width` pixels wide.
+#[inline]
 pub const fn tiled_index(x: u32, y: u32, width: u32) -> usize {
     (y & !7) as usize * width as usize + (x & !7) as usize * 8 + morton(x, y) as usize
 }
 
 /// The same in an image of 32×32 blocks. A block holds its 16 tiles in rows (assumed: only the place of the first
 /// tile is measured).
+#[inline]
 pub const fn block32_index(x: u32, y: u32, width: u32) -> usize {
     (y & !31) as usize * width as usize + (x & !31) as usize * 32 + tiled_index(x & 31, y & 31, 32)
 }

@@ -24,7 +24,7 @@ impl Default for Plans {
     /// The plans of registers that are all zero.
     fn default() -> Self {
         let Processor { registers, tables, fixed_attributes, .. } = &Processor::default();
-        let combiner = Arc::new(Combiner::new(registers));
+        let combiner = Combiner::new(registers);
         let lighting = || Arc::new(Lighting::new(registers, tables));
         Self {
             textures: TextureCache::default(),
@@ -64,9 +64,9 @@ impl Plans {
             self.lighting = None;
         }
         let combiner = if take(changes, Changes::COMBINER) {
-            Arc::new(Combiner::new(registers))
+            Combiner::new(registers)
         } else {
-            self.plan.combiner.clone()
+            self.plan.combiner.clone().with_constants(registers)
         };
         let lighting = || self.lighting.get_or_insert_with(|| Arc::new(Lighting::new(registers, tables))).clone();
         let sampler = |unit| sampler(registers, unit, &mut self.textures);

@@ -2,9 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::queue::Run;
-use super::{Column, Plan, Queue, Span};
-use crate::color;
+use super::queue::{Run, VECTORS};
+use super::{Column, Plan, Queue};
 use crate::lanes::*;
 use crate::primitive::Mesh;
 use crate::vertex::semantic;
@@ -15,23 +14,26 @@ const FIRST_SLOPED: u8 = semantic::TEXCOORD[0];
 /// The parts of a vertex that a draw's fragments read.
 #[derive(Clone, Debug, Default)]
 pub struct Varyings {
-    /// In rising order, so a quaternion comes first.
+    /// In rising order, so a quaternion comes first and a colour next.
     semantics: ArrayVec<u8, { semantic::COUNT }>,
-    /// Where in `semantics` the texture coordinates are whose slopes choose a mip level.
-    sloped: ArrayVec<u8, { semantic::COUNT }>,
+    /// A bit for each semantic that is read, and for each whose slopes are too.
+    read: u32,
+    sloped: u32,
 }
 
 impl Varyings {
-    /// Each set has a bit for each semantic.
     pub fn new(read: u32, sloped: u32) -> Self {
-        let semantics: ArrayVec<_, _> = (0..semantic::COUNT as u8).filter(|at| read >> at & 1 != 0).collect();
-        let sloped = (0..).zip(&semantics).filter(|&(_, meaning)| sloped >> meaning & 1 != 0).map(|(at, _)| at);
-        Self { sloped: sloped.collect(), semantics }
+        Self { semantics: (0..semantic::COUNT as u8).filter(|at| read >> at & 1 != 0).collect(), read, sloped }
     }
 
     #[inline(always)]
     pub fn semantics(&self) -> &[u8] {
         &self.semantics
+    }
+
+    #[inline(always)]
+    fn has(&self, semantic: u8) -> bool {
+        self.read >> semantic & 1 != 0
     }
 }
 
@@ -42,6 +44,9 @@ pub struct Interpolated {
     slopes: [[Column; 2]; semantic::COUNT - FIRST_SLOPED as usize],
     /// From 0 to 1.
     pub depth: Column,
+    /// For each vector of one run: the weights of the second and third vertex, and their steps in x and in y.
+    weights: [[Lanes; 2]; VECTORS],
+    weight_steps: [[[Lanes; 2]; VECTORS]; 2],
 }
 
 impl Interpolated {
@@ -56,61 +61,129 @@ impl Interpolated {
         &self.slopes[usize::from(semantic - FIRST_SLOPED)]
     }
 
-    pub fn interpolate(&mut self, level: Level, plan: &Plan, mesh: &Mesh, queue: &Queue) {
-        dispatch!(level, simd => {
-            for run in &queue.runs {
-                self.interpolate_run(simd, plan, mesh, &queue.positions, run);
+    /// The vertex colour goes to `colors`, as bytes.
+    pub fn interpolate(&mut self, level: Level, plan: &Plan, mesh: &Mesh, queue: &Queue, colors: &mut Column) {
+        dispatch!(level, simd => for run in &queue.runs {
+            // Most runs are one vector, and these are spared every loop.
+            match run.fragments.len().div_ceil(LANES) {
+                1 => self.interpolate_run(simd, plan, mesh, queue, (run, 1), colors),
+                vectors => self.interpolate_run(simd, plan, mesh, queue, (run, vectors.min(VECTORS)), colors),
             }
         });
     }
 
     /// A run's last vector spills into the next run, which then overwrites it.
     #[inline(always)]
-    fn interpolate_run<S: Simd>(&mut self, simd: S, plan: &Plan, mesh: &Mesh, positions: &Column, run: &Run) {
-        let (semantics, gradients) = (plan.varyings.semantics(), &run.gradients);
+    fn interpolate_run<S: Simd>(
+        &mut self,
+        simd: S,
+        plan: &Plan,
+        mesh: &Mesh,
+        queue: &Queue,
+        (run, vectors): (&Run, usize),
+        colors: &mut Column,
+    ) {
+        let (varyings, start) = (&plan.varyings, run.fragments.start);
+        let semantics = varyings.semantics();
+        self.weigh(simd, plan, queue, run, vectors);
         let vertices = Vertices {
             rows: each!(at in [0, 1, 2] => mesh.varyings(run.vertices[at], semantics.len())),
             lanes: each!(at in [0, 1, 2] => run.vertices[at].lane()),
         };
-        let quaternion = if plan.lighting.is_some() { 4 } else { 0 };
-        let signs = if plan.lighting.is_some() { vertices.quaternion_signs() } else { [1.0; 2] };
-        let mut fragment = run.fragments.start;
-        while fragment < run.fragments.end {
-            let offsets = gradients.offsets(positions.at(simd, fragment));
-            let w = gradients.inverse_w(offsets).recip();
-            let weights = each!(at in [0, 1] => offsets.along(gradients.weight_slopes[at]) * w);
-            for (index, &meaning) in semantics.iter().enumerate() {
-                let [first, b, c] = vertices.get(index);
-                let [b, c] = if index < quaternion { [b * signs[0], c * signs[1]] } else { [b, c] };
-                let value = weights[0] * (b - first) + weights[1] * (c - first) + first;
-                self.values[usize::from(meaning)].set_at(fragment, value.to_bits());
+        let weights = &self.weights[..vectors];
+        let mut next = 0;
+        if varyings.has(semantic::QUATERNION) {
+            let signs = vertices.quaternion_signs();
+            for (index, column) in self.values[usize::from(semantic::QUATERNION)..][..4].iter_mut().enumerate() {
+                let [a, b, c] = vertices.get(index);
+                Line::new(simd, [a, b * signs[0], c * signs[1]]).fill(weights, start, column);
             }
-            if !plan.varyings.sloped.is_empty() {
-                let steps = each!(axis in [0, 1] => each!(at in [0, 1] => {
-                    (weights[at] * -gradients.inverse_w_slope[axis] + gradients.weight_slopes[at][axis]) * w
-                }));
-                for &index in &plan.varyings.sloped {
-                    let [first, b, c] = vertices.get(index.into());
-                    let slopes = &mut self.slopes[usize::from(semantics[usize::from(index)] - FIRST_SLOPED)];
-                    for (slope, step) in slopes.iter_mut().zip(&steps) {
-                        slope.set_at(fragment, (step[0] * (b - first) + step[1] * (c - first)).to_bits());
+            next += 4;
+        }
+        if varyings.has(semantic::COLOR) {
+            fill_colors(simd, each!(channel => vertices.get(next + channel)), weights, start, colors);
+            next += 4;
+        }
+        for (index, &meaning) in semantics.iter().enumerate().skip(next) {
+            let line = Line::new(simd, vertices.get(index));
+            line.fill(weights, start, &mut self.values[usize::from(meaning)]);
+            if varyings.sloped >> meaning & 1 != 0 {
+                for (slopes, steps) in
+                    self.slopes[usize::from(meaning - FIRST_SLOPED)].iter_mut().zip(&self.weight_steps)
+                {
+                    for (at, step) in steps[..vectors].iter().enumerate() {
+                        slopes.set_at(start + at * LANES, line.change(step).to_bits());
                     }
+                }
+            }
+        }
+    }
+
+    /// Finds what depends only on where a run's fragments are.
+    #[inline(always)]
+    fn weigh<S: Simd>(&mut self, simd: S, plan: &Plan, queue: &Queue, run: &Run, vectors: usize) {
+        let gradients = &run.gradients;
+        for at in 0..vectors {
+            let fragment = run.fragments.start + at * LANES;
+            let positions = queue.positions.at(simd, fragment);
+            let offsets = gradients.offsets(positions);
+            let weights = gradients.weights(offsets);
+            self.weights[at] = each!(vertex in [0, 1] => Lanes::of(weights[vertex]));
+            if plan.varyings.sloped != 0 {
+                for (stored, steps) in self.weight_steps.iter_mut().zip(gradients.weight_steps(positions)) {
+                    stored[at] = each!(vertex in [0, 1] => Lanes::of(steps[vertex]));
                 }
             }
             if plan.needs_depth {
                 self.depth.set_at(fragment, gradients.depth(offsets, plan.is_w_buffer).to_bits());
             }
-            fragment += LANES;
         }
     }
+}
 
-    /// A channel f becomes min(255, ⌊256·f⌋) (assumed).
-    pub fn primary_color(&self, level: Level, span: Span, colors: &mut Column) {
-        dispatch!(level, simd => for at in span.vectors() {
-            colors[at] = Lanes::of(color::pack(each!(channel => {
-                truncate(clamp(self.get(semantic::COLOR + channel as u8)[at].floats(simd) * 256.0, 0.0, 255.0))
-            })));
+/// One varying over one triangle.
+#[derive(Clone, Copy)]
+struct Line<S: Simd> {
+    first: Floats<S>,
+    towards: [Floats<S>; 2],
+}
+
+impl<S: Simd> Line<S> {
+    #[inline(always)]
+    fn new(simd: S, values: [f32; 3]) -> Self {
+        let [first, b, c] = each!(at in [0, 1, 2] => Floats::splat(simd, values[at]));
+        Self { first, towards: [b - first, c - first] }
+    }
+
+    #[inline(always)]
+    fn change(self, weights: &[Lanes; 2]) -> Floats<S> {
+        self.towards[0] * weights[0].floats(self.first.token())
+            + self.towards[1] * weights[1].floats(self.first.token())
+    }
+
+    #[inline(always)]
+    fn fill(self, weights: &[[Lanes; 2]], start: usize, column: &mut Column) {
+        for (at, weights) in weights.iter().enumerate() {
+            column.set_at(start + at * LANES, (self.change(weights) + self.first).to_bits());
+        }
+    }
+}
+
+/// A channel f becomes min(255, ⌊256·f⌋) (assumed). `channels` are already multiplied.
+#[inline(always)]
+fn fill_colors<S: Simd>(simd: S, channels: [[f32; 3]; 4], weights: &[[Lanes; 2]], start: usize, colors: &mut Column) {
+    let varies = each!(at => {
+        let [a, b, c] = each!(vertex in [0, 1, 2] => channels[at][vertex].to_bits());
+        a ^ b | a ^ c != 0
+    });
+    let flat = u32::from_be_bytes(each!(at => if varies[at] { 0 } else { channels[at][0] as u8 }));
+    for (at, weights) in weights.iter().enumerate() {
+        let mut color = Words::splat(simd, flat);
+        each!(channel => if varies[channel] {
+            let line = Line::new(simd, channels[channel]);
+            color |= truncate(clamp(line.change(weights) + line.first, 0.0, 255.0)) << (24 - 8 * channel as u32);
         });
+        colors.set_at(start + at * LANES, color);
     }
 }
 

@@ -18,12 +18,13 @@ pub use self::queue::{Column, Queue, Span};
 pub use self::tables::Tables;
 use crate::lanes::Level;
 use crate::primitive::Mesh;
-use crate::raster::Band;
+use crate::raster::{Band, FoundBlocks};
 use crate::texture::SamplerRoom;
 
 /// One thread's working room for fragments.
 #[derive(Default)]
 pub struct FragmentStage {
+    pub found: FoundBlocks,
     pub queue: Queue,
     values: Interpolated,
     /// The combiners' inputs, and then their results.
@@ -44,15 +45,12 @@ impl FragmentStage {
 
     /// Returns the column of `colors` that has the result.
     fn color(&mut self, level: Level, plan: &Plan, mesh: &Mesh) -> usize {
-        let Self { queue, values, colors, sampler_room, lighting_room } = self;
+        let Self { queue, values, colors, sampler_room, lighting_room, .. } = self;
         let span = queue.span();
         if colors.len() < plan.combiner.columns() {
             colors.resize_with(plan.combiner.columns(), Column::default);
         }
-        values.interpolate(level, plan, mesh, queue);
-        if plan.combiner.reads(Input::Primary) {
-            values.primary_color(level, span, &mut colors[Input::Primary as usize]);
-        }
+        values.interpolate(level, plan, mesh, queue, &mut colors[Input::Primary as usize]);
         for (unit, texels) in colors[Input::Texture0 as usize..][..4].iter_mut().enumerate() {
             match (plan.samplers.get(unit), &plan.procedural) {
                 (Some(Some(sampler)), _) => sampler.sample(level, span, values, sampler_room, texels),

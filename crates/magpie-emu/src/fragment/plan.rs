@@ -23,8 +23,6 @@ pub const DISABLED_TEXTURE: u32 = color::ALPHA;
 pub struct Plan {
     pub viewport: Viewport,
     pub is_flipped: bool,
-    /// Whether the viewport or the scissor box runs through a 4×4 block.
-    pub cuts_blocks: bool,
     pub is_w_buffer: bool,
     pub early_depth: Option<EarlyDepth>,
     pub varyings: Varyings,
@@ -34,7 +32,7 @@ pub struct Plan {
     pub samplers: [Option<Sampler>; 3],
     pub procedural: Option<Box<Procedural>>,
     pub lighting: Option<Arc<Lighting>>,
-    pub combiner: Arc<Combiner>,
+    pub combiner: Combiner,
     pub fog: Option<Box<Fog>>,
     pub output: Output,
 }
@@ -45,7 +43,7 @@ impl Plan {
         registers: &Registers,
         tables: &Tables,
         target: &Target,
-        combiner: Arc<Combiner>,
+        combiner: Combiner,
         lighting: impl FnOnce() -> Arc<Lighting>,
         mut sampler: impl FnMut(usize) -> Option<Sampler>,
     ) -> Self {
@@ -64,12 +62,9 @@ impl Plan {
         let is_sampled = |unit: usize| reads_texture[unit] && registers.flag(switches[unit]);
         let samplers = std::array::from_fn(|unit| is_sampled(unit).then(|| sampler(unit)).flatten());
         let procedural = is_sampled(3).then(|| Box::new(Procedural::new(registers, tables)));
-        let viewport = Viewport::new(registers, target);
-        let bounds = viewport.bounds;
         Self {
             is_flipped: target.is_flipped,
-            cuts_blocks: (bounds.left | bounds.top | bounds.right | bounds.bottom) % 4 != 0 || viewport.hole.is_some(),
-            viewport,
+            viewport: Viewport::new(registers, target),
             is_w_buffer: !registers.flag(depthmap_enable::Z_BUFFER),
             early_depth: EarlyDepth::new(registers),
             varyings: varyings(&combiner, lighting.is_some(), &samplers, procedural.as_deref()),

@@ -3,13 +3,29 @@
 use std::ops::{Index, IndexMut, Range};
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::u32x8;
+use magpie_pica::tiling::unmorton;
 
 use crate::lanes::*;
 use crate::primitive::VertexId;
 use crate::raster::Gradients;
 
 /// A queue's capacity in vectors. A dozen columns of this length fit the fastest cache.
-const VECTORS: usize = 16;
+pub const VECTORS: usize = 16;
+
+/// For each set of pixels in two rows of a block, their positions with no gaps.
+static PACKED_POSITIONS: [[u32; LANES / 2]; 256] = {
+    let mut table = [[0; LANES / 2]; 256];
+    let mut set = 1;
+    while set < table.len() {
+        let last = set.ilog2();
+        let (x, y) = unmorton(last);
+        table[set] = table[set ^ 1 << last];
+        table[set][set.count_ones() as usize - 1] = x | y << 16;
+        set += 1;
+    }
+    table
+};
 
 /// One value for each fragment of a queue. A spare vector lets a whole one be written at any fragment.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -21,6 +37,17 @@ impl Column {
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, fragment: usize) -> Words<S> {
         Words::from_slice(simd, &self.words()[fragment % (VECTORS * LANES)..][..LANES])
+    }
+
+    /// The values from `fragment` on, each in the next lane that has a bit in `covered`.
+    #[inline(always)]
+    pub fn spread<S: Simd>(&self, simd: S, fragment: usize, covered: Mask<S>) -> Words<S> {
+        let (upper, lower) = simd.split_mask32x16(covered);
+        let starts = [fragment, fragment + upper.to_bitmask().count_ones() as usize];
+        let [first, second] = each!(half in [0, 1] => {
+            u32x8::from_slice(simd, &self.words()[starts[half] % (VECTORS * LANES)..][..LANES / 2])
+        });
+        first.expand(upper).combine(second.expand(lower))
     }
 
     #[inline(always)]
@@ -104,14 +131,19 @@ impl Default for Queue {
 }
 
 impl Queue {
-    /// Adds the `covered` pixels of a block.
+    /// Adds the `covered` pixels of the block whose first pixel is at `position`.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, block: usize, positions: Words<S>, covered: Mask<S>) {
-        let bits = covered.to_bitmask() as u16;
-        self.positions.set_at(self.length, positions.compress(covered));
-        self.blocks[self.block_count % (VECTORS * LANES)] = Block { index: block as u16, covered: bits };
-        self.block_count += usize::from(bits != 0);
-        self.length += bits.count_ones() as usize;
+    pub fn push<S: Simd>(&mut self, simd: S, block: usize, position: u32, covered: u16) {
+        let mut length = self.length;
+        for (half, rows_above) in covered.to_le_bytes().into_iter().zip([0, 2]) {
+            let positions = u32x8::load_array_ref(simd, &PACKED_POSITIONS[usize::from(half)]);
+            let room = &mut self.positions.words_mut()[length % (VECTORS * LANES)..][..LANES / 2];
+            (positions + (position + (rows_above << 16))).store_slice(room);
+            length += half.count_ones() as usize;
+        }
+        self.blocks[self.block_count % (VECTORS * LANES)] = Block { index: block as u16, covered };
+        self.block_count += usize::from(covered != 0);
+        self.length = length;
     }
 
     /// Names the triangle of the fragments that were pushed since the last call.

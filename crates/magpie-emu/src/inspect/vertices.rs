@@ -4,7 +4,7 @@ use super::DrawView;
 use crate::fault::Faults;
 use crate::lanes::LANES;
 use crate::primitive::Assembler;
-use crate::shader::{Machine, Stop};
+use crate::shader::Machine;
 use crate::vertex::{Selection, Vertices, semantic};
 
 /// One vertex of a draw.
@@ -44,8 +44,7 @@ impl DrawView<'_> {
         selection.select_distinct(&draw.vertices, self.memory);
         machine.begin_draw(shader, [0; 16]);
         for numbers in selection.numbers.chunks(LANES) {
-            draw.vertices.load(numbers, &draw.layout, shader, self.memory, &mut machine, &mut faults);
-            if !matches!(machine.start(self.level, shader, numbers.len(), &mut faults), Stop::Ended) {
+            if !draw.shade(self.level, self.memory, numbers, &mut machine, &mut faults) {
                 return DrawMesh::default();
             }
             for (lane, &index) in numbers.iter().enumerate() {

@@ -46,6 +46,16 @@ impl Factor {
 
     #[inline(always)]
     fn weigh<S: Simd>(&self, weighed: Words<S>, source: Words<S>, destination: Words<S>) -> Words<S> {
+        if self.source
+            | self.destination
+            | self.destination_alpha
+            | self.saturation
+            | self.source_alpha
+            | !self.constant
+            == 0
+        {
+            return weighed;
+        }
         let source_alpha = color::grey(source & ALPHA);
         let mut factor = source_alpha & self.source_alpha;
         if self.source | self.destination | self.destination_alpha | self.saturation != 0 {
@@ -80,6 +90,12 @@ impl Blend {
         (blend.source != Factor::ONE || blend.destination != Factor::ZERO || blend.equations != [0, 0]).then_some(blend)
     }
 
+    /// Whether this is [`over`].
+    pub fn is_over(&self) -> bool {
+        let alpha = Factor { source_alpha: u32::MAX, ..Factor::ZERO };
+        self.source == alpha && self.destination == Factor { constant: u32::MAX, ..alpha } && self.equations == [0, 0]
+    }
+
     /// Each product is rounded before the two meet (assumed, from the multiplier measured in DOT3).
     #[inline(always)]
     pub fn apply<S: Simd>(&self, source: Words<S>, destination: Words<S>) -> Words<S> {
@@ -91,6 +107,13 @@ impl Blend {
         }
         merge_bits(RGB, result, equate(self.equations[1], from_source, from_destination))
     }
+}
+
+/// The usual translucency: the source by its alpha, and the destination by the rest.
+#[inline(always)]
+pub fn over<S: Simd>(source: Words<S>, destination: Words<S>) -> Words<S> {
+    let alpha = color::doubled(source & ALPHA);
+    color::scale(source, alpha) + color::scale(destination, alpha ^ 0xFF)
 }
 
 /// MIN and MAX take the weighted colours, and 5 to 7 add (measured: citra-emu/citra pulls 6925 and 2658).

@@ -91,23 +91,31 @@ impl DepthStencil {
         self.comparison.holds(self.fixed(depth), stored.words(depth.token()) & DEPTH_BITS)
     }
 
+    pub fn has_stencil(&self) -> bool {
+        self.stencil.is_some()
+    }
+
     /// Tests the `covered` pixels of a block, updates it, and returns those that pass.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, depth: Floats<S>, covered: Mask<S>, stored: &mut Lanes) -> Mask<S> {
-        let mut pixels = stored.words(depth.token());
-        let mut passing = covered & self.depth_passes(depth, stored);
-        if let Some(stencil) = &self.stencil {
-            let (old, reference) = (pixels >> 24, Words::splat(depth.token(), stencil.reference));
-            let stencil_passes = stencil.comparison.holds(reference & stencil.compare_mask, old & stencil.compare_mask);
-            let [failed, hidden, passed] = each!(at in [0, 1, 2] => act(stencil.actions[at], old, reference));
-            let new = stencil_passes.select(passing.select(passed, hidden), failed);
-            pixels = covered.select(merge_bits(stencil.write_mask << 24, new << 24, pixels), pixels);
-            passing &= stencil_passes;
-        }
+        let Some(stencil) = &self.stencil else { return self.apply_depth(depth, covered, stored) };
+        let (old, reference) = (stored.words(depth.token()) >> 24, Words::splat(depth.token(), stencil.reference));
+        let stencil_passes = stencil.comparison.holds(reference & stencil.compare_mask, old & stencil.compare_mask);
+        let passing = self.apply_depth(depth, covered & stencil_passes, stored);
+        let [failed, hidden, passed] = each!(at in [0, 1, 2] => act(stencil.actions[at], old, reference));
+        let (new, pixels) =
+            (stencil_passes.select(passing.select(passed, hidden), failed), stored.words(depth.token()));
+        *stored = Lanes::of(covered.select(merge_bits(stencil.write_mask << 24, new << 24, pixels), pixels));
+        passing
+    }
+
+    /// The same without the stencil.
+    #[inline(always)]
+    pub fn apply_depth<S: Simd>(&self, depth: Floats<S>, covered: Mask<S>, stored: &mut Lanes) -> Mask<S> {
+        let (pixels, passing) = (stored.words(depth.token()), covered & self.depth_passes(depth, stored));
         if self.writes_depth {
-            pixels = passing.select(pixels & !DEPTH_BITS | self.fixed(depth), pixels);
+            *stored = Lanes::of(passing.select(pixels & !DEPTH_BITS | self.fixed(depth), pixels));
         }
-        *stored = Lanes::of(pixels);
         passing
     }
 }

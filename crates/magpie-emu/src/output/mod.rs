@@ -87,46 +87,72 @@ impl Output {
 
     /// Puts the queue's fragments back in their blocks, in the order that they came.
     pub fn merge(&self, level: Level, queue: &Queue, colors: &Column, depths: &Column, band: &mut Band<'_>) {
-        dispatch!(level, simd => {
-            let mut next = 0;
-            for block in queue.blocks() {
-                let covered = Mask::from_bitmask(simd, block.covered.into());
-                let source = colors.at(simd, next).expand(covered);
-                let depth = if self.needs_depth() { depths.at(simd, next).expand(covered) } else { source };
-                self.merge_block(source, depth.bitcast(), covered, block.index.into(), band);
-                next += block.covered.count_ones() as usize;
+        // The usual operations on the usual buffer each get a loop of their own, in which nothing is asked twice.
+        macro_rules! merge_each {
+            ($is_plain:literal, |$source:ident, $depth:pat_param, $destination:pat_param, $block:pat_param| $result:expr) => {
+                dispatch!(level, simd => {
+                    let mut next = 0;
+                    for block in queue.blocks() {
+                        let covered = Mask::from_bitmask(simd, block.covered.into());
+                        let ($source, index) = (colors.spread(simd, next, covered), usize::from(block.index));
+                        let depth = if !$is_plain && self.needs_depth() { depths.spread(simd, next, covered) } else { $source };
+                        let depth: Floats<_> = depth.bitcast();
+                        next += block.covered.count_ones() as usize;
+                        let passing = self.test::<_, $is_plain>($source, depth, covered, band.depth.get_mut(index));
+                        let Some(pixels) = band.color.get_mut(index) else { continue };
+                        let destination = pixels.words(simd);
+                        let ($depth, $destination, $block) = (depth, destination, index);
+                        let result = if $is_plain { $result } else { self.restrict($result, destination) };
+                        *pixels = Lanes::of(passing.select(result, destination));
+                    }
+                })
+            };
+        }
+        let is_plain = !self.needs_depth() && self.narrowing.is_none() && self.write_mask == u32::MAX;
+        match &self.operation {
+            Operation::Replace if is_plain => merge_each!(true, |source, _, _, _| source),
+            Operation::Blend(blend) if is_plain && blend.is_over() => {
+                merge_each!(true, |source, _, destination, _| blend::over(source, destination));
             }
-        });
+            Operation::Blend(blend) if is_plain => {
+                merge_each!(true, |source, _, destination, _| blend.apply(source, destination));
+            }
+            operation => merge_each!(false, |source, depth, destination, block| match operation {
+                Operation::Replace => source,
+                Operation::Blend(blend) => blend.apply(source, destination),
+                Operation::Logic(logic) => logic.apply(source, destination),
+                Operation::Shadow(shadow) => shadow.apply(source, depth, destination),
+                Operation::Gas(gas) => gas.apply(source, depth, destination, band.depth.get(block)),
+            }),
+        }
     }
 
+    /// The alpha test, and the tests that have had to wait for it.
     #[inline(always)]
-    fn merge_block<S: Simd>(
+    fn test<S: Simd, const IS_PLAIN: bool>(
         &self,
         source: Words<S>,
         depth: Floats<S>,
-        mut passing: Mask<S>,
-        block: usize,
-        band: &mut Band<'_>,
-    ) {
-        let simd = source.token();
-        if let Some((comparison, reference)) = self.alpha_test {
-            passing &= comparison.holds(source & color::ALPHA, Words::splat(simd, reference));
-            if self.depth_stencil.is_late() {
-                passing = self.depth_stencil.apply(depth, passing, &mut band.depth[block]);
+        covered: Mask<S>,
+        stored: Option<&mut Lanes>,
+    ) -> Mask<S> {
+        let Some((comparison, reference)) = self.alpha_test else { return covered };
+        let passing = covered & comparison.holds(source & color::ALPHA, Words::splat(source.token(), reference));
+        match stored {
+            Some(stored) if !IS_PLAIN && self.depth_stencil.is_late() => {
+                self.depth_stencil.apply(depth, passing, stored)
             }
+            _ => passing,
         }
-        let Some(pixels) = band.color.get_mut(block) else { return };
-        let destination = pixels.words(simd);
-        let mut result = match &self.operation {
-            Operation::Replace => source,
-            Operation::Blend(blend) => blend.apply(source, destination),
-            Operation::Logic(logic) => logic.apply(source, destination),
-            Operation::Shadow(shadow) => shadow.apply(source, depth, destination),
-            Operation::Gas(gas) => gas.apply(source, depth, destination, band.depth.get(block)),
+    }
+
+    /// What the buffer's format and the write mask leave of a result.
+    #[inline(always)]
+    fn restrict<S: Simd>(&self, result: Words<S>, destination: Words<S>) -> Words<S> {
+        let narrowed = match &self.narrowing {
+            Some(narrowing) => narrowing.apply(result),
+            None => result,
         };
-        if let Some(narrowing) = &self.narrowing {
-            result = narrowing.apply(result);
-        }
-        *pixels = Lanes::of(passing.select(merge_bits(self.write_mask, result, destination), destination));
+        merge_bits(self.write_mask, narrowed, destination)
     }
 }

@@ -23,9 +23,16 @@ mod row {
 /// The bit of `row::OUTSIDE` for a position that is infinite or NaN. Its triangles are dropped.
 const NOT_FINITE: u32 = 1 << 31;
 
+/// Colours are kept at this scale, at which a fragment's channel is the whole part.
+const COLOR_SCALE: f32 = 256.0;
+
+fn is_color(meaning: u8) -> bool {
+    meaning & !3 == semantic::COLOR
+}
+
 /// A vertex of a [`Mesh`]: its batch's first row times 16, plus its lane.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct VertexId(u32);
+pub struct VertexId(pub u32);
 
 impl VertexId {
     /// The `nth` vertex from this one, among batches that were added one after another.
@@ -107,8 +114,11 @@ impl Mesh {
         for &meaning in plan.varyings.semantics() {
             let value = map.get(outputs, meaning).floats(simd);
             // A colour loses its sign and is capped before interpolation (measured: citra-emu/citra pull 963).
-            let is_color = meaning & !3 == semantic::COLOR;
-            self.rows.push(Lanes::of(if is_color { clamp(value.abs(), 0.0, 1.0) } else { value }));
+            self.rows.push(Lanes::of(if is_color(meaning) {
+                clamp((value * COLOR_SCALE).abs(), 0.0, COLOR_SCALE)
+            } else {
+                value
+            }));
         }
         (x.is_nan() | y.is_nan() | z.is_nan() | w.is_nan()).to_bitmask() as u16
     }
@@ -160,15 +170,18 @@ impl Mesh {
     fn bin(&mut self, viewport: &Viewport, draw: u32, [a, b, c]: [VertexId; 3], points: [[i32; 2]; 3]) {
         let [[x0, y0], [x1, y1], [x2, y2]] = points;
         let area = i64::from(x1 - x0) * i64::from(y2 - y0) - i64::from(x2 - x0) * i64::from(y1 - y0);
-        let first_pixel = |least: i32| (least + SUBPIXELS / 2 - 1).div_euclid(SUBPIXELS);
-        let end_pixel = |most: i32| (most + SUBPIXELS / 2).div_euclid(SUBPIXELS);
+        if viewport.culls[usize::from(area > 0)] {
+            return;
+        }
+        let first_pixel = |least: i32| (least + SUBPIXELS / 2 - 1) >> SUBPIXELS.ilog2();
+        let end_pixel = |most: i32| (most + SUBPIXELS / 2) >> SUBPIXELS.ilog2();
         let bounds = viewport.bounds.intersection(Rectangle {
             left: first_pixel(x0.min(x1).min(x2)),
             top: first_pixel(y0.min(y1).min(y2)),
             right: end_pixel(x0.max(x1).max(x2)),
             bottom: end_pixel(y0.max(y1).max(y2)),
         });
-        if (area == 0) | viewport.culls[usize::from(area > 0)] | bounds.is_empty() {
+        if (area == 0) | bounds.is_empty() {
             return;
         }
         let index = self.triangles.len() as u32;
@@ -182,7 +195,7 @@ impl Mesh {
     /// A vertex's values in the first rows of its batch.
     #[inline(always)]
     fn batch<const ROWS: usize>(&self, id: VertexId) -> [u32; ROWS] {
-        let rows = &self.rows[id.0 as usize / LANES..][..ROWS];
+        let rows = &self.rows[id.0 as usize / LANES..id.0 as usize / LANES + ROWS];
         std::array::from_fn(|row| rows[row].0[id.lane()])
     }
 
@@ -200,7 +213,8 @@ impl Mesh {
     /// The rows that hold a vertex's `count` varyings, in its lane.
     #[inline(always)]
     pub fn varyings(&self, id: VertexId, count: usize) -> &[Lanes] {
-        &self.rows[id.0 as usize / LANES + row::VARYINGS..][..count]
+        let first = id.0 as usize / LANES + row::VARYINGS;
+        &self.rows[first..first + count]
     }
 
     /// A vertex in clip space. Semantics that nothing reads are 1.
@@ -208,7 +222,7 @@ impl Mesh {
         let mut vertex = [1.0; semantic::COUNT];
         let meanings = (0..4).map(|axis| semantic::POSITION + axis).chain(varyings.semantics().iter().copied());
         for (meaning, row) in meanings.zip(&self.rows[id.0 as usize / LANES + row::CLIP_POSITION..]) {
-            vertex[usize::from(meaning)] = row.float(id.lane());
+            vertex[usize::from(meaning)] = row.float(id.lane()) / if is_color(meaning) { COLOR_SCALE } else { 1.0 };
         }
         vertex
     }

@@ -11,7 +11,7 @@ use crate::lanes::{LANES, Level};
 use crate::memory::Memory;
 use crate::shader::{Machine, Shader, Stop};
 use crate::timing::PixelWork;
-use crate::vertex::{Layout, OutputMap, Selection, Vertices};
+use crate::vertex::{Layout, OutputMap, Selection, Vertices, load_immediate};
 
 /// The most room that the vertices and triangles of one draw may take.
 const MAX_DRAW_BYTES: usize = 128 << 20;
@@ -30,6 +30,25 @@ pub struct Draw {
     /// Whether it forgets the unfinished primitive of the draw before.
     pub restarts: bool,
     pub plan: Arc<Plan>,
+}
+
+impl Draw {
+    /// Runs the vertex shader on up to 16 vertices, and says whether it ended.
+    pub fn shade(
+        &self,
+        level: Level,
+        memory: &Memory,
+        numbers: &[u32],
+        machine: &mut Machine,
+        faults: &mut Faults,
+    ) -> bool {
+        if let Vertices::Immediate { values, attributes } = &self.vertices {
+            load_immediate(values, *attributes, numbers, &self.shader, machine);
+        } else {
+            self.layout.load(level, memory, numbers, &self.shader, machine, faults);
+        }
+        matches!(machine.start(level, &self.shader, numbers.len(), faults), Stop::Ended)
+    }
 }
 
 /// What came of a draw's vertices.
@@ -101,15 +120,19 @@ impl VertexStage {
                 job.report.faults.note(Fault::NanPosition, None);
             }
         }
-        for places in self.selection.order.chunks(1024) {
+        self.selection.order.iter_mut().for_each(|place| *place = first.nth(*place, &plan.varyings).0);
+        for ids in self.selection.order.chunks(3 * 512) {
             if job.mesh.size() > limit {
                 job.report.faults.note(Fault::TooMuchWork, None);
                 break;
             }
-            for &place in places {
-                if let Some(triangle) = assembler.push(draw.topology, first.nth(place, &plan.varyings)) {
-                    job.add_triangle(plan, triangle);
-                }
+            let is_plain_list = draw.topology == Topology::List && assembler.held().is_empty();
+            let (whole, rest) = if is_plain_list { ids.as_chunks() } else { (&[][..], ids) };
+            for triangle in whole {
+                job.add_triangle(plan, triangle.map(VertexId));
+            }
+            for triangle in rest.iter().filter_map(|&id| assembler.push(draw.topology, VertexId(id))) {
+                job.add_triangle(plan, triangle);
             }
         }
         if is_continued {
@@ -146,11 +169,8 @@ impl VertexStage {
 }
 
 impl Job<'_> {
-    /// Runs the vertex shader on up to 16 vertices, and says whether it ended.
-    pub fn shade(&mut self, numbers: &[u32], machine: &mut Machine) -> bool {
-        let Draw { vertices, layout, shader, .. } = self.draw;
-        vertices.load(numbers, layout, shader, self.memory, machine, &mut self.report.faults);
-        matches!(machine.start(self.level, shader, numbers.len(), &mut self.report.faults), Stop::Ended)
+    fn shade(&mut self, numbers: &[u32], machine: &mut Machine) -> bool {
+        self.draw.shade(self.level, self.memory, numbers, machine, &mut self.report.faults)
     }
 
     #[inline(always)]
@@ -171,7 +191,11 @@ impl Job<'_> {
             let first = self.mesh.add_vertices(self.level, plan, batch.as_flattened());
             for nth in 0..batch.len() as u32 {
                 let triangle = [0, 1, 2].map(|corner| first.nth(nth * 3 + corner, &plan.varyings));
+<<<<<<< HEAD
                 self.add_triangle(plan, triangle);
+=======
+                self.add_triangle(plan, triangle);
+>>>>>>> 3dfc9a4 (Shorten the hot loops, and choose mip levels by 2x2 quads)
             }
         }
     }

@@ -43,6 +43,15 @@ impl Rectangle {
         (self.left >= self.right) | (self.top >= self.bottom)
     }
 
+    /// A bit, in Z order, for each of its pixels in the 4×4 block at column `x` of row `y`.
+    #[inline(always)]
+    fn pixels_in_block(self, x: i32, y: i32) -> u16 {
+        const FIRST_COLUMNS: [u16; 5] = [0, 0x0505, 0x0F0F, 0x5F5F, 0xFFFF];
+        const FIRST_ROWS: [u16; 5] = [0, 0x0033, 0x00FF, 0x33FF, 0xFFFF];
+        let between = |first: &[u16; 5], start: i32, end: i32| first[end.clamp(0, 4) as usize] & !first[start.clamp(0, 4) as usize];
+        between(&FIRST_COLUMNS, self.left - x, self.right - x) & between(&FIRST_ROWS, self.top - y, self.bottom - y)
+    }
+
     /// From window coordinates to rows of memory.
     fn in_rows_of(self, target: &Target) -> Self {
         let height = target.height as i32;
@@ -123,6 +132,20 @@ impl Viewport {
     #[inline(always)]
     pub fn planes(&self) -> &[Plane] {
         &self.planes[..7 + usize::from(self.has_user_plane)]
+    }
+
+    /// Whether a triangle whose drawable pixels lie in `part` may cover others in the same 4×4 blocks.
+    #[inline(always)]
+    pub fn cuts(&self, part: Rectangle) -> bool {
+        let stops_at = |own: i32, limit: i32| (own == limit) & (limit & 3 != 0);
+        let Rectangle { left, top, right, bottom } = self.bounds;
+        self.hole.is_some() | stops_at(part.left, left) | stops_at(part.top, top) | stops_at(part.right, right) | stops_at(part.bottom, bottom)
+    }
+
+    /// A bit for each pixel that may be drawn in the 4×4 block at column `x` of row `y`.
+    #[inline(always)]
+    pub fn drawable_pixels(&self, x: i32, y: i32) -> u16 {
+        self.bounds.pixels_in_block(x, y) & !self.hole.map_or(0, |hole| hole.pixels_in_block(x, y))
     }
 
     /// Positions as x and y in subpixels, depth, and 1/w.

@@ -10,10 +10,10 @@ pub type Slope = [f32; 2];
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gradients {
     /// The first vertex, less half a pixel, so that whole numbers are the centres of pixels.
-    origin: [f32; 2],
+    pub origin: [f32; 2],
     depth: f32,
     depth_slope: Slope,
-    inverse_w: f32,
+    pub inverse_w: f32,
     pub inverse_w_slope: Slope,
     /// The weights of the second and third vertex, over w.
     pub weight_slopes: [Slope; 2],
@@ -21,7 +21,7 @@ pub struct Gradients {
 
 /// Sixteen pixels, measured from a triangle's first vertex.
 #[derive(Clone, Copy)]
-pub struct Offsets<S: Simd>([Floats<S>; 2]);
+pub struct Offsets<S: Simd>(pub [Floats<S>; 2]);
 
 impl<S: Simd> Offsets<S> {
     #[inline(always)]
@@ -60,10 +60,32 @@ impl Gradients {
         offsets.along(self.inverse_w_slope) + self.inverse_w
     }
 
+    /// The weights of the second and third vertex.
+    #[inline(always)]
+    pub fn weights<S: Simd>(&self, offsets: Offsets<S>) -> [Floats<S>; 2] {
+        let w = self.inverse_w(offsets).recip();
+        each!(at in [0, 1] => offsets.along(self.weight_slopes[at]) * w)
+    }
+
+    /// How those weights change with x and with y. A 2×2 quad shares the slopes at its centre (assumed).
+    #[inline(always)]
+    pub fn weight_steps<S: Simd>(&self, positions: Words<S>) -> [[Floats<S>; 2]; 2] {
+        let Offsets([x, y]) = self.offsets(positions & !0x1_0001);
+        let centre = Offsets([x + 0.5, y + 0.5]);
+        let inverse_w = self.inverse_w(centre);
+        let scale = (inverse_w * inverse_w).recip();
+        // By the quotient rule, in which the terms along the step cancel.
+        each!(axis in [0, 1] => each!(at in [0, 1] => {
+            let (own, divisor) = (self.weight_slopes[at], self.inverse_w_slope);
+            let twist = own[axis] * divisor[1 - axis] - own[1 - axis] * divisor[axis];
+            (centre.0[1 - axis] * twist + own[axis] * self.inverse_w) * scale
+        }))
+    }
+
     /// From 0 to 1.
     #[inline(always)]
     pub fn depth<S: Simd>(&self, offsets: Offsets<S>, is_w_buffer: bool) -> Floats<S> {
-        let depth = offsets.along(self.depth_slope) + self.depth;
+        let depth = offsets.0[0] * self.depth_slope[0] + (offsets.0[1] * self.depth_slope[1] + self.depth);
         clamp(if is_w_buffer { depth / self.inverse_w(offsets) } else { depth }, 0.0, 1.0)
     }
 }

@@ -7,5 +7,5 @@ mod scan;
 
 pub use band::{BAND_ROWS, Band};
 pub use early_depth::EarlyDepth;
-pub use gradients::Gradients;
-pub use scan::{block_positions, draw_band};
+pub use gradients::{Gradients, Offsets};
+pub use scan::{FoundBlocks, block_positions, draw_band};

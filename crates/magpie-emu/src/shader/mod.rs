@@ -4,6 +4,7 @@ mod arithmetic;
 mod flow;
 mod machine;
 mod program;
+mod register_file;
 mod unit;
 
 pub use machine::{Machine, Stop};

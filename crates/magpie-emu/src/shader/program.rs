@@ -55,6 +55,14 @@ pub struct Operation {
     pub destination: u8,
     /// Bit n is set if component n is written.
     pub writes: u8,
+    /// For an output, those bits 16 apart.
+    pub output_writes: u64,
+    /// Whether it has operands, and so no say in what runs next.
+    pub computes: bool,
+    /// A bit for each operand that is negated or is no plain register.
+    pub indirect_operands: u8,
+    /// Whether writing one component could change an operand of the next.
+    pub overwrites_operand: bool,
     pub reads_two_inputs: bool,
 }
 
@@ -64,18 +72,36 @@ impl Operation {
         let descriptor = Descriptor(descriptors[instruction.descriptor()]);
         let sources = instruction.sources();
         let operands: [Operand; 3] = std::array::from_fn(|nth| Operand::new(sources[nth], descriptor, nth));
+        let used = &operands[..opcode.source_count()];
         let destination = instruction.destination();
-        let mut inputs =
-            operands[..opcode.source_count()].iter().filter_map(Operand::register).filter(|&at| at < FIRST_TEMPORARY);
+        let destination = if destination < FIRST_TEMPORARY { destination + FIRST_OUTPUT } else { destination };
+        let has_result = !used.is_empty() && opcode != Opcode::Cmp;
+        let writes = (0..4).map(|component| u8::from(has_result && descriptor.writes(component)) << component).sum();
+        let is_overwritten = |(at, read): (u8, u8)| read < at && writes >> at & writes >> read & 1u8 != 0;
+        let mut inputs = used.iter().filter_map(Operand::register).filter(|&at| at < FIRST_TEMPORARY);
         Self {
             opcode,
             instruction,
             operands,
-            destination: if destination < FIRST_TEMPORARY { destination + FIRST_OUTPUT } else { destination },
-            writes: (0..4).map(|component| u8::from(descriptor.writes(component)) << component).sum(),
+            destination,
+            writes,
+            output_writes: if destination >= FIRST_OUTPUT && opcode != Opcode::Mova { spread(writes) } else { 0 },
+            computes: !used.is_empty(),
+            indirect_operands: (0..)
+                .zip(used)
+                .map(|(nth, it)| u8::from(it.negated || it.register().is_none()) << nth)
+                .sum(),
+            overwrites_operand: used.iter().any(|operand| {
+                operand.register() == Some(destination) && (0..).zip(operand.swizzle).any(is_overwritten)
+            }),
             reads_two_inputs: inputs.next().is_some_and(|first| inputs.any(|other| other != first)),
         }
     }
+}
+
+/// Four bits, 16 apart, so that a product with a set of lanes has a bit for each component of each lane.
+pub fn spread(components: u8) -> u64 {
+    (u64::from(components) * 0x2000_4000_8001) & 0x0001_0001_0001_0001
 }
 
 /// A unit's code, up to its last word that is not zero.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use magpie_pica::register::*;
 use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
 
+use super::arithmetic::is_subnormal;
 use super::program::Program;
 use crate::registers::Registers;
 
@@ -33,6 +34,8 @@ pub struct ShaderUnit {
     code: Vec<u32>,
     descriptors: [u32; DESCRIPTORS],
     uniforms: Arc<Uniforms>,
+    /// A bit for each uniform that has a subnormal component.
+    subnormal_uniforms: u128,
     /// The decoded code, until a word of it changes.
     program: Option<Arc<Program>>,
 }
@@ -45,6 +48,7 @@ impl Default for ShaderUnit {
             code: Vec::new(),
             descriptors: [0; DESCRIPTORS],
             uniforms: Arc::new(uniforms),
+            subnormal_uniforms: 0,
             program: None,
         }
     }
@@ -87,6 +91,8 @@ impl ShaderUnit {
     pub fn set_uniform(&mut self, index: usize, value: [f32; 4]) {
         if index < FLOAT_UNIFORMS && self.uniforms[index].map(f32::to_bits) != value.map(f32::to_bits) {
             Arc::make_mut(&mut self.uniforms)[index] = value;
+            self.subnormal_uniforms &= !(1 << index);
+            self.subnormal_uniforms |= u128::from(value.into_iter().any(is_subnormal)) << index;
         }
     }
 
@@ -99,6 +105,7 @@ impl ShaderUnit {
             stage,
             program: program.clone(),
             uniforms: self.uniforms.clone(),
+            has_subnormals: self.subnormal_uniforms != 0,
             integers: std::array::from_fn(|index| registers.word(integers[index]).to_le_bytes()),
             booleans: own.get(sh_booluniform::BITS) as u16,
             entry: own.get(sh_entrypoint::WORD) as u16 % CODE_WORDS as u16,
@@ -116,6 +123,7 @@ pub struct Shader {
     pub stage: Stage,
     pub program: Arc<Program>,
     pub uniforms: Arc<Uniforms>,
+    pub has_subnormals: bool,
     pub integers: [[u8; 4]; 4],
     pub booleans: u16,
     pub entry: u16,

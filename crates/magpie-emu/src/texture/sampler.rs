@@ -42,12 +42,10 @@ pub struct SamplerRoom {
     /// The mip level, before it is limited to those that exist.
     details: Column,
     indices: Column,
-    /// How far the sample is past its first texel, for s and t.
+    /// How far the sample is past its first texel in s and in t, in 256ths and [`color::doubled`].
     fractions: [Column; 2],
     /// The share of the second mip level.
     shares: Column,
-    /// For each fragment, the two texels of the row at lesser t and of the row at greater t.
-    pairs: [[Column; 2]; 2],
 }
 
 impl Sampler {
@@ -98,8 +96,8 @@ impl Sampler {
             self.sample_level(level, span, values, room, 1.0, &mut second_level);
             dispatch!(level, simd => for at in span.vectors() {
                 let [near, far] = [color::widen(texels[at].words(simd)), color::widen(second_level[at].words(simd))];
-                let share = weight(room.shares[at].words(simd));
-                texels[at] = Lanes::of(color::narrow(each!(half in [0, 1] => blend(near[half], far[half], share))));
+                let share = color::doubled(room.shares[at].words(simd));
+                texels[at] = Lanes::of(color::narrow(each!(half in [0, 1] => (near[half] << 8) + (far[half] - near[half]) * share + 128)));
             });
         }
     }
@@ -114,10 +112,15 @@ impl Sampler {
         step: f32,
         texels: &mut Column,
     ) -> bool {
-        let has_second_level = dispatch!(level, simd => self.locate(simd, span, values, room, step));
-        if self.magnifies_smoothly || self.minifies_smoothly || self.shadow_bias.is_some() {
-            self.fetch_pairs(span, room);
-            dispatch!(level, simd => self.filter(simd, span, room, texels));
+        let has_second_level = if self.needs_slopes() || self.mode.is_cube() {
+            dispatch!(level, simd => self.locate::<_, true>(simd, span, values, room, step))
+        } else {
+            dispatch!(level, simd => self.locate::<_, false>(simd, span, values, room, step))
+        };
+        if self.shadow_bias.is_some() {
+            dispatch!(level, simd => self.filter::<_, true>(simd, span, room, texels));
+        } else if self.magnifies_smoothly || self.minifies_smoothly {
+            dispatch!(level, simd => self.filter::<_, false>(simd, span, room, texels));
         } else {
             let (image, length) = (self.image.texels(), span.vectors().len() * LANES);
             let nearest = &image[self.image.stride()..];
@@ -134,10 +137,9 @@ impl Sampler {
         let size = [self.image.description.width as f32, self.image.description.height as f32];
         // Sizes order as their bits do, which leaves NaN no say in which is greatest.
         let [along_s, along_t] = each!(axis in [0, 1] => {
-            let greatest = slopes[axis][0].abs().to_bits().max(slopes[axis][1].abs().to_bits());
-            Floats::from_bits(greatest.min(f32::MAX.to_bits())) * size[axis]
+            (Floats::from_bits(slopes[axis][0].abs().to_bits().max(slopes[axis][1].abs().to_bits())) * size[axis]).abs().to_bits()
         });
-        approximate_log2(along_s.max(along_t)) + self.level_bias
+        approximate_log2(Floats::from_bits(along_s.max(along_t).min(f32::MAX.to_bits()))) + self.level_bias
     }
 
     #[inline(always)]
@@ -165,41 +167,55 @@ impl Sampler {
         }
     }
 
-    /// Finds each sample's place in the image: the first texel of its row at greater t.
+    /// Finds each sample's place in the image: the first texel of its row at greater t. Says whether a second level
+    /// has any share. `IS_LAYERED` is false if every sample takes the same filter, level and face.
     #[inline(always)]
-    fn locate<S: Simd>(&self, simd: S, span: Span, values: &Interpolated, room: &mut SamplerRoom, step: f32) -> bool {
+    fn locate<S: Simd, const IS_LAYERED: bool>(
+        &self,
+        simd: S,
+        span: Span,
+        values: &Interpolated,
+        room: &mut SamplerRoom,
+        step: f32,
+    ) -> bool {
         let (description, stride) = (&self.image.description, self.image.stride() as u32);
-        let size = [description.width as f32, description.height as f32];
-        let face_rows = self.image.rows_of(description.levels) as f32;
+        let (size, wraps) = ([description.width as f32, description.height as f32], description.wraps);
+        let face_rows = if self.mode.is_cube() { self.image.rows_of(description.levels) as f32 } else { 0.0 };
         let coordinates = each!(axis in [0, 1] => match self.mode {
             Mode::Flat => values.get(self.coordinates + axis as u8),
             _ => &room.projected[axis],
         });
+        // The frame adds a texel, and a smooth sample starts half a texel early.
+        let filter = |is_smooth: bool| if is_smooth { (PARTS / 2.0, 0xFF) } else { (PARTS, 0) };
+        let filters = [filter(self.magnifies_smoothly), filter(self.minifies_smoothly)];
+        let least_minified = if self.level_range[0] > 0.0 { f32::MIN } else { 0.0 };
+        let rounding = if self.blends_levels { step } else { 0.499 };
         let mut any_share = Words::splat(simd, 0);
         for at in span.vectors() {
-            let mut is_smooth = Mask::splat(simd, self.magnifies_smoothly);
+            let (mut start, mut fraction_bits) = (Floats::splat(simd, filters[0].0), Words::splat(simd, filters[0].1));
             let (mut scale, mut last_row) = (Floats::splat(simd, 1.0), Floats::splat(simd, size[1] + 1.0));
-            if self.needs_slopes() {
+            if IS_LAYERED && self.needs_slopes() {
                 let detail = room.details[at].floats(simd);
-                let is_minified = detail.simd_gt(0.0) | Mask::splat(simd, self.level_range[0] > 0.0);
-                is_smooth = is_minified.select(Mask::splat(simd, self.minifies_smoothly), is_smooth);
-                let exact = clamp(detail, self.level_range[0], self.level_range[1]);
-                let mip = truncate((exact + if self.blends_levels { step } else { 0.499 }).min(self.level_range[1]));
+                if filters[0].1 != filters[1].1 {
+                    let is_minified = detail.simd_gt(least_minified);
+                    start = is_minified.select(Floats::splat(simd, filters[1].0), start);
+                    fraction_bits = is_minified.select(Words::splat(simd, filters[1].1), fraction_bits);
+                }
+                let exact = detail.clamp(self.level_range[0], self.level_range[1]);
+                let mip = truncate((exact + rounding).min(self.level_range[1]));
                 let share = truncate(exact * PARTS) & 0xFF;
                 (room.shares[at], any_share) = (Lanes::of(share), any_share | share);
                 scale = Floats::from_bits(Words::splat(simd, 1f32.to_bits()) - (mip << 23));
-                last_row += (-scale + 1.0) * size[1] + to_floats(mip) * 2.0;
+                last_row = scale * -size[1] + to_floats(mip + mip) + (2.0 * size[1] + 1.0);
             }
-            if self.mode.is_cube() {
+            if IS_LAYERED && face_rows > 0.0 {
                 last_row += room.faces[at].floats(simd) * face_rows;
             }
-            // The frame adds a texel, and a smooth sample starts half a texel early.
-            let start = is_smooth.select(Floats::splat(simd, PARTS / 2.0), Floats::splat(simd, PARTS));
             let [s, t] = each!(axis in [0, 1] => {
                 let length = scale * (size[axis] * PARTS);
-                let wrapped = wrap(description.wraps[axis], coordinates[axis][at].floats(simd), length, start);
+                let wrapped = wrap(wraps[axis], coordinates[axis][at].floats(simd), length, start);
                 let fixed = truncate(clamp(wrapped * length + start, 0.0, length + PARTS));
-                room.fractions[axis][at] = Lanes::of(is_smooth.select(fixed & 0xFF, Words::splat(simd, 0)));
+                room.fractions[axis][at] = Lanes::of(color::doubled(fixed & fraction_bits));
                 fixed >> 8
             });
             room.indices[at] = Lanes::of((truncate(last_row) - t) * stride + s);
@@ -207,32 +223,29 @@ impl Sampler {
         self.blends_levels && !any_share.simd_eq(0).all_true()
     }
 
-    /// No instruction set gathers faster than plain loads do, and each of these takes two texels.
-    fn fetch_pairs(&self, span: Span, room: &mut SamplerRoom) {
-        let (image, stride) = (self.image.texels(), self.image.stride());
-        let [lesser, greater] = room.pairs.each_mut().map(|row| bytemuck::cast_slice_mut::<_, [u32; 2]>(row));
-        let indices = &room.indices.words()[..span.vectors().len() * LANES];
-        for ((&index, lesser), greater) in indices.iter().zip(lesser).zip(greater) {
-            let rows = &image[index as usize..index as usize + stride + 2];
-            (*greater, *lesser) = ([rows[0], rows[1]], [rows[stride], rows[stride + 1]]);
-        }
-    }
-
+    /// Weighs the four texels of each sample, in 256ths that always add up to one, and rounds once (assumed).
     #[inline(always)]
-    fn filter<S: Simd>(&self, simd: S, span: Span, room: &SamplerRoom, texels: &mut Column) {
-        let rows = each!(row in [0, 1] => bytemuck::cast_slice::<_, [Lanes; 2]>(&room.pairs[row]));
+    fn filter<S: Simd, const IS_SHADOW: bool>(&self, simd: S, span: Span, room: &SamplerRoom, texels: &mut Column) {
+        // Views of one length, so that one check serves a sample's four texels.
+        let (image, stride) = (self.image.texels(), self.image.stride());
+        let length = image.len() - stride - 1;
+        let rows = each!(row in [1, 0] => each!(column in [0, 1] => &image[row * stride..][column..][..length]));
         for at in span.vectors() {
-            let [across, down] = each!(axis in [0, 1] => weight(room.fractions[axis][at].words(simd)));
-            let [lesser, greater] = each!(row in [0, 1] => {
-                let (mut left, mut right) = rows[row][at][0].words(simd).deinterleave(rows[row][at][1].words(simd));
-                if self.shadow_bias.is_some() {
-                    let depth = room.depths[at].words(simd);
-                    (left, right) = (light_past(left, depth), light_past(right, depth));
-                }
-                let (left, right) = (color::widen(left), color::widen(right));
-                each!(half in [0, 1] => blend(left[half], right[half], across) >> 8)
+            let [across, down] = each!(axis in [0, 1] => room.fractions[axis][at].words(simd).bitcast::<u16x32<S>>());
+            let far = (across * down + 128) >> 8;
+            let weights = [[far - across - down + 256, across - far], [down - far, far]];
+            let mut sums = [u16x32::splat(simd, 128); 2];
+            each!(row in [0, 1] => {
+                let pairs = gather_pairs(simd, &room.indices[at], #[inline(always)] |index| {
+                    u64::from(rows[row][0][index]) | u64::from(rows[row][1][index]) << 32
+                });
+                each!(column in [0, 1] => {
+                    let texel = if IS_SHADOW { light_past(pairs[column], room.depths[at].words(simd)) } else { pairs[column] };
+                    let texel = color::widen(texel);
+                    sums = each!(half in [0, 1] => sums[half] + texel[half] * weights[row][column]);
+                })
             });
-            texels[at] = Lanes::of(color::narrow(each!(half in [0, 1] => blend(lesser[half], greater[half], down))));
+            texels[at] = Lanes::of(color::narrow(sums));
         }
     }
 }
@@ -249,18 +262,6 @@ fn wrap<S: Simd>(mode: Wrap, coordinate: Floats<S>, length: Floats<S>, start: Fl
             coordinate - clamp((coordinate + (-start + PARTS) / length).floor(), f32::MIN, 0.0)
         }
     }
-}
-
-/// A weight from 0 to 255, for each widened channel.
-#[inline(always)]
-fn weight<S: Simd>(fraction: Words<S>) -> u16x32<S> {
-    (fraction | fraction << 16).bitcast()
-}
-
-/// From `a` towards `b` by `weight` 256ths, rounded, in the top byte.
-#[inline(always)]
-fn blend<S: Simd>(a: u16x32<S>, b: u16x32<S>, weight: u16x32<S>) -> u16x32<S> {
-    (a << 8) + (b - a) * weight + 128
 }
 
 /// The light that a shadow map's texel leaves to a fragment at `depth`, in every channel.

@@ -43,28 +43,34 @@ pub struct Selection {
 impl Selection {
     /// Selects each vertex once.
     pub fn select_distinct(&mut self, vertices: &Vertices, memory: &Memory) {
-        self.select_all(vertices, memory);
-        if !matches!(vertices, Vertices::Indexed(_)) {
-            return;
+        let Vertices::Indexed(indices) = vertices else { return self.select_all(vertices, memory) };
+        let bytes = indices.bytes(memory).unwrap_or_default();
+        if indices.is_wide {
+            self.select_from(bytes.as_chunks().0.iter().map(|&index| u16::from_le_bytes(index)));
+        } else {
+            self.select_from(bytes.iter().copied().map(u16::from));
         }
-        let greatest = self.numbers.iter().copied().max().unwrap_or(0) as usize;
-        if self.places.len() <= greatest {
-            self.places.resize(greatest + 1, 0);
+    }
+
+    fn select_from(&mut self, indices: impl ExactSizeIterator<Item = u16>) {
+        if self.places.is_empty() {
+            self.places = vec![0; 1 << 16];
         }
-        let (numbers, places) = (&mut self.numbers[..], &mut self.places[..]);
+        self.order.resize(indices.len(), 0);
+        self.numbers.resize(indices.len(), 0);
+        let (numbers, places) = (&mut self.numbers[..], &mut self.places[..1 << 16]);
         let mut distinct = 0;
         // Whether an index is new cannot be predicted, so nothing here branches on it.
-        for (at, order) in self.order.iter_mut().enumerate() {
-            let number = numbers[at];
-            let place = &mut places[number as usize];
+        for (number, order) in indices.zip(&mut self.order) {
+            let place = &mut places[usize::from(number)];
             let is_new = *place == 0;
-            numbers[distinct as usize] = number;
-            distinct += u32::from(is_new);
-            *place = std::hint::select_unpredictable(is_new, distinct, *place);
+            numbers[distinct] = number.into();
+            distinct += usize::from(is_new);
+            *place = std::hint::select_unpredictable(is_new, distinct as u32, *place);
             *order = *place - 1;
         }
-        self.numbers.truncate(distinct as usize);
-        self.numbers.iter().for_each(|&number| self.places[number as usize] = 0);
+        self.numbers.truncate(distinct);
+        self.numbers.iter().for_each(|&number| places[number as usize % (1 << 16)] = 0);
     }
 
     /// Selects a vertex for each index, with repeats.

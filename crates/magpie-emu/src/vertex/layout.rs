@@ -3,9 +3,11 @@
 use arrayvec::ArrayVec;
 use magpie_pica::register::*;
 
-use crate::lanes::{LANES, Lanes};
+use crate::fault::{Fault, Faults};
+use crate::lanes::*;
 use crate::memory::Memory;
 use crate::registers::Registers;
+use crate::shader::{Machine, Shader};
 
 const ATTRIBUTES: usize = 12;
 
@@ -38,63 +40,58 @@ pub enum Attribute {
 
 impl Attribute {
     /// Reads the vertices with these numbers. One that is outside memory reads as zero, and the result is false.
-    pub fn load(&self, memory: &Memory, numbers: &[u32], input: &mut [Lanes; 4]) -> bool {
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, memory: &Memory, numbers: &[u32], input: &mut [Lanes; 4]) -> bool {
         let (address, stride, element, components) = match *self {
             Self::Fixed(value) => {
                 *input = value.map(Lanes::filled);
                 return true;
             }
-            Self::Array { address, stride, element, components } => (address, stride, element, components as usize),
+            Self::Array { address, stride, element, components } => (address, stride, element, components),
         };
-        for (at, missing) in input.iter_mut().enumerate().skip(components) {
-            *missing = Lanes::filled(if at == 3 { 1.0 } else { 0.0 });
-        }
-        let array = Array { bytes: memory.from(address), stride, numbers, components };
-        match element {
-            Element::I8 => array.read(input, |bytes| i8::from_le_bytes(bytes).into()),
-            Element::U8 => array.read(input, |bytes| u8::from_le_bytes(bytes).into()),
-            Element::I16 => array.read(input, |bytes| i16::from_le_bytes(bytes).into()),
-            Element::F32 => array.read(input, f32::from_le_bytes),
-        }
-    }
-}
-
-struct Array<'a> {
-    bytes: &'a [u8],
-    stride: u32,
-    numbers: &'a [u32],
-    components: usize,
-}
-
-impl Array<'_> {
-    #[inline(always)]
-    fn read<const SIZE: usize>(&self, input: &mut [Lanes; 4], decode: impl Fn([u8; SIZE]) -> f32) -> bool {
-        match self.components {
-            1 => self.read_components::<SIZE, 1>(input, decode),
-            2 => self.read_components::<SIZE, 2>(input, decode),
-            3 => self.read_components::<SIZE, 3>(input, decode),
-            _ => self.read_components::<SIZE, 4>(input, decode),
-        }
-    }
-
-    #[inline(always)]
-    fn read_components<const SIZE: usize, const COMPONENTS: usize>(
-        &self,
-        input: &mut [Lanes; 4],
-        decode: impl Fn([u8; SIZE]) -> f32,
-    ) -> bool {
-        let mut is_inside = true;
-        for (lane, &number) in (0..LANES).zip(self.numbers) {
-            let start = usize::try_from(u64::from(number) * u64::from(self.stride)).unwrap_or(usize::MAX);
-            let found = self.bytes.get(start..).and_then(|rest| rest.get(..SIZE * COMPONENTS));
-            is_inside &= found.is_some();
-            let elements = found.unwrap_or(&[0; 16][..SIZE * COMPONENTS]).as_chunks::<SIZE>().0;
-            for at in 0..COMPONENTS {
-                input[at].0[lane] = decode(elements[at]).to_bits();
-            }
+        let read = match components * element.bytes() {
+            1 => read_words::<1>,
+            2 => read_words::<2>,
+            3 => read_words::<3>,
+            4 => read_words::<4>,
+            6 => read_words::<6>,
+            8 => read_words::<8>,
+            12 => read_words::<12>,
+            _ => read_words::<16>,
+        };
+        let is_inside = read(memory.from(address), stride as u8, numbers, input);
+        // From the last component back, so that no word is overwritten before it is unpacked.
+        for at in (0..4).rev() {
+            let (word, shift) = (at * element.bytes() / 4, at * element.bytes() % 4 * 8);
+            let packed = input[word as usize].words(simd);
+            input[at as usize] = match element {
+                _ if at >= components => Lanes::filled(if at == 3 { 1.0 } else { 0.0 }),
+                Element::I8 => Lanes::of(to_floats(signed_bits(packed, shift, 8))),
+                Element::U8 => Lanes::of(to_floats(packed >> shift & 0xFF)),
+                Element::I16 => Lanes::of(to_floats(signed_bits(packed, shift, 16))),
+                Element::F32 => continue,
+            };
         }
         is_inside
     }
+}
+
+/// Spreads the `SIZE` bytes of each vertex over its lane of `words`.
+fn read_words<const SIZE: usize>(array: &[u8], stride: u8, numbers: &[u32], words: &mut [Lanes; 4]) -> bool {
+    let mut is_inside = true;
+    for (lane, &number) in (0..LANES).zip(numbers) {
+        let start = (number as usize).saturating_mul(stride.into());
+        let found = array.get(start..start.saturating_add(SIZE)).unwrap_or_else(|| {
+            is_inside = false;
+            &[0; SIZE]
+        });
+        for (word, bytes) in words.iter_mut().zip(found.chunks(4)) {
+            let mut whole = [0; 4];
+            whole[..bytes.len()].copy_from_slice(bytes);
+            word.0[lane] = u32::from_le_bytes(whole);
+        }
+    }
+    is_inside
 }
 
 /// Where each attribute of a vertex comes from.
@@ -141,6 +138,15 @@ impl Layout {
             }
         }
         Self { attributes, count, wrong_strides }
+    }
+
+    /// Puts up to 16 vertices in the shader's inputs.
+    pub fn load(&self, level: Level, memory: &Memory, numbers: &[u32], shader: &Shader, machine: &mut Machine, faults: &mut Faults) {
+        dispatch!(level, simd => for (index, attribute) in self.attributes().iter().enumerate().take(shader.input_count) {
+            if !attribute.load(simd, memory, numbers, machine.input(shader.input_register(index))) {
+                faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 }, None);
+            }
+        });
     }
 
     pub fn attributes(&self) -> &[Attribute] {

@@ -9,9 +9,7 @@ pub use indices::{IndexArray, Selection};
 pub use layout::{Attribute, Element, FixedAttributes, Layout};
 pub use output_map::OutputMap;
 
-use crate::fault::{Fault, Faults};
 use crate::lanes::LANES;
-use crate::memory::Memory;
 use crate::shader::{Machine, Shader};
 
 /// Where a draw's vertices come from.
@@ -36,30 +34,14 @@ impl Vertices {
             Self::Immediate { values, attributes } => values.len() / attributes,
         }
     }
+}
 
-    /// Puts the attributes of up to 16 vertices in the shader's inputs.
-    pub fn load(
-        &self,
-        numbers: &[u32],
-        layout: &Layout,
-        shader: &Shader,
-        memory: &Memory,
-        machine: &mut Machine,
-        faults: &mut Faults,
-    ) {
-        if let Self::Immediate { values, attributes } = self {
-            for (lane, &number) in numbers.iter().enumerate().take(LANES) {
-                for (attribute, value) in values[number as usize * attributes..][..*attributes].iter().enumerate() {
-                    for (input, component) in machine.input(shader.input_register(attribute)).iter_mut().zip(value) {
-                        input.0[lane] = component.to_bits();
-                    }
-                }
-            }
-            return;
-        }
-        for (index, attribute) in layout.attributes().iter().enumerate().take(shader.input_count) {
-            if !attribute.load(memory, numbers, machine.input(shader.input_register(index))) {
-                faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 }, None);
+/// Puts up to 16 immediate vertices in the shader's inputs.
+pub fn load_immediate(values: &[[f32; 4]], attributes: usize, numbers: &[u32], shader: &Shader, machine: &mut Machine) {
+    for (lane, &number) in (0..LANES).zip(numbers) {
+        for (attribute, value) in values[number as usize * attributes..][..attributes].iter().enumerate() {
+            for (input, component) in machine.input(shader.input_register(attribute)).iter_mut().zip(value) {
+                input.0[lane] = component.to_bits();
             }
         }
     }

@@ -8,6 +8,9 @@ use crate::color;
 use crate::registers::{Instance, Registers};
 
 const STAGES: usize = 6;
+/// The constants after those of the stages.
+const BUFFER_COLOR: usize = STAGES;
+const ZERO: usize = STAGES + 1;
 const PREVIOUS_BUFFER: u32 = 13;
 const CONSTANT: u32 = 14;
 const PREVIOUS: u32 = 15;
@@ -21,10 +24,10 @@ type Value = [u8; 2];
 impl Combiner {
     pub fn new(registers: &Registers) -> Self {
         let mut compiler = Compiler::default();
-        let zero = compiler.constant(0);
+        let zero = compiler.constant(ZERO);
         // The buffer lags a stage behind, and is zero in the first (measured: citra-emu/citra pull 6921).
         let (mut previous, mut buffer) = (zero, zero);
-        let mut next_buffer = compiler.constant(color::from_register(registers.word(texenv_buffer_color::ID)));
+        let mut next_buffer = compiler.constant(BUFFER_COLOR);
         let updates =
             [texenv_update_buffer::RGB_STAGES, texenv_update_buffer::ALPHA_STAGES].map(|it| registers.get(it));
         for index in 0..STAGES {
@@ -33,7 +36,15 @@ impl Combiner {
             next_buffer = [0, 1].map(|half| if updates[half] >> index & 1 != 0 { previous } else { buffer }[half]);
         }
         let result = compiler.gather(previous.map(Part::plain));
-        compiler.finish(result)
+        compiler.finish(result).with_constants(registers)
+    }
+
+    /// The same steps with the constant colours that the registers hold now.
+    pub fn with_constants(mut self, registers: &Registers) -> Self {
+        for (constant, &id) in self.constants.iter_mut().zip(texenv_color::IDS.iter().chain(texenv_buffer_color::IDS)) {
+            *constant = color::from_register(registers.word(id));
+        }
+        self
     }
 
     /// How many arguments the colour and the alpha of a stage take.
@@ -90,8 +101,8 @@ impl Compiler {
         (Input::COUNT + index) as u8
     }
 
-    fn constant(&mut self, color: u32) -> Value {
-        [self.add(Step::Constant(color)); 2]
+    fn constant(&mut self, which: usize) -> Value {
+        [self.add(Step::Constant(which as u8)); 2]
     }
 
     fn gather(&mut self, parts: [Part; 2]) -> u8 {
@@ -154,9 +165,9 @@ impl Compiler {
         match source {
             PREVIOUS => stage.previous,
             PREVIOUS_BUFFER => stage.buffer,
-            CONSTANT => self.constant(color::from_register(stage.registers.word(texenv_color::IDS))),
+            CONSTANT => self.constant(stage.index),
             input if (input as usize) < Input::COUNT => [input as u8; 2],
-            _ => self.constant(0),
+            _ => self.constant(ZERO),
         }
     }
 
@@ -176,6 +187,6 @@ impl Compiler {
             }
         }
         steps.reverse();
-        Combiner { steps, result, live }
+        Combiner { steps: steps.into(), constants: [0; 8], result, live }
     }
 }

@@ -2,6 +2,8 @@
 
 mod compile;
 
+use std::sync::Arc;
+
 use super::{Column, Span};
 use crate::color;
 use crate::lanes::*;
@@ -47,7 +49,8 @@ struct Part {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Step {
-    Constant(u32),
+    /// One of [`Combiner::constants`].
+    Constant(u8),
     /// Takes the colour and the alpha of the result from two places.
     Gather([Part; 2]),
     Apply {
@@ -58,9 +61,11 @@ enum Step {
 }
 
 /// Each step fills a column of its own, after those that it reads.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Combiner {
-    steps: Vec<(u8, Step)>,
+    steps: Arc<[(u8, Step)]>,
+    /// Each stage's, the buffer's, and zero. They change far more often than the steps do.
+    constants: [u32; 8],
     result: u8,
     /// A bit for each column that the result depends on.
     live: u128,
@@ -81,9 +86,9 @@ impl Combiner {
 
     /// Returns the column that has the result.
     pub fn apply(&self, level: Level, span: Span, columns: &mut [Column]) -> usize {
-        dispatch!(level, simd => for (target, step) in &self.steps {
+        dispatch!(level, simd => for (target, step) in self.steps.iter() {
             let (earlier, later) = columns.split_at_mut(usize::from(*target));
-            step.run(simd, span, earlier, &mut later[0]);
+            step.run(simd, span, &self.constants, earlier, &mut later[0]);
         });
         self.result.into()
     }
@@ -91,9 +96,9 @@ impl Combiner {
 
 impl Step {
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, span: Span, columns: &[Column], result: &mut Column) {
+    fn run<S: Simd>(&self, simd: S, span: Span, constants: &[u32; 8], columns: &[Column], result: &mut Column) {
         match *self {
-            Self::Constant(color) => result.fill(span, color),
+            Self::Constant(which) => result.fill(span, constants[usize::from(which)]),
             Self::Gather(parts) => {
                 let sources = each!(half in [0, 1] => &columns[usize::from(parts[half].column)]);
                 let inversion =

@@ -51,8 +51,7 @@ impl Lighting {
         use lighting_config0::*;
         use lighting_config1::*;
         let decoder = Decoder { registers, tables };
-        let curve =
-            |purpose: Purpose, off: Field| decoder.curve(purpose, purpose as usize).filter(|_| !registers.flag(off));
+        let curve = |purpose: Purpose, off: Field| decoder.curve(purpose, purpose as usize, !registers.flag(off));
         let slots = registers.word(lighting_light_permutation::ID);
         let count = registers.get(lighting_num_lights::COUNT_MINUS_1) + 1;
         let lit_alphas = [FRESNEL_PRIMARY, FRESNEL_SECONDARY].map(|field| registers.flag(field));
@@ -80,15 +79,13 @@ impl Lighting {
 }
 
 impl Decoder<'_> {
-    fn curve(&self, purpose: Purpose, table: usize) -> Option<Curve> {
+    fn curve(&self, purpose: Purpose, table: usize, is_on: bool) -> Option<Curve> {
         let layers = self.registers.get(lighting_config0::LAYERS);
         let field = |id: u16| self.registers.word(id) >> (purpose as u32 * 4);
-        purpose.is_in(layers).then(|| Curve {
-            table: self.tables.lighting[table].clone(),
-            angle: Angle::from_code(field(lighting_lutinput_select::ID) & 7, layers == ALL_LAYERS),
-            is_signed: field(lighting_lutinput_abs::ID) & lighting_lutinput_abs::D0.mask() != 0,
-            scale: [1.0, 2.0, 4.0, 8.0, 0.0, 0.0, 0.25, 0.5][field(lighting_lutinput_scale::ID) as usize & 7],
-        })
+        let angle = Angle::from_code(field(lighting_lutinput_select::ID) & 7, layers == ALL_LAYERS);
+        let is_signed = field(lighting_lutinput_abs::ID) & lighting_lutinput_abs::D0.mask() != 0;
+        let scale = [1.0, 2.0, 4.0, 8.0, 0.0, 0.0, 0.25, 0.5][field(lighting_lutinput_scale::ID) as usize & 7];
+        (is_on && purpose.is_in(layers)).then(|| Curve::new(&self.tables.lighting[table], angle, is_signed, scale))
     }
 
     fn light(&self, index: usize) -> Light {
@@ -105,13 +102,9 @@ impl Decoder<'_> {
             specular: [light_specular0::IDS, light_specular1::IDS].map(|ids| color(own.word(ids))),
             spot_direction: [light_spotdir_xy::X, light_spotdir_xy::Y, light_spotdir_z::Z]
                 .map(|field| own.float(field) / 2047.0),
-            spot: self.curve(Purpose::Spot, FIRST_SPOT_TABLE + index).filter(|_| is_on(lighting_config1::NO_SPOT)),
-            distance: is_on(lighting_config1::NO_DISTANCE).then(|| Curve {
-                table: self.tables.lighting[FIRST_DISTANCE_TABLE + index].clone(),
-                angle: Angle::Distance,
-                is_signed: false,
-                scale: 1.0,
-            }),
+            spot: self.curve(Purpose::Spot, FIRST_SPOT_TABLE + index, is_on(lighting_config1::NO_SPOT)),
+            distance: is_on(lighting_config1::NO_DISTANCE)
+                .then(|| Curve::new(&self.tables.lighting[FIRST_DISTANCE_TABLE + index], Angle::Distance, false, 1.0)),
             distance_scale: own.float(light_attenuation_scale::VALUE),
             distance_bias: own.float(light_attenuation_bias::VALUE),
             shadowed: [lighting_config0::SHADOW_PRIMARY, lighting_config0::SHADOW_SECONDARY]

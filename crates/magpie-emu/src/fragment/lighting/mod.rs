@@ -6,7 +6,7 @@ mod config;
 mod curve;
 mod vector;
 
-use self::curve::{Angle, Curve};
+use self::curve::{Angle, Curve, Lookup};
 use self::vector::{Vectors, inverse_length};
 use super::{Column, Interpolated, Span};
 use crate::color;
@@ -68,8 +68,9 @@ pub struct Room {
     view: [Column; 3],
     angles: [Column; Angle::COUNT],
     geometric: Column,
-    /// The results of one light's tables, in the order of [`Lighting::curves`].
-    factors: [Column; 7],
+    /// The results of one light's tables, in the order of [`Lighting::curves`], and then Fresnel's.
+    factors: [Column; 8],
+    lookup: Lookup,
     /// Diffuse and specular.
     sums: [[Column; 3]; 2],
 }
@@ -101,16 +102,18 @@ impl Lighting {
         lit: &mut [Column],
     ) {
         dispatch!(level, simd => self.orient(simd, span, values, textures, room));
-        for light in &self.lights {
+        for (index, light) in self.lights.iter().enumerate() {
             dispatch!(level, simd => light.measure(simd, span, values, self.angles(light), room));
-            for (curve, results) in self.curves(light).into_iter().zip(&mut room.factors) {
-                curve.inspect(|curve| curve.evaluate(level, span, &room.angles, light.is_two_sided, results));
+            // Only the last light's Fresnel term is kept (reverse-engineered by the Citra project).
+            let fresnel = self.fresnel.as_ref().filter(|_| index + 1 == self.lights.len());
+            room.lookup.forget();
+            for (curve, results) in self.curves(light).into_iter().chain([fresnel]).zip(&mut room.factors) {
+                if let Some(curve) = curve {
+                    let angles = (&room.angles[..], light.is_two_sided);
+                    dispatch!(level, simd => room.lookup.evaluate(simd, span, curve, angles, results));
+                }
             }
             dispatch!(level, simd => self.accumulate(simd, span, light, textures, room));
-        }
-        // Only the last light's Fresnel term is kept (reverse-engineered by the Citra project).
-        if let (Some(fresnel), Some(last)) = (&self.fresnel, self.lights.last()) {
-            fresnel.evaluate(level, span, &room.angles, last.is_two_sided, &mut room.factors[0]);
         }
         dispatch!(level, simd => self.finish(simd, span, textures, room, lit));
     }
@@ -185,7 +188,7 @@ impl Lighting {
             for at in span.vectors() {
                 let mut alpha = Floats::splat(simd, 1.0);
                 if has_alpha && self.fresnel.is_some() {
-                    alpha = room.factors[0][at].floats(simd);
+                    alpha = room.factors[7][at].floats(simd);
                 }
                 if has_alpha && self.shadow.as_ref().is_some_and(|shadow| shadow.dims_alpha) {
                     alpha *= self.unshadowed(simd, textures, at, 3);
