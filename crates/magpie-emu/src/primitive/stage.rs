@@ -191,11 +191,7 @@ impl Job<'_> {
             let first = self.mesh.add_vertices(self.level, plan, batch.as_flattened());
             for nth in 0..batch.len() as u32 {
                 let triangle = [0, 1, 2].map(|corner| first.nth(nth * 3 + corner, &plan.varyings));
-<<<<<<< HEAD
                 self.add_triangle(plan, triangle);
-=======
-                self.add_triangle(plan, triangle);
->>>>>>> 3dfc9a4 (Shorten the hot loops, and choose mip levels by 2x2 quads)
             }
         }
     }

@@ -48,7 +48,9 @@ impl Rectangle {
     fn pixels_in_block(self, x: i32, y: i32) -> u16 {
         const FIRST_COLUMNS: [u16; 5] = [0, 0x0505, 0x0F0F, 0x5F5F, 0xFFFF];
         const FIRST_ROWS: [u16; 5] = [0, 0x0033, 0x00FF, 0x33FF, 0xFFFF];
-        let between = |first: &[u16; 5], start: i32, end: i32| first[end.clamp(0, 4) as usize] & !first[start.clamp(0, 4) as usize];
+        let between = |first: &[u16; 5], start: i32, end: i32| {
+            first[end.clamp(0, 4) as usize] & !first[start.clamp(0, 4) as usize]
+        };
         between(&FIRST_COLUMNS, self.left - x, self.right - x) & between(&FIRST_ROWS, self.top - y, self.bottom - y)
     }
 
@@ -139,7 +141,11 @@ impl Viewport {
     pub fn cuts(&self, part: Rectangle) -> bool {
         let stops_at = |own: i32, limit: i32| (own == limit) & (limit & 3 != 0);
         let Rectangle { left, top, right, bottom } = self.bounds;
-        self.hole.is_some() | stops_at(part.left, left) | stops_at(part.top, top) | stops_at(part.right, right) | stops_at(part.bottom, bottom)
+        self.hole.is_some()
+            | stops_at(part.left, left)
+            | stops_at(part.top, top)
+            | stops_at(part.right, right)
+            | stops_at(part.bottom, bottom)
     }
 
     /// A bit for each pixel that may be drawn in the 4×4 block at column `x` of row `y`.

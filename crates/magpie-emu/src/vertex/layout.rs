@@ -141,7 +141,15 @@ impl Layout {
     }
 
     /// Puts up to 16 vertices in the shader's inputs.
-    pub fn load(&self, level: Level, memory: &Memory, numbers: &[u32], shader: &Shader, machine: &mut Machine, faults: &mut Faults) {
+    pub fn load(
+        &self,
+        level: Level,
+        memory: &Memory,
+        numbers: &[u32],
+        shader: &Shader,
+        machine: &mut Machine,
+        faults: &mut Faults,
+    ) {
         dispatch!(level, simd => for (index, attribute) in self.attributes().iter().enumerate().take(shader.input_count) {
             if !attribute.load(simd, memory, numbers, machine.input(shader.input_register(index))) {
                 faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 }, None);
