@@ -24,7 +24,7 @@ const SWITCHES: [(&str, Field, u32); 17] = [
     ("w-buffer", depthmap_enable::Z_BUFFER, 0),
 ];
 
-const TEXTURE_UNITS: usize = 3;
+pub const TEXTURE_UNITS: usize = 3;
 
 pub fn of(draw: &DrawView<'_>) -> Vec<String> {
     let value = |field: Field, instance: usize| field.decode(draw.registers()[usize::from(field.ids[instance])]);

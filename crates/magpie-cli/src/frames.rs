@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use clap::Args;
+use serde::de::{Deserialize, Deserializer, Error};
 
 // The frames that a subcommand works on.
 #[derive(Args, Clone, Copy, Default)]
@@ -27,6 +28,15 @@ impl Frames {
 
     pub fn contains(self, frame: u64) -> bool {
         (self.first()..=self.last()).contains(&frame)
+    }
+}
+
+impl<'de> Deserialize<'de> for Frames {
+    /// A bare 3 is refused, as it could be a frame or a number of frames.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer);
+        let text = text.map_err(|_| Error::custom(r#"expected frames in quotes: "3" for one, or "0..3" for three"#))?;
+        Ok(Self { range: Some(text.parse().map_err(Error::custom)?) })
     }
 }
 

@@ -1,13 +1,14 @@
 //! The dump that a subcommand reads: `FILE`, `--format` and `--load`.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::PathBuf;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use magpie_dump::{Command, Dump, Form, limits};
+use magpie_snapshot::{Picture, decode_png};
 
 use crate::arguments::{parse_number, require_memory};
 use crate::output::tell;
@@ -33,6 +34,10 @@ pub struct Reading {
 }
 
 impl Input {
+    pub fn of(file: PathBuf) -> Self {
+        Self { file, format: None, load: Vec::new() }
+    }
+
     pub fn open(&self) -> Result<Commands> {
         let Reading { format, load } = &self.reading;
         let loads: Vec<Command> = load.iter().map(read_load).collect::<Result<_>>()?;
@@ -58,6 +63,11 @@ impl Iterator for Commands {
     fn next(&mut self) -> Option<Self::Item> {
         self.loads.next().map(Ok).or_else(|| self.dump.next())
     }
+}
+
+pub fn read_png(path: &Path) -> Result<Picture> {
+    let read = || anyhow::Ok(decode_png(BufReader::new(File::open(path)?))?);
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Parses the name of one of `forms`.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod difference;
 mod features;
 mod findings;
 mod frames;

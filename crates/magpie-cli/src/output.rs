@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use magpie_emu::Picture;
+use magpie_snapshot::{encode_png, encode_rgb_png};
 use serde::Serialize;
 
 /// Writes a line to standard error. If nobody listens there, the work still counts.
@@ -73,20 +74,9 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes a PNG without alpha, as a screen shows it.
 pub fn write_rgb_png(path: &Path, picture: &Picture) -> Result<()> {
-    let pixels: Vec<[u8; 3]> = picture.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    write_png(path, picture, png::ColorType::Rgb, pixels.as_flattened())
+    write_bytes(path, &encode_rgb_png(picture).with_context(|| path.display().to_string())?)
 }
 
 pub fn write_rgba_png(path: &Path, picture: &Picture) -> Result<()> {
-    write_png(path, picture, png::ColorType::Rgba, picture.pixels().as_flattened())
-}
-
-fn write_png(path: &Path, picture: &Picture, color: png::ColorType, samples: &[u8]) -> Result<()> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
-    encoder.set_color(color);
-    encoder.set_compression(png::Compression::Fast);
-    let encoded = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
-    encoded.with_context(|| format!("cannot encode {}", path.display()))?;
-    write_bytes(path, &bytes)
+    write_bytes(path, &encode_png(picture).with_context(|| path.display().to_string())?)
 }

@@ -23,14 +23,20 @@ pub struct Replay {
     frames: Frames,
     frame: u64,
     is_frame_open: bool,
-    started: Instant,
+    /// When it began, if it may show a progress bar.
+    started: Option<Instant>,
     bar: Option<ProgressBar>,
 }
 
 impl Replay {
     pub fn open(input: &Input, frames: Frames) -> Result<Self> {
         let commands = input.open()?;
-        Ok(Self { commands, frames, frame: 0, is_frame_open: false, started: Instant::now(), bar: None })
+        Ok(Self { commands, frames, frame: 0, is_frame_open: false, started: Some(Instant::now()), bar: None })
+    }
+
+    /// For one of several replays that run at once.
+    pub fn without_progress(self) -> Self {
+        Self { started: None, ..self }
     }
 
     pub fn dump(&self) -> &Dump {
@@ -113,7 +119,10 @@ impl Replay {
 
     fn show_progress(&mut self) {
         let progress = self.dump().progress();
-        if self.bar.is_none() && self.started.elapsed() > PATIENCE && io::stderr().is_terminal() {
+        if self.bar.is_none()
+            && self.started.is_some_and(|started| started.elapsed() > PATIENCE)
+            && io::stderr().is_terminal()
+        {
             let template = if progress.is_some() { "{wide_bar} {msg}, {eta} left" } else { "{spinner} {msg}" };
             self.bar =
                 ProgressStyle::with_template(template).ok().map(|style| ProgressBar::new(BAR_STEPS).with_style(style));
@@ -129,4 +138,10 @@ impl Replay {
 pub fn screens(emulator: &Emulator) -> impl Iterator<Item = (Screen, Picture)> {
     let picture = |screen| if screen == Screen::Top { emulator.top_screen() } else { emulator.screen(screen) };
     Screen::ALL.iter().filter_map(move |&screen| Some((screen, picture(screen)?)))
+}
+
+/// `picture` as a screen shows it, which is without its alpha.
+pub fn opaque(picture: &Picture) -> Picture {
+    let pixels = picture.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue, u8::MAX]);
+    Picture::new(picture.width(), picture.height(), pixels.collect()).expect("the size is the same")
 }

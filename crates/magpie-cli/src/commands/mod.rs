@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod convert;
+mod diff;
 mod disasm;
 mod explain;
 mod extract;
@@ -11,6 +12,7 @@ mod pixel;
 mod profile;
 mod report;
 mod run;
+mod test;
 
 use std::process::ExitCode;
 
@@ -20,6 +22,8 @@ pub enum Subcommand {
     Check(check::Arguments),
     Explain(explain::Arguments),
     Profile(profile::Arguments),
+    Test(test::Arguments),
+    Diff(diff::Arguments),
     Info(info::Arguments),
     Extract(extract::Arguments),
     Pixel(pixel::Arguments),
@@ -37,6 +41,8 @@ impl Subcommand {
             Self::Check(arguments) => check::execute(arguments),
             Self::Explain(arguments) => explain::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
+            Self::Test(arguments) => test::execute(arguments),
+            Self::Diff(arguments) => diff::execute(arguments),
             Self::Info(arguments) => info::execute(arguments),
             Self::Extract(arguments) => extract::execute(arguments),
             Self::Pixel(arguments) => pixel::execute(arguments),

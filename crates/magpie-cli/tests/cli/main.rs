@@ -3,12 +3,14 @@
 mod check;
 mod convert;
 mod debugging;
+mod diff;
 mod disasm;
 mod extract;
 mod info;
 mod profile;
 mod run;
 mod scripts;
+mod test;
 
 use std::fs;
 use std::path::{Path, PathBuf};

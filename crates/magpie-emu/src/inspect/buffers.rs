@@ -16,6 +16,20 @@ pub enum BufferKind {
     Stencil,
 }
 
+impl BufferKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Color, Self::Depth, Self::Stencil];
+
+    /// The name that files use: `color`, `depth` or `stencil`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Color => "color",
+            Self::Depth => "depth",
+            Self::Stencil => "stencil",
+        }
+    }
+}
+
 /// A buffer of `target`, turned as a screen would show it.
 pub fn buffer_picture(target: &Target, kind: BufferKind, memory: &Memory) -> Option<Picture> {
     match (kind, target.depth.map(|buffer| buffer.format)) {

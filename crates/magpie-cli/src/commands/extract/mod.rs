@@ -11,14 +11,11 @@ use anyhow::Result;
 use magpie_emu::{BufferKind, Command, DrawView, Emulator, Picture, RenderTarget};
 
 use crate::arguments::Host;
+use crate::features::TEXTURE_UNITS;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
 use crate::replay::Replay;
-
-const BUFFERS: [(BufferKind, &str); 3] =
-    [(BufferKind::Color, "color"), (BufferKind::Depth, "depth"), (BufferKind::Stencil, "stencil")];
-const TEXTURE_UNITS: usize = 3;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,16 +78,18 @@ impl<'a> Extractor<'a> {
             }
             replay.execute_with(emulator, &command, |draw| {
                 let target = draw.render_target();
-                let addresses =
-                    BUFFERS.iter().enumerate().filter_map(|(index, &(kind, _))| Some((index, target.address(kind)?)));
+                let addresses = BufferKind::ALL
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, &kind)| Some((index, target.address(kind)?)));
                 buffers.extend(addresses.map(|buffer| (buffer, target)));
                 self.write_new_textures(draw)
             })?;
             if command == Command::EndFrame {
                 for ((index, address), target) in std::mem::take(&mut buffers) {
-                    let (kind, name) = BUFFERS[index];
+                    let kind = BufferKind::ALL[index];
                     self.write_picture(
-                        &format!("frame_{frame:04}_{name}_{address:08x}"),
+                        &format!("frame_{frame:04}_{}_{address:08x}", kind.name()),
                         emulator.buffer_of(&target, kind),
                     )?;
                 }
@@ -131,8 +130,8 @@ impl<'a> Extractor<'a> {
         for unit in 0..TEXTURE_UNITS {
             self.write_picture(&format!("{name}_texture{unit}"), draw.texture(unit))?;
         }
-        for (kind, buffer) in BUFFERS {
-            self.write_picture(&format!("{name}_{buffer}"), draw.buffer(kind))?;
+        for &kind in BufferKind::ALL {
+            self.write_picture(&format!("{name}_{}", kind.name()), draw.buffer(kind))?;
         }
         let mesh = draw.mesh();
         output::write_atomically(&self.new_file(&name, "obj"), |file| Ok(mesh::write_obj(file, &mesh)?))?;

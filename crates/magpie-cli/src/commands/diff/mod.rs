@@ -1,0 +1,92 @@
+//! `magpie diff`: two dumps, or two pictures.
+
+mod draw;
+mod dumps;
+mod verdict;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+use magpie_emu::Picture;
+use magpie_snapshot::{Tolerance, is_png};
+
+use self::verdict::{PictureChange, Verdict};
+use crate::arguments::Host;
+use crate::frames::Frames;
+use crate::input::read_png;
+use crate::output;
+
+const EXAMPLES: &str = "\
+Examples:
+  magpie diff good.ctf bad.ctf
+  magpie diff good.ctf bad.ctf --frames 41 --out difference.png
+  magpie diff expected.png actual.png --tolerance 1 --json
+
+Exit status: 0 if nothing differs, 1 if something does, and 2 on input that cannot be used.";
+
+/// Compare two dumps or two PNGs
+///
+/// For dumps, it names the first draw that differs, with the registers, uniforms, shaders, textures and vertices that
+/// differ there, and then each picture that differs. Draws are paired in their order within each frame.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A dump in any form, or a PNG
+    a: PathBuf,
+    /// Another of the same kind
+    b: PathBuf,
+    #[command(flatten)]
+    frames: Frames,
+    /// Count a pixel as changed only if a channel is off by more than N, out of 255
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    tolerance: u8,
+    /// Write the first difference between pictures as a PNG
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    host: Host,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { a, b, .. } = arguments;
+    ensure!([a, b] != [Path::new("-"); 2], "only one of the two can be standard input");
+    let mut verdict = Verdict::default();
+    match [(a, b), (b, a)].into_iter().find(|(one, _)| is_picture(one)) {
+        None => dumps::compare(arguments, &mut verdict)?,
+        Some((picture, other)) if other.is_file() && !is_picture(other) => {
+            bail!("{} is a PNG and {} is not; `magpie run` turns a dump into PNGs", picture.display(), other.display())
+        }
+        Some(_) => arguments.compare(None, [&read_png(a)?, &read_png(b)?], &mut verdict)?,
+    }
+    verdict.conclude();
+    if arguments.json { output::print_json(&verdict) } else { output::print(&verdict) }?;
+    Ok(if verdict.same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A pipe is not looked into, as that would use it up. It is taken to be of the same kind as the other file.
+fn is_picture(path: &Path) -> bool {
+    let mut head = [0; 8];
+    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && is_png(&head)
+}
+
+impl Arguments {
+    fn tolerance(&self) -> Tolerance {
+        Tolerance::default().channel(self.tolerance)
+    }
+
+    /// Compares two pictures, which for dumps are of one frame and screen.
+    fn compare(&self, shown: Option<(u64, &'static str)>, [a, b]: [&Picture; 2], verdict: &mut Verdict) -> Result<()> {
+        let Some(difference) = self.tolerance().compare(a, b) else { return Ok(()) };
+        if let Some(path) = self.out.as_ref().filter(|_| !std::mem::replace(&mut verdict.has_drawn_difference, true)) {
+            output::write_rgb_png(path, &self.tolerance().difference_picture(a, b))?;
+        }
+        verdict.pictures.push(PictureChange::new(shown, difference.to_string(), Some(difference)));
+        Ok(())
+    }
+}
