@@ -35,7 +35,7 @@ pub struct Reading {
 
 impl Input {
     pub fn of(file: PathBuf) -> Self {
-        Self { file, format: None, load: Vec::new() }
+        Self { file, reading: Reading { format: None, load: Vec::new() } }
     }
 
     pub fn open(&self) -> Result<Commands> {

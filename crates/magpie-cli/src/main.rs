@@ -23,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   magpie run game.ctf --out frames    Write each frame's screens as PNG
   magpie check game.ctf               Say why it would hang a console, or draw wrongly
+  magpie test tests/gpu               Compare a folder of dumps with their stored PNGs
   magpie info game.ctf                See what a dump holds
   magpie convert game.ctf game.mgs    Turn it into text to read and edit
   magpie extract game.ctf --draw 12   Write a draw's textures, buffers and vertices

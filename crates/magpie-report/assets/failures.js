@@ -1,5 +1,4 @@
 // @ts-check
-"use strict";
 
 const swap = /** @type {HTMLButtonElement} */ (document.getElementById("swap"));
 const zoom = /** @type {HTMLSelectElement} */ (document.getElementById("zoom"));
