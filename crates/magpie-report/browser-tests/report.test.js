@@ -110,7 +110,7 @@ testReport("the tabs show a draw's state, textures, shader and cost", async (pag
   await press(page, "5");
   assert.match(await page.innerText("#tab"), /µs on a console[\s\S]*12 triangles/);
   await press(page, "1", "ArrowRight");
-  assert.equal(await page.locator("tr:has(th:text-is('NUMVERTICES')) mark").getAttribute("title"), "was 36");
+  assert.equal(await page.locator("mark", { hasText: "enable0 off" }).getAttribute("title"), "was on");
 });
 
 testReport("a finding leads to its frame, where every tab copes without draws", async (page) => {
