@@ -80,7 +80,7 @@ fn products_treat_infinity_and_subnormals_as_the_chip_does() {
         (LEAST, 1.0, LEAST),
         (LEAST, 0.5, 0.0),
         (LEAST.sqrt(), LEAST.sqrt() / 2.0, 0.0),
-        (LEAST / 2.0, 1024.0, 0.0),
+        (LEAST / 2.0, 1.0 / LEAST, 0.0),
         (LEAST / 2.0, INF, 0.0),
     ] {
         for (a, b) in [(a, b), (b, a)] {
@@ -92,6 +92,28 @@ fn products_treat_infinity_and_subnormals_as_the_chip_does() {
             check("dp4 o0, A, B", [[a; 4], [b; 4]], [4.0 * product; 4]);
         }
     }
+}
+
+#[test]
+fn a_subnormal_that_a_shader_makes_is_zero_in_a_later_product() {
+    let operands = [[1.5 * LEAST; 4], [-LEAST; 4], [1.0 / LEAST; 4]];
+    check("add r5, A, B \n mul o0, C, r5", operands, [0.0; 4]);
+    check("mul r5, A, B \n mul r5, C, r5 \n mul o0, C, r5", operands, [0.0; 4]);
+}
+
+#[test]
+fn an_odd_product_in_one_vertex_leaves_the_others_alone() -> Outcome {
+    for (odd, pair) in [(0, [0.0, INF]), (21, [LEAST / 2.0, 1.0 / LEAST]), (39, [LEAST, 0.5])] {
+        let operands = |nth| if nth == odd { pair } else { [nth as f32, 3.0] };
+        let mut list = canvas(8, 8);
+        load_vertices(&mut list, &(0..40).map(|nth| operands(nth).map(|it| [it; 4])).collect::<Vec<_>>())?;
+        // The first operand is overwritten, so the product cannot simply be worked out again.
+        list.set_shader(&shader("mov r0, v0 \n mul r0, v1, r0 \n mov o0, r0 \n end", &[Semantic::POSITION]))?;
+        list.draw_arrays(Primitive::Triangles, 0, 40)?;
+        let expected: Vec<_> = (0..40).map(|nth| [if nth == odd { 0.0 } else { 3.0 * nth as f32 }; 4]).collect();
+        assert_eq!(results(&list), expected);
+    }
+    Ok(())
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn drawn_through(mode: GeometryMode, code: &str) -> CommandList {
     list.load(INDICES, indices).unwrap();
     list.set_culling(Culling::Back).unwrap();
     list.set_shaders(&pass_through(&COLORED), &shader(code, &COLORED).geometry(mode), 3).unwrap();
+    list.set_integer_uniform(Unit::Geometry, 0, [255, 0, 0, 0]).unwrap();
     list.draw_elements(Primitive::Geometry, INDICES, IndexFormat::U8, indices.len() as u32).unwrap();
     list
 }
@@ -63,10 +64,14 @@ fn an_output_that_is_not_written_is_that_of_two_emits_before() {
 }
 
 #[test]
-fn endless_output_is_dropped() {
-    let code =
-        emitting(["v0", "v2", "v4"], "mov o1, v1", "prim").replace("end", "again: \n emit \n jmpu !b0, again \n end");
-    let list = drawn_through(GeometryMode::Point, &code);
-    let pixels = window(&run_faulty(&list, Code::DrawTooLarge), &list, VRAM.start);
-    assert!(pixels.iter().all(|pixel| pixel.2.to_be_bytes() == CLEAR));
+fn endless_or_excessive_output_is_dropped() {
+    for (ending, code) in [
+        ("again: \n emit \n jmpu !b0, again \n end", Code::EndlessShader),
+        ("for i0 \n for i0 \n emit \n .end \n .end \n end", Code::DrawTooLarge),
+    ] {
+        let program = emitting(["v0", "v2", "v4"], "mov o1, v1", "prim").replace("end", ending);
+        let list = drawn_through(GeometryMode::Point, &program);
+        let pixels = window(&run_faulty(&list, code), &list, VRAM.start);
+        assert!(pixels.iter().all(|pixel| pixel.2.to_be_bytes() == CLEAR), "{code}");
+    }
 }
