@@ -29,6 +29,7 @@ mod cost;
 mod count;
 mod meter;
 mod model;
+mod queries;
 mod work;
 
 pub use self::clock::{Clock, Interrupt};
@@ -36,7 +37,6 @@ pub use self::cost::{DrawCost, Estimates, FrameCost, JobCost, Stage, Unit};
 pub(crate) use self::count::BandMeter;
 pub(crate) use self::meter::Meter;
 pub use self::work::{PixelWork, ShaderWork, Traffic, Work};
-use crate::Emulator;
 
 /// The GPU's clock rate (documented: 3dbrew).
 pub const CYCLES_PER_SECOND: u64 = 268_111_856;
@@ -46,16 +46,4 @@ pub const CYCLES_PER_FRAME: u64 = 4_481_136;
 /// A number of cycles as a time.
 pub fn microseconds(cycles: u64) -> f64 {
     cycles as f64 * 1e6 / CYCLES_PER_SECOND as f64
-}
-
-impl Emulator {
-    /// With timing on, the cost of the frame that the last command was in. After `Command::EndFrame` it is complete.
-    pub fn frame_cost(&self) -> Option<&FrameCost> {
-        Some(&self.engine.meter.as_ref()?.frame)
-    }
-
-    /// With timing on, the cost of the job that the last command started, if it started one.
-    pub fn job_cost(&self) -> Option<&JobCost> {
-        self.engine.meter.as_ref()?.job.as_ref()
-    }
 }

@@ -3,6 +3,7 @@
 mod pixels;
 mod shaders;
 mod texels;
+mod tile;
 mod vertices;
 
 use magpie_cmdlist::FillUnit;

@@ -1,6 +1,7 @@
 //! Regroups the rasteriser's 4×4 blocks into the chip's 8×8 tiles, and counts by bit masks.
 
 use super::texels::{Reader, TexelCache};
+use super::tile::Tile;
 use crate::fragment::Plan;
 use crate::lanes::*;
 use crate::output::Timing;
@@ -11,17 +12,6 @@ use crate::timing::PixelWork;
 const COLUMNS: usize = 256;
 /// The bits of a position that are within a tile.
 const WITHIN_TILE: u32 = 0x0007_0007;
-
-/// What one triangle does to a tile. A mask has a bit for each pixel, in Z order.
-#[derive(Clone, Copy)]
-pub struct Tile {
-    /// The column of its first pixel, and above that the row.
-    pub origin: u32,
-    /// The pixels that get past the early depth test.
-    pub fragments: u64,
-    /// Those that also pass the tests that Magpie runs before shading.
-    passing: u64,
-}
 
 /// The counts of one band. One thread draws a band, in order, so they cannot depend on the number of threads.
 pub struct BandMeter {

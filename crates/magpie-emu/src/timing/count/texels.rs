@@ -3,7 +3,7 @@
 //! It needs lines and not texels, so it is coarser than the sampler: a block has one mip level, and a sample beyond
 //! an edge that does not repeat reads the edge.
 
-use super::pixels::Tile;
+use super::tile::Tile;
 use crate::fragment::Plan;
 use crate::lanes::*;
 use crate::primitive::{Mesh, Triangle};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use magpie_cmdlist::Command;
 use rangemap::RangeSet;
 
-use crate::memory::{Memory, span};
+use super::{Memory, span};
 
 /// Memory is compared, and loaded, in pieces of this size.
 const PIECE_BYTES: usize = 256;

@@ -1,10 +1,12 @@
 //! VRAM and FCRAM at their physical addresses.
 
+mod watch;
+
 use std::ops::Range;
 
 use magpie_pica::map::{FCRAM, VRAM, is_memory};
 
-use crate::record::Watch;
+pub use self::watch::Watch;
 
 /// Past this many separate writes, the log says only that everything may have changed.
 const MAX_LOGGED_WRITES: usize = 1024;
