@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use magpie_dump::Draft;
 use magpie_emu::Picture;
 use magpie_snapshot::{encode_png, encode_rgb_png};
 use serde::Serialize;
@@ -52,18 +53,13 @@ pub fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>
             .map_err(|error| if error.is::<io::Error>() { error.context(failure()) } else { error })?;
         buffered.flush().with_context(failure).map(|()| outcome)
     };
-    // A device or a pipe is written in place, and a link keeps pointing at the new content.
+    // A device or a pipe is written in place.
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return fill(&File::create(path).with_context(failure)?);
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().unwrap_or(Path::new(""));
-    let draft = tempfile::Builder::new()
-        .prefix(".magpie")
-        .make_in(folder, |path| File::create_new(path))
-        .with_context(failure)?;
-    let outcome = fill(draft.as_file())?;
-    draft.persist(&target).map_err(|refusal| refusal.error).with_context(failure)?;
+    let (draft, file) = Draft::create(path).with_context(failure)?;
+    let outcome = fill(&file)?;
+    draft.commit().with_context(failure)?;
     tracing::info!(file = %path.display(), "wrote");
     Ok(outcome)
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use magpie_dump::{Command, Dump};
-use magpie_emu::{DrawView, Emulator, Picture, Screen};
+use magpie_emu::{DrawView, Emulator, Picture};
 
 use crate::frames::Frames;
 use crate::input::{Commands, Input};
@@ -132,12 +132,6 @@ impl Replay {
             bar.set_position((progress.unwrap_or_default() * BAR_STEPS as f64) as u64);
         }
     }
-}
-
-/// A frame's pictures. With no screen in use, the top one shows the last colour buffer.
-pub fn screens(emulator: &Emulator) -> impl Iterator<Item = (Screen, Picture)> {
-    let picture = |screen| if screen == Screen::Top { emulator.top_screen() } else { emulator.screen(screen) };
-    Screen::ALL.iter().filter_map(move |&screen| Some((screen, picture(screen)?)))
 }
 
 /// `picture` as a screen shows it, which is without its alpha.

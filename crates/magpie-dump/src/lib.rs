@@ -1,4 +1,4 @@
-//! Files to commands and back, one module a format.
+//! Files to commands and back, one module a form.
 //!
 //! A [`Dump`] tells its [`Form`] from its content and yields one [`Command`] at a time:
 //!
@@ -12,9 +12,11 @@
 mod bare;
 mod cache;
 mod citrace;
+mod draft;
 mod dump;
 mod error;
 mod form;
+mod frames;
 pub mod limits;
 mod native;
 mod script;
@@ -22,9 +24,12 @@ mod source;
 mod state;
 mod writer;
 
+pub use draft::Draft;
 pub use dump::Dump;
 pub use error::{Error, Place};
 pub use form::Form;
+#[doc(hidden)]
+pub use frames::FrameRange;
 pub use magpie_cmdlist::Command;
 pub use script::{CommandText, Disassembler, FieldValue, ListText, ShaderText};
 pub use state::State;

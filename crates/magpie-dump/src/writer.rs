@@ -21,7 +21,7 @@ use crate::{bare, citrace, limits, native, script};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Writer<'a> {
-    sink: Box<dyn Sink + 'a>,
+    sink: Box<dyn Sink + Send + 'a>,
     losses: Losses,
 }
 
@@ -30,8 +30,8 @@ impl<'a> Writer<'a> {
     ///
     /// # Errors
     /// Those of `out`, or a form that is not in [`Form::WRITABLE`].
-    pub fn new(form: Form, out: impl Write + Seek + 'a) -> io::Result<Self> {
-        let sink: Box<dyn Sink + 'a> = match form {
+    pub fn new(form: Form, out: impl Write + Seek + Send + 'a) -> io::Result<Self> {
+        let sink: Box<dyn Sink + Send + 'a> = match form {
             Form::CiTrace => Box::new(citrace::Writer::new(out)?),
             Form::Native => Box::new(native::Writer::new(out)?),
             Form::Script => Box::new(script::Writer::new(out)?),

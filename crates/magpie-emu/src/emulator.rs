@@ -151,6 +151,12 @@ impl Emulator {
             .or_else(|| self.buffer(BufferKind::Color).filter(|_| self.screen(Screen::Bottom).is_none()))
     }
 
+    /// The picture of each screen that is in use. The top one is that of [`top_screen`](Self::top_screen).
+    pub fn pictures(&self) -> impl Iterator<Item = (Screen, Picture)> {
+        let picture = |screen| if screen == Screen::Top { self.top_screen() } else { self.screen(screen) };
+        Screen::ALL.iter().filter_map(move |&screen| Some((screen, picture(screen)?)))
+    }
+
     /// A render buffer of the last draw, turned as a screen would show it.
     pub fn buffer(&self, kind: BufferKind) -> Option<Picture> {
         buffer_picture(&self.engine.pass.target, kind, &self.memory)

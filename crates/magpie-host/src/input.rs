@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
+use magpie_dump::FrameRange;
 
 /// libctru's names for the keys, with their bits (documented: libctru, hid.h).
 const KEYS: [(&str, u32); 26] = [
@@ -84,9 +85,8 @@ impl FromStr for Script {
 fn parse_press(press: &str) -> Result<(Held, RangeInclusive<u64>)> {
     let (keys, frames) = press.split_once('@').context("expected KEYS@FRAMES without spaces, such as A+UP@10..20")?;
     let held = keys.split('+').try_fold(Held::default(), |held, key| parse_key(key).map(|key| held.and(key)))?;
-    let frames = parse_frames(frames).context("expected frames such as 3, 2..5 or 2..")?;
-    ensure!(!frames.is_empty(), "this holds no frame: A..B stops before B, and A..=B includes it");
-    Ok((held, frames))
+    let FrameRange { first, last } = frames.parse().map_err(Error::msg)?;
+    Ok((held, first..=last))
 }
 
 fn parse_key(key: &str) -> Result<Held> {
@@ -99,17 +99,6 @@ fn parse_key(key: &str) -> Result<Held> {
     let [width, height] = TOUCH_SCREEN;
     ensure!(touch[0] < width && touch[1] < height, "the touch is off the screen, which is {width}x{height}");
     Ok(Held { keys: 1 << TOUCH, touch })
-}
-
-fn parse_frames(text: &str) -> Option<RangeInclusive<u64>> {
-    let Some((start, end)) = text.split_once("..") else { return text.parse().ok().map(|frame| frame..=frame) };
-    let first = if start.is_empty() { 0 } else { start.parse().ok()? };
-    let last = match end.strip_prefix('=') {
-        Some(last) => last.parse().ok()?,
-        None if end.is_empty() => u64::MAX,
-        None => end.parse::<u64>().ok()?.checked_sub(1)?,
-    };
-    Some(first..=last)
 }
 
 #[cfg(test)]

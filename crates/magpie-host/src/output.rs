@@ -1,15 +1,14 @@
 //! Pictures, the dump and messages.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use magpie_dump::{Form, Writer};
-use magpie_emu::{Command, Emulator, Finding, Picture, Screen};
+use magpie_dump::{Draft, Form, Writer};
+use magpie_emu::{Command, Emulator, Finding, Picture};
 use magpie_snapshot::encode_rgb_png;
-use tempfile::TempPath;
 
 use crate::settings::Settings;
 
@@ -37,17 +36,15 @@ impl Output {
     }
 
     pub fn record(&mut self, commands: &[Command]) -> Result<()> {
-        let Some(Recording { writer, path, .. }) = &mut self.dump else { return Ok(()) };
-        commands.iter().try_for_each(|command| writer.write(command)).with_context(|| cannot_write(path))
+        let Some(Recording { writer, draft }) = &mut self.dump else { return Ok(()) };
+        commands.iter().try_for_each(|command| writer.write(command)).with_context(|| cannot_write(draft.target()))
     }
 
     pub fn write_pictures(&self, emulator: &Emulator, frame: u64) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        for &screen in Screen::ALL {
-            if let Some(picture) = if screen == Screen::Top { emulator.top_screen() } else { emulator.screen(screen) } {
-                let path = folder.join(format!("{}_{frame:04}.png", screen.name()));
-                write_png(&path, &picture).with_context(|| cannot_write(&path))?;
-            }
+        for (screen, picture) in emulator.pictures() {
+            let path = folder.join(format!("{}_{frame:04}.png", screen.name()));
+            write_png(&path, &picture).with_context(|| cannot_write(&path))?;
         }
         Ok(())
     }
@@ -61,9 +58,10 @@ impl Output {
         if let Some(folder) = self.folder {
             tell(format_args!("wrote {frames} to {}", folder.display()));
         }
-        if let Some(Recording { writer, draft, path }) = self.dump {
+        if let Some(Recording { writer, draft }) = self.dump {
+            let path = draft.target().to_owned();
             writer.finish().with_context(|| cannot_write(&path))?.iter().for_each(tell);
-            draft.persist(&path).map_err(io::Error::from).with_context(|| cannot_write(&path))?;
+            draft.commit().with_context(|| cannot_write(&path))?;
             tell(format_args!("recorded {frames} in {}", path.display()));
         }
         Ok(())
@@ -71,30 +69,20 @@ impl Output {
 }
 
 fn write_png(path: &Path, picture: &Picture) -> Result<()> {
-    let (mut file, draft) = draft_of(path)?;
+    let (draft, mut file) = Draft::create(path)?;
     file.write_all(&encode_rgb_png(picture)?)?;
-    Ok(draft.persist(path).map_err(io::Error::from)?)
-}
-
-/// A new file beside `path`, which is deleted unless it is persisted.
-fn draft_of(path: &Path) -> io::Result<(File, TempPath)> {
-    let folder = path.parent().unwrap_or(path);
-    Ok(tempfile::Builder::new().prefix(".magpie").make_in(folder, |path| File::create_new(path))?.into_parts())
+    Ok(draft.commit()?)
 }
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// A dump that is written to a draft, which replaces `path` once it is whole.
+/// A dump that appears once it is whole.
 struct Recording {
     writer: Writer<'static>,
-    draft: TempPath,
-    path: PathBuf,
+    draft: Draft,
 }
-
-// SAFETY: `Writer` is not `Send` only because it erases its output's type, and this one owns a `BufWriter<File>`.
-unsafe impl Send for Recording {}
 
 impl Recording {
     fn new(path: &Path) -> Result<Self> {
@@ -102,8 +90,7 @@ impl Recording {
         let mut forms = [Form::Native, Form::CiTrace, Form::Script].into_iter();
         let form = forms.find(|form| extension.eq_ignore_ascii_case(form.name()));
         let form = form.context("MAGPIE_DUMP must end in .mgd, .ctf or .mgs")?;
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let (file, draft) = draft_of(&path)?;
-        Ok(Self { writer: Writer::new(form, BufWriter::new(file))?, draft, path })
+        let (draft, file) = Draft::create(path)?;
+        Ok(Self { writer: Writer::new(form, BufWriter::new(file))?, draft })
     }
 }

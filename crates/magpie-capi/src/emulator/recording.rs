@@ -1,35 +1,25 @@
 //! Records to a file that appears whole or not at all.
 
 use std::ffi::c_char;
-use std::fs::{self, File};
 use std::io::{self, BufWriter};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use magpie_dump::{Command, Form, Writer};
-use tempfile::TempPath;
+use magpie_dump::{Command, Draft, Form, Writer};
 
 use super::{magpie_emulator, with_emulator};
 use crate::pointers;
 use crate::status::*;
 
 pub(super) struct Recording {
-    path: PathBuf,
     /// The first error is kept for the end.
     writer: io::Result<Writer<'static>>,
-    draft: TempPath,
+    draft: Draft,
 }
 
 impl Recording {
     fn create(path: &Path) -> io::Result<Self> {
-        // A link keeps pointing at the new content, and a change of folder does not move it.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        if path.exists() && !path.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let folder = path.parent().unwrap_or(&path);
-        let draft = tempfile::Builder::new().prefix(".magpie").make_in(folder, |path| File::create_new(path))?;
-        let (file, draft) = draft.into_parts();
-        Ok(Self { writer: Ok(Writer::new(Form::Native, BufWriter::new(file))?), draft, path })
+        let (draft, file) = Draft::create(path)?;
+        Ok(Self { writer: Ok(Writer::new(Form::Native, BufWriter::new(file))?), draft })
     }
 
     pub fn write(&mut self, commands: &[Command]) {
@@ -41,8 +31,9 @@ impl Recording {
     }
 
     fn finish(self) -> Outcome {
+        let path = self.draft.target().to_owned();
         let written = self.writer.and_then(Writer::finish);
-        written.and_then(|_| Ok(self.draft.persist(&self.path)?)).map_err(|error| cannot_write(&self.path, &error))
+        written.and_then(|_| self.draft.commit()).map_err(|error| cannot_write(&path, &error))
     }
 }
 

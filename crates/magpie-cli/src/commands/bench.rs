@@ -14,7 +14,7 @@ use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
-use crate::replay::{Replay, screens};
+use crate::replay::Replay;
 
 /// The most that is held in memory, to keep file I/O out of the times.
 const MOST_HELD_BYTES: usize = 1 << 30;
@@ -104,7 +104,7 @@ fn time_replay(commands: &[Command], options: &Options) -> Result<f64> {
     for command in commands {
         emulator.execute(command)?;
         if *command == Command::EndFrame {
-            screens(&emulator).for_each(|picture| drop(black_box(picture)));
+            emulator.pictures().for_each(|picture| drop(black_box(picture)));
         }
     }
     Ok(started.elapsed().as_secs_f64() * 1000.0)

@@ -14,7 +14,7 @@ use serde::Serialize;
 use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
-use crate::replay::{Replay, screens};
+use crate::replay::Replay;
 use crate::{features, output};
 
 /// Memory in use is counted in pages of this size.
@@ -112,7 +112,7 @@ impl Summary {
             Command::ConvertPixels(_) => self.conversions += 1,
             Command::EndFrame => {
                 self.frames += 1;
-                self.screens.extend(screens(emulator).map(|(screen, _)| Screen::name(screen)));
+                self.screens.extend(emulator.pictures().map(|(screen, _)| Screen::name(screen)));
             }
             _ => {}
         }

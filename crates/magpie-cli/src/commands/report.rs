@@ -11,7 +11,7 @@ use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
-use crate::replay::{Replay, screens};
+use crate::replay::Replay;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
         let outcome = emulator.execute_around(&command, |draw| report.observe(draw));
         outcome.map_err(|refusal| replay.dump().error_here(refusal))?;
         if command == Command::EndFrame {
-            let ended = report.end_frame(frame, screens(&emulator), emulator.frame_cost());
+            let ended = report.end_frame(frame, emulator.pictures(), emulator.frame_cost());
             ended.with_context(|| format!("{}, frame {frame}", replay.dump().name()))?;
             frames += 1;
         }

@@ -11,7 +11,7 @@ use crate::findings;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
-use crate::replay::{Replay, screens};
+use crate::replay::Replay;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -100,7 +100,7 @@ impl Arguments {
 
     /// Returns how many there are.
     fn write_screens(&self, frame: u64, emulator: &Emulator) -> Result<u64> {
-        screens(emulator).try_fold(0, |count, (screen, picture)| {
+        emulator.pictures().try_fold(0, |count, (screen, picture)| {
             let path = self.out.join(format!("{}_{frame:04}.png", screen.name()));
             output::write_rgb_png(&path, &picture).map(|()| count + 1)
         })

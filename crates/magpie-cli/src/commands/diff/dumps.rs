@@ -12,7 +12,7 @@ use super::Arguments;
 use super::draw::Draw;
 use super::verdict::{DrawChange, PictureChange, Verdict};
 use crate::input::Input;
-use crate::replay::{Replay, opaque, screens};
+use crate::replay::{Replay, opaque};
 
 /// How many events a replay may be ahead.
 const LEAD: usize = 4;
@@ -50,7 +50,7 @@ fn replay(path: &Path, arguments: &Arguments, wants_draws: &AtomicBool, to: &Syn
             replay.execute(&mut emulator, &command)?;
         }
         if is_compared && command == Command::EndFrame {
-            let pictures = screens(&emulator).map(|(screen, picture)| (screen, opaque(&picture)));
+            let pictures = emulator.pictures().map(|(screen, picture)| (screen, opaque(&picture)));
             send(Event::EndFrame(frame, pictures.collect()))?;
         }
     }

@@ -13,7 +13,7 @@ use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output;
-use crate::replay::{Replay, screens};
+use crate::replay::Replay;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -95,7 +95,7 @@ impl Arguments {
 
     fn find(&self, emulator: &Emulator, search: &PixelSearch) -> Result<Shown> {
         let Self { x, y, frame, .. } = *self;
-        let mut pictures = screens(emulator).filter(|(screen, _)| self.screen.is_none_or(|asked| asked == *screen));
+        let mut pictures = emulator.pictures().filter(|(screen, _)| self.screen.is_none_or(|asked| asked == *screen));
         let (screen, picture) = pictures.next().ok_or_else(|| match self.screen {
             Some(screen) => anyhow!("the {} screen is not in use", screen.name()),
             None => anyhow!("no screen is in use, and nothing has been drawn"),

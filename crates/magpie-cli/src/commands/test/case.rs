@@ -13,7 +13,7 @@ use super::settings::Settings;
 use super::suite::name_of;
 use crate::input::{Input, read_png};
 use crate::output;
-use crate::replay::{Replay, opaque, screens};
+use crate::replay::{Replay, opaque};
 
 /// The folder beside a dump that holds the folder of its snapshots.
 pub const SNAPSHOTS: &str = "snapshots";
@@ -84,7 +84,7 @@ impl Case {
 
     /// The pictures of the frame that has just ended.
     pub fn shots(&self, emulator: &Emulator, frame: u64) -> impl Iterator<Item = Shot> {
-        let screens = screens(emulator).map(|(screen, picture)| (View::Screen(screen), opaque(&picture)));
+        let screens = emulator.pictures().map(|(screen, picture)| (View::Screen(screen), opaque(&picture)));
         let wanted = BufferKind::ALL.iter().filter(|kind| self.settings.buffers.contains(kind));
         let buffers = wanted.filter_map(|&kind| Some((View::Buffer(kind), emulator.buffer(kind)?)));
         let folder = self.file.with_file_name(SNAPSHOTS).join(self.file.file_name().unwrap_or_default());
