@@ -118,13 +118,8 @@ pub fn gather_pairs<S: Simd>(simd: S, indices: &Lanes, fetch: impl Fn(usize) -> 
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $work:expr) => {
         match $level {
-            // The quick build has AVX2 alone.
             fearless_simd::Level::Avx2(token) => dispatch!(@with token, $simd => $work),
-            #[cfg(one_simd_level)]
-            _ => unreachable!(),
-            #[cfg(not(one_simd_level))]
             fearless_simd::Level::Avx512(token) => dispatch!(@with token, $simd => $work),
-            #[cfg(not(one_simd_level))]
             level => dispatch!(@with level.as_sse2().expect("SSE2 is part of x86-64"), $simd => $work),
         }
     };

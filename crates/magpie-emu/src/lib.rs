@@ -1,5 +1,4 @@
 //! A headless, deterministic emulator of the PICA200, the GPU of the Nintendo 3DS.
-#![allow(dead_code, unexpected_cfgs)]
 
 mod color;
 mod dma;

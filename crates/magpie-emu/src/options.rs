@@ -20,7 +20,6 @@ pub enum SimdLevel {
 impl SimdLevel {
     pub(crate) fn detect(self) -> Level {
         match self {
-            _ if cfg!(one_simd_level) => Level::new(),
             Self::Baseline => Level::baseline(),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),

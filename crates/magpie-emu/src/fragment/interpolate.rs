@@ -122,19 +122,28 @@ impl Interpolated {
     /// Finds what depends only on where a run's fragments are.
     #[inline(always)]
     fn weigh<S: Simd>(&mut self, simd: S, plan: &Plan, queue: &Queue, run: &Run, vectors: usize) {
-        let gradients = &run.gradients;
-        for at in 0..vectors {
-            let fragment = run.fragments.start + at * LANES;
-            let positions = queue.positions.at(simd, fragment);
-            let offsets = gradients.offsets(positions);
-            let weights = gradients.weights(offsets);
-            self.weights[at] = each!(vertex in [0, 1] => Lanes::of(weights[vertex]));
-            if plan.varyings.sloped != 0 {
-                for (stored, steps) in self.weight_steps.iter_mut().zip(gradients.weight_steps(positions)) {
-                    stored[at] = each!(vertex in [0, 1] => Lanes::of(steps[vertex]));
-                }
+        let gradients = run.gradients;
+        let fragments = (0..vectors).map(|at| (at, run.fragments.start + at * LANES));
+        if let Some(slopes) = gradients.flat_weight_slopes() {
+            for (at, fragment) in fragments.clone() {
+                let offsets = gradients.offsets(queue.positions.at(simd, fragment));
+                self.weights[at] = each!(vertex in [0, 1] => Lanes::of(offsets.along(slopes[vertex])));
             }
-            if plan.needs_depth {
+        } else {
+            for (at, fragment) in fragments.clone() {
+                let weights = gradients.weights(gradients.offsets(queue.positions.at(simd, fragment)));
+                self.weights[at] = each!(vertex in [0, 1] => Lanes::of(weights[vertex]));
+            }
+        }
+        if plan.varyings.sloped != 0 {
+            for (at, fragment) in fragments.clone() {
+                let steps = gradients.weight_steps(queue.positions.at(simd, fragment));
+                each!(axis in [0, 1] => self.weight_steps[axis][at] = each!(vertex in [0, 1] => Lanes::of(steps[axis][vertex])));
+            }
+        }
+        if plan.needs_depth {
+            for (_, fragment) in fragments {
+                let offsets = gradients.offsets(queue.positions.at(simd, fragment));
                 self.depth.set_at(fragment, gradients.depth(offsets, plan.is_w_buffer).to_bits());
             }
         }

@@ -67,6 +67,12 @@ impl Gradients {
         each!(at in [0, 1] => offsets.along(self.weight_slopes[at]) * w)
     }
 
+    /// The slopes of those weights, if w is 1 all over, as it is in 2D: they then need no division.
+    #[inline(always)]
+    pub fn flat_weight_slopes(&self) -> Option<[Slope; 2]> {
+        (self.inverse_w == 1.0 && self.inverse_w_slope == [0.0; 2]).then_some(self.weight_slopes)
+    }
+
     /// How those weights change with x and with y. A 2×2 quad shares the slopes at its centre (assumed).
     #[inline(always)]
     pub fn weight_steps<S: Simd>(&self, positions: Words<S>) -> [[Floats<S>; 2]; 2] {

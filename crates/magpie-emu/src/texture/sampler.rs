@@ -226,10 +226,9 @@ impl Sampler {
     /// Weighs the four texels of each sample, in 256ths that always add up to one, and rounds once (assumed).
     #[inline(always)]
     fn filter<S: Simd, const IS_SHADOW: bool>(&self, simd: S, span: Span, room: &SamplerRoom, texels: &mut Column) {
-        // Views of one length, so that one check serves a sample's four texels.
-        let (image, stride) = (self.image.texels(), self.image.stride());
-        let length = image.len() - stride - 1;
-        let rows = each!(row in [1, 0] => each!(column in [0, 1] => &image[row * stride..][column..][..length]));
+        // Views of one length, so that one check serves both rows of a sample.
+        let lesser_rows = &self.image.texels()[self.image.stride()..];
+        let rows = [lesser_rows, &self.image.texels()[..lesser_rows.len()]];
         for at in span.vectors() {
             let [across, down] = each!(axis in [0, 1] => room.fractions[axis][at].words(simd).bitcast::<u16x32<S>>());
             let far = (across * down + 128) >> 8;
@@ -237,7 +236,7 @@ impl Sampler {
             let mut sums = [u16x32::splat(simd, 128); 2];
             each!(row in [0, 1] => {
                 let pairs = gather_pairs(simd, &room.indices[at], #[inline(always)] |index| {
-                    u64::from(rows[row][0][index]) | u64::from(rows[row][1][index]) << 32
+                    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[row][index..index + 2]))
                 });
                 each!(column in [0, 1] => {
                     let texel = if IS_SHADOW { light_past(pairs[column], room.depths[at].words(simd)) } else { pairs[column] };
