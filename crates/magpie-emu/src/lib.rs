@@ -25,6 +25,7 @@ mod registers;
 mod screen;
 mod shader;
 mod state;
+mod target;
 mod texture;
 pub mod timing;
 mod vertex;

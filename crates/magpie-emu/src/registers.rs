@@ -40,11 +40,6 @@ impl<const COUNT: usize> Bank<COUNT> {
     }
 
     #[inline(always)]
-    pub fn signed(&self, field: Field) -> i32 {
-        self.instance(0).signed(field)
-    }
-
-    #[inline(always)]
     pub fn float(&self, field: Field) -> f32 {
         self.instance(0).float(field)
     }

@@ -7,10 +7,10 @@ use crate::finding::{Code, Subject};
 use crate::hazard::{Scene, report_outside};
 use crate::inspect::DrawView;
 use crate::memory::overlap;
-use crate::pass::Target;
 use crate::primitive::{Draw, GeometryShader, Topology};
 use crate::processor::Changes;
 use crate::shader::Stage;
+use crate::target::Target;
 use crate::vertex::{IndexArray, Vertices};
 
 /// The most vertices of one draw. A console would take three frames over them.

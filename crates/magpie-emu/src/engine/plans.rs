@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::fragment::{Combiner, Lighting, Plan};
-use crate::pass::Target;
 use crate::processor::{Changes, Processor};
 use crate::registers::Registers;
 use crate::shader::Shader;
+use crate::target::Target;
 use crate::texture::{Description, Mode, Sampler, TextureCache};
 use crate::vertex::{Layout, OutputMap};
 

@@ -10,10 +10,10 @@ use super::procedural::Procedural;
 use super::{Combiner, Lighting, Tables, Varyings};
 use crate::color;
 use crate::output::Output;
-use crate::pass::Target;
 use crate::primitive::Viewport;
 use crate::raster::EarlyDepth;
 use crate::registers::Registers;
+use crate::target::Target;
 use crate::texture::Sampler;
 use crate::vertex::semantic;
 

@@ -10,9 +10,9 @@ use super::{Hazards, Scene, report_outside};
 use crate::finding::{Code, Findings, Subject};
 use crate::memory::overlap;
 use crate::output::Output;
-use crate::pass::Target;
 use crate::processor::Changes;
 use crate::registers::Registers;
+use crate::target::Target;
 
 /// The memory of the colour buffer and of the depth buffer.
 type Buffers = [Option<Range<u32>>; 2];

@@ -29,10 +29,10 @@ pub use self::values::Fields;
 use self::values::ValueCheck;
 use crate::finding::{Code, Findings};
 use crate::memory::{Memory, overlap};
-use crate::pass::Target;
 use crate::primitive::Draw;
 use crate::processor::{Changes, Processor};
 use crate::registers::Registers;
+use crate::target::Target;
 use crate::vertex::Vertices;
 
 /// A draw that is about to be queued, with the state that it sees.

@@ -1,8 +1,8 @@
 //! Render buffers as pictures.
 
 use crate::memory::Memory;
-use crate::pass::{Buffer, DepthFormat, Format, Target};
 use crate::picture::Picture;
+use crate::target::{Buffer, DepthFormat, Format, Target};
 
 /// One of the things that the render buffers hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use magpie_pica::tiling::{TILE, morton};
 
 use super::DrawView;
-use crate::pass::{Format, Target};
+use crate::target::{Format, Target};
 
 const TILE_PIXELS: usize = (TILE * TILE) as usize;
 

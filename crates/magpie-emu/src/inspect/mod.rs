@@ -20,10 +20,11 @@ pub use self::vertices::{DrawMesh, ShadedVertex};
 use crate::finding::Place;
 use crate::lanes::Level;
 use crate::memory::Memory;
-use crate::pass::{Pass, Target};
+use crate::pass::Pass;
 use crate::picture::Picture;
 use crate::primitive::Draw;
 use crate::processor::Processor;
+use crate::target::Target;
 
 /// A draw that has just been rendered or is [about to be](Self::is_rendered), with the state that it sees.
 pub struct DrawView<'a> {

@@ -2,8 +2,8 @@
 
 use super::{BufferKind, DrawView, buffer_picture};
 use crate::emulator::Emulator;
-use crate::pass::Target;
 use crate::picture::Picture;
+use crate::target::Target;
 
 /// Where a draw's colour and depth buffers lie, with their size and formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use magpie_pica::register::*;
 
 use super::Comparison;
 use crate::lanes::*;
-use crate::pass::{Buffer, DepthFormat};
 use crate::registers::Registers;
+use crate::target::{Buffer, DepthFormat};
 
 pub const DEPTH_BITS: u32 = 0xFF_FFFF;
 

@@ -16,9 +16,9 @@ use self::special::{GasDensity, ShadowMap};
 use crate::color;
 use crate::fragment::{Column, Queue};
 use crate::lanes::*;
-use crate::pass::Target;
 use crate::raster::Band;
 use crate::registers::Registers;
+use crate::target::Target;
 
 #[derive(Clone, Debug)]
 enum Operation {

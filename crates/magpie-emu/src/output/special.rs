@@ -6,8 +6,8 @@ use super::Comparison;
 use super::depth_stencil::DEPTH_BITS;
 use crate::color;
 use crate::lanes::*;
-use crate::pass::Target;
 use crate::registers::Registers;
+use crate::target::Target;
 
 /// A pixel of a shadow map holds, in the order of memory, three bytes of depth and how much light gets past.
 #[derive(Clone, Debug)]

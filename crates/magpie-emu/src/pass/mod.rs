@@ -5,20 +5,19 @@
 //! two threads, so their number cannot change one.
 
 mod plane;
-mod target;
 mod workers;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use self::plane::Plane;
-pub use self::target::{Buffer, DepthFormat, Format, MAX_SIDE, Target};
 use self::workers::Workers;
 use crate::fragment::{FragmentStage, Plan};
 use crate::lanes::{LANES, Lanes, Level};
 use crate::memory::Memory;
 use crate::primitive::{Assembler, Draw, DrawReport, Job, Mesh, Vertex, VertexStage};
 use crate::raster::{Band, draw_band};
+use crate::target::Target;
 use crate::texture::Image;
 use crate::timing::BandMeter;
 
@@ -92,8 +91,10 @@ impl Pass {
         self.draws.is_empty()
     }
 
+    /// A geometry shader's few vertices can become any number, so its draw ends a pass.
     pub fn is_full(&self) -> bool {
-        self.vertices >= MAX_VERTICES || self.draws.len() >= MAX_DRAWS
+        let may_be_huge = self.draws.last().is_some_and(|draw| draw.geometry.is_some());
+        self.vertices >= MAX_VERTICES || self.draws.len() >= MAX_DRAWS || may_be_huge
     }
 
     /// Decodes `images`, renders the queued draws, and tells `done` about each.

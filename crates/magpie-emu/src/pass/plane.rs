@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use magpie_pica::tiling::{block32_index, tiled_index};
 
-use super::Target;
-use super::target::Format;
 use crate::lanes::{LANES, Lanes};
 use crate::raster::BAND_ROWS;
+use crate::target::{Format, Target};
 
 /// A band of a colour or depth buffer, in memory.
 pub struct Plane<'a, F> {

@@ -5,8 +5,8 @@
 use magpie_pica::register::*;
 
 use crate::lanes::*;
-use crate::pass::Target;
 use crate::registers::Registers;
+use crate::target::Target;
 
 /// Vertices snap to this fraction of a pixel (assumed).
 pub const SUBPIXELS: i32 = 256;

@@ -12,7 +12,7 @@ use magpie_pica::register::external::{
 };
 use magpie_pixel::ColorFormat;
 
-use crate::dma::image::{Image, Order, Rows, decode_row};
+use crate::dma::image::decode_row;
 use crate::lanes::dispatch;
 use crate::memory::Memory;
 use crate::picture::{Picture, Screen};
@@ -86,24 +86,6 @@ impl Framebuffer {
             None => row.fill(0),
         })
     }
-}
-
-/// A colour buffer as a screen would show it after a plain display transfer, if it lies in memory.
-pub fn color_buffer_picture(
-    memory: &Memory,
-    level: Level,
-    address: u32,
-    format: ColorFormat,
-    (width, height): (u32, u32),
-    block32: bool,
-) -> Option<Picture> {
-    let image = Image { format, order: Order::tiled(block32), pitch: width, width, height };
-    let bytes = memory.get(address, image.size()).filter(|bytes| !bytes.is_empty())?;
-    let (mut rows, mut buffer) = (Rows::new(image, level), image.row_buffer());
-    upright(level, width as usize, height as usize, |y, row| {
-        rows.read(bytes, y as u32, &mut buffer);
-        row.copy_from_slice(&buffer[..row.len()]);
-    })
 }
 
 /// Turns `rows` rows of `length` pixels a quarter to the left, and makes them opaque.

@@ -1,5 +1,4 @@
 use magpie_pica::map::VRAM;
-use magpie_pica::tiling::tiled_index;
 
 use super::*;
 
@@ -51,15 +50,4 @@ fn the_format_register_selects_stereo_and_wide() {
     assert_eq!(shown(screen_select::ID, 1)[..2], [Some((16, 800)), None]);
     assert_eq!(shown(screen_format::ID, 0x41)[..2], [Some((16, 400)), None]);
     assert_eq!(shown(screen_format::ID, 0x21)[..2], [Some((16, 400)), Some((32, 400))]);
-}
-
-#[test]
-fn a_colour_buffer_is_untiled_and_turned() {
-    let picture =
-        color_buffer_picture(&numbered_pixels(), Level::new(), VRAM.start, ColorFormat::Rgb8, (24, 40), false);
-    let picture = picture.unwrap();
-    assert_eq!((picture.width(), picture.height()), (40, 24));
-    for (x, y) in (0..24 * 40).map(|index| (index % 24, index / 24)) {
-        assert_eq!(number_at(&picture, y, 23 - x) as usize, tiled_index(x, y, 24));
-    }
 }

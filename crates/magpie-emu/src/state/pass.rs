@@ -6,8 +6,9 @@ use magpie_pixel::ColorFormat;
 use super::StateError;
 use super::container::{Reader, Section, Writer};
 use crate::lanes::{LANES, Lanes};
-use crate::pass::{Buffer, DepthFormat, Format, MAX_SIDE, Pass, Target};
+use crate::pass::Pass;
 use crate::primitive::{Assembler, Vertex};
+use crate::target::{Buffer, DepthFormat, Format, MAX_SIDE, Target};
 
 pub struct SavedPass {
     target: Target,

@@ -14,7 +14,7 @@ pub use self::search::PixelSearch;
 use super::DrawView;
 use crate::dma::image::{Image, Order};
 use crate::finding::Place;
-use crate::pass::Target;
+use crate::target::Target;
 
 /// What happened to one pixel in memory, from the last time that it was replaced until it was shown or moved on.
 #[derive(Clone, Debug)]

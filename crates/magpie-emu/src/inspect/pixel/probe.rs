@@ -6,9 +6,9 @@ use magpie_pica::register::*;
 use super::variant::{Bench, Words, choice};
 use super::{Fragment, FragmentTest, StoredPixel};
 use crate::inspect::DrawView;
-use crate::pass::{DepthFormat, Target};
 use crate::primitive::Rectangle;
 use crate::registers::Registers;
+use crate::target::{DepthFormat, Target};
 
 const STAGES: usize = texenv_source::IDS.len();
 const TEXTURES: [(Field, &str); 4] = [

@@ -8,11 +8,11 @@ use crate::engine::Plans;
 use crate::fragment::FragmentStage;
 use crate::inspect::DrawView;
 use crate::lanes::{LANES, Lanes};
-use crate::pass::{Format, Target};
 use crate::primitive::{Draw, DrawReport, Job, Mesh, VertexStage};
 use crate::processor::Changes;
 use crate::raster::{BAND_ROWS, Band, draw_band};
 use crate::registers::Registers;
+use crate::target::{Format, Target};
 
 /// One pixel of each buffer, as a band holds it.
 #[derive(Clone, Copy, Default)]
