@@ -1,4 +1,18 @@
 //! Commands for the 3DS GPU, and a builder that writes them.
+//!
+//! A [`CommandList`] turns typed calls into [`Command`]s, which `magpie-emu` runs and `magpie-dump` stores:
+//!
+//! ```
+//! use magpie_cmdlist::strip::{Strip, StripState};
+//! use magpie_cmdlist::{Command, CommandList};
+//!
+//! let mut list = CommandList::default();
+//! list.clear_color([16, 24, 48, 255])?;
+//! list.set_strip_state(StripState::default().fill_color([1.0, 0.5, 0.0]))?;
+//! list.triangular_strip(&Strip::new(&[200.0, 40.0, 0.0, 300.0, 200.0, 0.0, 100.0, 200.0, 0.0]))?;
+//! assert!(matches!((&list).into_iter().last(), Some(Command::RunWords(_))));
+//! # Ok::<(), magpie_cmdlist::Error>(())
+//! ```
 
 #![no_std]
 

@@ -2,10 +2,14 @@
 //!
 //! A [`Dump`] tells its [`Form`] from its content and yields one [`Command`] at a time:
 //!
-//! ```no_run
-//! for command in magpie_dump::Dump::open("game.ctf")? {
-//!     println!("{:?}", command?);
-//! }
+//! ```
+//! use magpie_dump::{Command, Dump, Form};
+//!
+//! // For a file, this is `Dump::open("game.ctf")?`.
+//! let dump = Dump::from_reader("example", "clear 0 0 1\nend_frame".as_bytes(), None)?;
+//! assert_eq!(dump.form(), Form::Script);
+//! let commands: Vec<Command> = dump.collect::<Result<_, _>>()?;
+//! assert_eq!(commands.last(), Some(&Command::EndFrame));
 //! # Ok::<(), magpie_dump::Error>(())
 //! ```
 

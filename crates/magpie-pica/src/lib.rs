@@ -2,6 +2,16 @@
 //!
 //! This crate holds facts and no state: the [`register`] table, the [`list`] word format, the chip's [`float`]
 //! formats, its [`shader`] instructions and their [`assembly`], its memory [`map`] and its [`tiling`].
+//!
+//! ```
+//! use magpie_pica::list::{Header, writes};
+//! use magpie_pica::register::{self, fog_color};
+//!
+//! let words = [fog_color::GREEN.encode(200), Header::new(fog_color::ID, 0b1111, 0, false).0];
+//! let write = writes(&words).next().unwrap();
+//! assert_eq!(register::by_id(write.register).unwrap().to_string(), "FOG_COLOR");
+//! assert_eq!(write.value, 200 << 8);
+//! ```
 
 #![no_std]
 

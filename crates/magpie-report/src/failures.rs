@@ -1,13 +1,19 @@
 //! The page of a failed snapshot test.
 
+use std::fmt;
+
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 /// One self-contained page of failed cases, with expected, actual and difference pictures. It displays as HTML, in
 /// which every text that it was given stays text.
+#[derive(Debug)]
+pub struct FailurePage(Page);
+
+/// A type apart, so that the template engine is no part of the API.
 #[derive(Debug, Template)]
 #[template(path = "failures.html")]
-pub struct FailurePage {
+struct Page {
     suite: String,
     totals: String,
     cases: Vec<(String, Vec<Failure>)>,
@@ -16,14 +22,20 @@ pub struct FailurePage {
 impl FailurePage {
     /// A page with the name of the suite and a line of totals at its top.
     pub fn new(suite: &str, totals: &str) -> Self {
-        Self { suite: suite.into(), totals: totals.into(), cases: Vec::new() }
+        Self(Page { suite: suite.into(), totals: totals.into(), cases: Vec::new() })
     }
 
     /// Adds a case, with what went wrong in it.
     #[must_use]
     pub fn case(mut self, name: &str, failures: Vec<Failure>) -> Self {
-        self.cases.push((name.into(), failures));
+        self.0.cases.push((name.into(), failures));
         self
+    }
+}
+
+impl fmt::Display for FailurePage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
     }
 }
 

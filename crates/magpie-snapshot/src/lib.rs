@@ -11,6 +11,16 @@
 //! assert_framebuffer!("triangle", Emulator::new().run(&list)?.top_screen());
 //! # Ok::<(), magpie_cmdlist::Error>(())
 //! ```
+//!
+//! The macro stores its snapshot beside the test. Pictures can also be stored by hand:
+//!
+//! ```
+//! use magpie_snapshot::{Picture, decode_png, encode_png};
+//!
+//! let picture = Picture::new(2, 1, vec![[255, 0, 0, 255], [0, 0, 255, 128]]).unwrap();
+//! assert_eq!(decode_png(std::io::Cursor::new(encode_png(&picture)?))?, picture);
+//! # Ok::<(), magpie_snapshot::PngError>(())
+//! ```
 
 #[cfg(feature = "insta")]
 #[doc(hidden)]
