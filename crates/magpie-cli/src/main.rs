@@ -21,6 +21,7 @@ const UNUSABLE: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
+  magpie demo                         Draw a built-in scene
   magpie run game.ctf --out frames    Write each frame's screens as PNG
   magpie check game.ctf               Say why it would hang a console, or draw wrongly
   magpie test tests/gpu               Compare a folder of dumps with their stored PNGs

@@ -2,12 +2,15 @@
 
 mod bench;
 mod check;
+mod completions;
 mod convert;
+mod demo;
 mod diff;
 mod disasm;
 mod explain;
 mod extract;
 mod info;
+mod manual;
 mod pixel;
 mod profile;
 mod report;
@@ -18,6 +21,7 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
+    Demo(demo::Arguments),
     Run(run::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
@@ -31,12 +35,17 @@ pub enum Subcommand {
     Convert(convert::Arguments),
     Bench(bench::Arguments),
     Disasm(disasm::Arguments),
+    #[command(hide = true)]
+    Completions(completions::Arguments),
+    #[command(hide = true)]
+    Manual(manual::Arguments),
 }
 
 impl Subcommand {
     /// An error is printed, and makes the status 2.
     pub fn execute(&self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Demo(arguments) => demo::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
             Self::Check(arguments) => check::execute(arguments),
             Self::Explain(arguments) => explain::execute(arguments),
@@ -50,6 +59,8 @@ impl Subcommand {
             Self::Convert(arguments) => convert::execute(arguments),
             Self::Bench(arguments) => bench::execute(arguments),
             Self::Disasm(arguments) => disasm::execute(arguments),
+            Self::Completions(arguments) => completions::execute(arguments),
+            Self::Manual(arguments) => manual::execute(arguments),
         }
     }
 }

@@ -1,0 +1,1 @@
+../../src/hashes.rs

@@ -1,0 +1,7 @@
+//! Hashes a dump's pictures on any CPU, for `cargo xtask cross`.
+
+mod hashes;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+pub use hashes::frame_hashes;
