@@ -1,5 +1,6 @@
 //! Files that a task generates and the repository keeps.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -23,10 +24,17 @@ impl Mode {
         let file = in_repository(path);
         if self.check {
             let kept = fs::read_to_string(&file).with_context(|| format!("cannot read {path}"))?;
-            ensure!(kept.lines().eq(text.lines()), "{path} is out of date: run this task without --check");
+            let changes = || only_in(&kept, text, '-') + &only_in(text, &kept, '+');
+            ensure!(kept.lines().eq(text.lines()), "{path} is out of date: run this task without --check{}", changes());
             return Ok(());
         }
         let draft = file.with_extension("draft");
         fs::write(&draft, text).and_then(|()| fs::rename(&draft, &file)).with_context(|| format!("cannot write {path}"))
     }
+}
+
+/// The lines of `text` that `other` lacks, each after a line break and `mark`.
+fn only_in(text: &str, other: &str, mark: char) -> String {
+    let known: HashSet<_> = other.lines().collect();
+    text.lines().filter(|line| !known.contains(line)).map(|line| format!("\n{mark} {line}")).collect()
 }

@@ -1,8 +1,16 @@
 //! Magpie's development tasks, one module each. Run them as `cargo xtask TASK`.
 
+mod api;
+mod bench;
+mod cargo;
+mod cross;
+mod dependencies;
+mod dist;
 mod docs;
+mod dumps;
 mod findings;
 mod generated;
+mod hashes;
 mod header;
 mod install;
 
@@ -17,6 +25,16 @@ enum Task {
     Header(generated::Mode),
     /// Install the C libraries, with their headers, pkg-config files and a CMake package
     Install(install::Arguments),
+    /// Make an archive of the binary, the C libraries, shell completions and manual pages
+    Dist(dist::Arguments),
+    /// List each library's public items in api/
+    Api(generated::Mode),
+    /// Check that every dependency is used, and that its licence goes with MIT
+    Dependencies,
+    /// Compare the pictures of dumps on this machine, on aarch64 and on wasm32
+    Cross(cross::Arguments),
+    /// Print the milliseconds a frame of dumps, by threads and SIMD level
+    Bench(bench::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -24,5 +42,10 @@ fn main() -> anyhow::Result<()> {
         Task::Docs(mode) => docs::run(&mode).and_then(|()| findings::run(&mode)),
         Task::Header(mode) => header::run(&mode),
         Task::Install(arguments) => install::run(&arguments),
+        Task::Dist(arguments) => dist::run(&arguments),
+        Task::Api(mode) => api::run(&mode),
+        Task::Dependencies => dependencies::run(),
+        Task::Cross(arguments) => cross::run(&arguments),
+        Task::Bench(arguments) => bench::run(&arguments),
     }
 }

@@ -2,13 +2,13 @@
 
 use std::env::consts::DLL_EXTENSION;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::Library;
-use crate::generated::in_repository;
+use crate::cargo;
 
 /// The number in a shared library's name. It changes only if old programs can no longer use the library.
 const ABI_VERSION: u32 = 0;
@@ -50,8 +50,7 @@ pub(super) struct Built {
 pub(super) fn run(library: &'static Library, profile: &str) -> Result<Built> {
     ensure!(cfg!(unix), "this task needs a Unix: here, take the files of `cargo build -p {}`", library.package);
     let naming = if IS_APPLE { "-install_name,@rpath/" } else { "-soname," };
-    let output = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
-        .current_dir(in_repository(""))
+    let output = cargo::command()
         .args(["rustc", "--lib", "--message-format=json", "--package", library.package, "--profile", profile, "--"])
         .args(["--print=native-static-libs", &format!("-Clink-arg=-Wl,{naming}{}", library.versioned_name())])
         .stderr(Stdio::inherit())

@@ -39,7 +39,12 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { prefix, profile, only }: &Arguments) -> Result<()> {
-    let libraries = LIBRARIES.iter().filter(|library| only.as_ref().is_none_or(|name| name == library.name));
+    libraries(prefix, profile, only.as_deref())
+}
+
+/// Installs every library, or `only` the one of that name.
+pub fn libraries(prefix: &Path, profile: &str, only: Option<&str>) -> Result<()> {
+    let libraries = LIBRARIES.iter().filter(|library| only.is_none_or(|name| name == library.name));
     let all_built: Vec<_> = libraries.map(|library| build::run(library, profile)).collect::<Result<_>>()?;
     for built in &all_built {
         install(built, prefix)?;
@@ -69,7 +74,7 @@ fn install(built: &Built, prefix: &Path) -> Result<()> {
 }
 
 /// Copies a file, or a folder with all that it holds.
-fn copy(source: &Path, target: &Path) -> Result<()> {
+pub fn copy(source: &Path, target: &Path) -> Result<()> {
     if !source.is_dir() {
         return place(target, |draft| fs::copy(source, draft).map(drop));
     }
@@ -80,7 +85,7 @@ fn copy(source: &Path, target: &Path) -> Result<()> {
     Ok(())
 }
 
-fn write(target: &Path, text: &str) -> Result<()> {
+pub fn write(target: &Path, text: &str) -> Result<()> {
     place(target, |draft| fs::write(draft, text))
 }
 
