@@ -95,15 +95,16 @@ impl Scanner<'_, '_> {
     #[inline(always)]
     fn scan_all<S: Simd, const TESTS: u8>(&mut self, simd: S, triangles: &[u32]) {
         for &triangle in triangles {
-            self.scan::<S, TESTS>(simd, &self.mesh.triangles[triangle as usize]);
+            let triangle = &self.mesh.triangles[triangle as usize];
+            self.scan::<S, TESTS>(simd, triangle);
+            if let (ANY_TESTS, Some(meter)) = (TESTS, &mut self.band.meter) {
+                meter.triangle(self.level, self.mesh, self.plan, triangle);
+            }
         }
     }
 
     #[inline(always)]
     fn scan<S: Simd, const TESTS: u8>(&mut self, simd: S, triangle: &Triangle) {
-        if let (ANY_TESTS, Some(meter)) = (TESTS, &mut self.band.meter) {
-            meter.triangle(self.level, self.mesh, self.plan, triangle);
-        }
         let corners = each!(at in [0, 1, 2] => self.mesh.corner(triangle.vertices[at]));
         let count = self.find_blocks(simd, triangle.bounds, &corners);
         if count == 0 {
