@@ -10,7 +10,7 @@
 //! list.clear_color([16, 24, 48, 255])?;
 //! list.set_strip_state(StripState::default().fill_color([1.0, 0.5, 0.0]))?;
 //! list.triangular_strip(&Strip::new(&[200.0, 40.0, 0.0, 300.0, 200.0, 0.0, 100.0, 200.0, 0.0]))?;
-//! assert!(matches!((&list).into_iter().last(), Some(Command::RunWords(_))));
+//! assert!(matches!((&list).into_iter().last().as_deref(), Some(Command::RunWords(_))));
 //! # Ok::<(), magpie_cmdlist::Error>(())
 //! ```
 
