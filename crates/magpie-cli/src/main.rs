@@ -29,7 +29,8 @@ Examples:
   magpie convert game.ctf game.mgs    Turn it into text to read and edit
   magpie extract game.ctf --draw 12   Write a draw's textures, buffers and vertices
 
-Exit status: 0 on success, and 2 on input that cannot be used.";
+Exit status: 0 on success, 1 when a check, a test, a comparison or a budget fails,
+and 2 on input that cannot be used.";
 
 /// A headless emulator of the Nintendo 3DS GPU (PICA200)
 #[derive(Parser)]
