@@ -6,6 +6,7 @@
 
 mod addresses;
 mod console;
+mod delivery;
 mod events;
 mod gx;
 mod input;

@@ -8,7 +8,7 @@ use anyhow::anyhow;
 
 use super::{REFUSED, SUCCESS, Status};
 use crate::console::Console;
-use crate::events;
+use crate::delivery;
 use crate::process::with_console;
 
 /// Stands for libctru's own `PrintConsole`, whose members a program may set. It is larger than that.
@@ -16,7 +16,7 @@ static DEFAULT_TEXT_CONSOLE: [AtomicU64; 32] = [const { AtomicU64::new(0) }; 32]
 
 #[unsafe(no_mangle)]
 extern "C" fn aptMainLoop() -> bool {
-    events::deliver();
+    delivery::deliver();
     with_console(Console::main_loop)
 }
 

@@ -8,7 +8,8 @@ use magpie_emu::{Command, Emulator};
 use magpie_pica::map::LCD_REGISTERS;
 
 use super::{SUCCESS, Status, status};
-use crate::events::{self, Callback, Event};
+use crate::delivery;
+use crate::events::{Callback, Event};
 use crate::gx::{self, Presentation, Request};
 use crate::process::with_console;
 
@@ -69,20 +70,20 @@ extern "C" fn gspSetEventCallback(
 ) {
     if let Some(event) = Event::from_id(id) {
         let callback = function.map(|function| Callback { function, data, runs_once });
-        events::with_events(|events| events.callbacks[event as usize] = callback);
+        delivery::with_events(|events| events.callbacks[event as usize] = callback);
     }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn gspWaitForEvent(id: u8, wants_next: bool) {
     if let Some(event) = Event::from_id(id) {
-        events::wait_for(event, wants_next);
+        delivery::wait_for(event, wants_next);
     }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn gspWaitForAnyEvent() -> c_uint {
-    events::wait_for_any() as c_uint
+    delivery::wait_for_any() as c_uint
 }
 
 #[unsafe(no_mangle)]

@@ -8,7 +8,7 @@ use magpie_emu::timing::{CYCLES_PER_SECOND, microseconds};
 
 use crate::addresses::physical;
 use crate::console::Stop;
-use crate::events::{self, HELD_LOCKS};
+use crate::delivery::{self, HELD_LOCKS};
 use crate::process::with_console;
 
 /// A `LightLock` is held while it is negative, as in libctru.
@@ -31,7 +31,7 @@ extern "C" fn LightLock_Init(lock: Option<&AtomicI32>) {
 extern "C" fn LightLock_Lock(lock: Option<&AtomicI32>) {
     let Some(lock) = lock else { return };
     // The event of a command that bypassed the GX queue must not retire the queue's next one.
-    events::deliver_unless_locked();
+    delivery::deliver_unless_locked();
     let address = ptr::from_ref(lock).addr();
     while lock.swap(HELD, Ordering::Acquire) < 0 {
         if HELD_LOCKS.try_with(|locks| locks.borrow().contains(&address)) == Ok(true) {
@@ -47,7 +47,7 @@ extern "C" fn LightLock_Unlock(lock: Option<&AtomicI32>) {
     let Some(lock) = lock else { return };
     let _ = HELD_LOCKS.try_with(|locks| locks.borrow_mut().retain(|&held| held != ptr::from_ref(lock).addr()));
     lock.store(FREE, Ordering::Release);
-    events::deliver_unless_locked();
+    delivery::deliver_unless_locked();
 }
 
 #[unsafe(no_mangle)]
@@ -71,9 +71,9 @@ extern "C" fn osSetSpeedupEnable(_is_enabled: bool) {}
 
 #[unsafe(no_mangle)]
 extern "C" fn svcSleepThread(nanoseconds: i64) {
-    events::deliver_unless_locked();
+    delivery::deliver_unless_locked();
     with_console(|console| console.sleep(nanoseconds.try_into().unwrap_or_default()));
-    events::deliver_unless_locked();
+    delivery::deliver_unless_locked();
 }
 
 #[unsafe(no_mangle)]
