@@ -9,10 +9,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use flate2::read::MultiGzDecoder;
 use magpie_cmdlist::Command;
 
+use crate::detect::detect;
 use crate::error::{Error, Fault, Place};
 use crate::form::Form;
-use crate::source::{Source, read_whole};
-use crate::{bare, citrace, limits, native};
+use crate::source::{Source, decode_text, read_whole};
+use crate::{bare, citrace, limits, native, script};
 
 const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B, 0x08];
 /// How much of a file is looked at to tell its form.
@@ -71,7 +72,7 @@ impl Dump {
             (head, stream) = peek(Box::new(MultiGzDecoder::new(stream)))?;
             seekable = None;
         }
-        let form = given.unwrap_or_else(|| Form::detect(&head));
+        let form = given.unwrap_or_else(|| detect(&head));
         let source: Box<dyn Source> = match (form, seekable) {
             (Form::Native, _) => Box::new(native::Reader::new(stream)?),
             (Form::Binary | Form::Hex | Form::Array | Form::CopyAll, _) => {
@@ -82,9 +83,7 @@ impl Dump {
                 let bytes = read_whole(stream, limits::HELD_BYTES, "a CiTrace that is gzipped or piped")?;
                 Box::new(citrace::Reader::new(Cursor::new(bytes))?)
             }
-            (Form::Script, _) => {
-                Box::new(crate::script::Reader::new(io::BufReader::new(crate::form::decode_text(stream))))
-            }
+            (Form::Script, _) => Box::new(script::Reader::new(io::BufReader::new(decode_text(stream)))),
         };
         Ok(Self {
             name: name.to_owned(),

@@ -16,6 +16,7 @@
 mod bare;
 mod cache;
 mod citrace;
+mod detect;
 mod draft;
 mod dump;
 mod error;
@@ -24,6 +25,7 @@ mod frames;
 pub mod limits;
 mod native;
 mod script;
+mod sink;
 mod source;
 mod state;
 mod writer;

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use magpie_cmdlist::Command;
 
 use crate::error::{Fault, Place};
@@ -40,6 +41,11 @@ pub(crate) fn read_whole(reader: impl Read, limit: usize, what: &str) -> Result<
         return Err(Fault::at(place, format!("{what} is past the limit of {} MiB", limit.div_ceil(1 << 20))));
     }
     Ok(bytes)
+}
+
+/// The text in `reader` as valid UTF-8, without a byte-order mark.
+pub(crate) fn decode_text(reader: impl Read + Send) -> impl Read + Send {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(reader)
 }
 
 /// The whole little-endian words in `bytes`.

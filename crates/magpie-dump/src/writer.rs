@@ -5,6 +5,7 @@ use std::io::{self, Seek, Write};
 use magpie_cmdlist::Command;
 
 use crate::form::Form;
+use crate::sink::{Losses, Sink, refused};
 use crate::{bare, citrace, limits, native, script};
 
 /// Writes a dump, one command at a time. The output is whole only after [`finish`](Self::finish).
@@ -65,34 +66,6 @@ impl<'a> Writer<'a> {
     /// Those of the output.
     pub fn finish(mut self) -> io::Result<Vec<String>> {
         self.sink.finish(&mut self.losses)?;
-        Ok(self.losses.0)
+        Ok(self.losses.into_sentences())
     }
-}
-
-/// The writer of one form.
-pub(crate) trait Sink {
-    fn write(&mut self, command: &Command, losses: &mut Losses) -> io::Result<()>;
-
-    /// Writes what is left, and flushes the output.
-    fn finish(&mut self, losses: &mut Losses) -> io::Result<()>;
-}
-
-/// What a form could not hold, each kind once.
-#[derive(Default)]
-pub(crate) struct Losses(Vec<String>);
-
-impl Losses {
-    pub fn add(&mut self, loss: &str) {
-        if !self.0.iter().any(|known| known == loss) {
-            self.0.push(loss.to_owned());
-        }
-    }
-}
-
-pub(crate) fn refused(cause: impl ToString) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, cause.to_string())
-}
-
-pub(crate) fn unknown_command() -> io::Error {
-    refused("this kind of command is newer than the form")
 }

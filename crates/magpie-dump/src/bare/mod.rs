@@ -12,9 +12,9 @@ use magpie_cmdlist::Command;
 pub(crate) use writer::Writer;
 
 use crate::error::{Fault, Place};
-use crate::form::{Form, decode_text};
+use crate::form::Form;
 use crate::limits;
-use crate::source::{Source, read_whole, words};
+use crate::source::{Source, decode_text, read_whole, words};
 
 /// The form of a list whose text begins with `head`, unless nothing in it looks like a list.
 pub(crate) fn detect(head: &str) -> Option<Form> {

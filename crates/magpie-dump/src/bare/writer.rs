@@ -9,7 +9,7 @@ use magpie_pica::register::{cmdbuf_jump, finalize};
 
 use crate::limits;
 use crate::script::Follower;
-use crate::writer::{Losses, Sink, refused};
+use crate::sink::{Losses, Sink, refused};
 
 pub struct Writer<Out> {
     out: Out,

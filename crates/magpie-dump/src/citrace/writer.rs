@@ -10,8 +10,8 @@ use super::layout::{ELEMENT_BYTES, Element, Extent, HEADER_BYTES, Header};
 use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER};
 use crate::cache::Cache;
 use crate::limits;
+use crate::sink::{Losses, Sink, refused, unknown_command};
 use crate::state::preset_writes;
-use crate::writer::{Losses, Sink, refused, unknown_command};
 
 /// The words in each block of initial state, which other readers expect to find. Ours are zeros.
 const BLOCK_WORDS: [u32; 10] = [0x1000, 0x400, 0x300, 64, 1024, 1024, 384, 0, 0, 0];

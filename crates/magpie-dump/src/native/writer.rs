@@ -8,7 +8,7 @@ use magpie_cmdlist::Command;
 
 use super::blocks::BlockWriter;
 use super::{KEPT_BYTES, MAGIC, NO_SLOT, VERSION, dma, kept_cost, kind};
-use crate::writer::{Losses, Sink, unknown_command};
+use crate::sink::{Losses, Sink, unknown_command};
 
 struct Waiting {
     command: Command,

@@ -19,7 +19,7 @@ use self::list::Decoder;
 use self::load::{Load, Names};
 use self::shaders::Shaders;
 use super::{VERSION, dma, limits, value};
-use crate::writer::{Losses, Sink, refused};
+use crate::sink::{Losses, Sink, refused};
 
 /// Text is held back until a list shows what the loads before it mean, but no more than this.
 const MOST_HELD_BYTES: usize = 64 << 20;
