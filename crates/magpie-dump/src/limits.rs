@@ -4,6 +4,8 @@
 pub const LOAD_BYTES: usize = 256 << 20;
 /// The bytes of a list that has no address: the most that the chip's size register holds.
 pub const LIST_BYTES: usize = (16 << 20) - 8;
+/// The same in words.
+pub(crate) const LIST_WORDS: usize = LIST_BYTES / 4;
 /// The bytes of a list's text, after decompression.
 pub(crate) const TEXT_BYTES: usize = 128 << 20;
 /// The bytes of a CiTrace that is gzipped or piped, and so is held in memory.

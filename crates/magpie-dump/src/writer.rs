@@ -50,7 +50,7 @@ impl<'a> Writer<'a> {
         let is_too_large = match command {
             Command::Load { bytes, .. } => bytes.len() > limits::LOAD_BYTES,
             Command::RunWords(words) | Command::PresetRegisters { values: words, .. } => {
-                words.len() > limits::LIST_BYTES / 4
+                words.len() > limits::LIST_WORDS
             }
             _ => false,
         };

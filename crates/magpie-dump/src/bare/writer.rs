@@ -8,7 +8,7 @@ use magpie_pica::list::{Header, writes};
 use magpie_pica::register::{cmdbuf_jump, finalize};
 
 use crate::limits;
-use crate::script::Follower;
+use crate::list::Follower;
 use crate::sink::{Losses, Sink, refused};
 
 pub struct Writer<Out> {

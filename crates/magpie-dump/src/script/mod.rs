@@ -13,10 +13,8 @@ mod value;
 mod write;
 
 pub(crate) use read::{Reader, is_statement};
-pub(crate) use upload::push_commands;
 pub use value::FieldValue;
-
+pub(crate) use write::Writer;
 pub use write::{CommandText, Disassembler, ListText, ShaderText};
-pub(crate) use write::{Follower, Writer};
 
 const VERSION: u32 = 1;

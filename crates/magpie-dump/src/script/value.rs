@@ -5,12 +5,13 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use magpie_pica::list::mask_bits;
-use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS, external_address, internal_address};
+use magpie_pica::map::{INTERNAL_REGISTERS, external_address, internal_address};
 use magpie_pica::register::{self, Field, Instance, Kind, Register, external};
 
 use super::error::Parsed;
 use super::lines::{Word, Words};
 use super::number::Float;
+use crate::registers::register_at;
 
 /// The name of the bits that belong to no field.
 const OTHER: &str = "other";
@@ -45,13 +46,7 @@ pub fn id(word: Word<'_>) -> Parsed<u16> {
 
 /// The documented register at `address`.
 pub fn at_address(address: u32) -> Option<Instance> {
-    let id = |start: u32| ((address - start) / 4) as u16;
-    match address {
-        _ if !address.is_multiple_of(4) => None,
-        _ if EXTERNAL_REGISTERS.contains(&address) => external::by_id(id(EXTERNAL_REGISTERS.start)),
-        _ if INTERNAL_REGISTERS.contains(&address) => register::by_id(id(INTERNAL_REGISTERS.start)),
-        _ => None,
-    }
+    register_at(address).filter(|_| address.is_multiple_of(4))
 }
 
 pub fn id_text(id: u16) -> String {

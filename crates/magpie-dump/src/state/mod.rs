@@ -8,10 +8,11 @@ use std::ops::Range;
 use magpie_cmdlist::{Command, PixelSetting, RegisterWrite};
 use magpie_pica::list::{mask_bits, writes};
 use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS, LCD_REGISTERS, internal_address};
-use magpie_pica::register::{self, Role, external, finalize, vsh_com_mode};
+use magpie_pica::register::{Role, finalize, vsh_com_mode};
 
 use self::uploads::Uploads;
-use crate::script::Follower;
+use crate::list::Follower;
+use crate::registers::{id_in, register_at};
 
 /// Follows a dump's registers, shaders, lookup tables and pixel-store parameters, so that another dump can begin where
 /// this one has got to. Memory is not part of it, as that takes an emulator.
@@ -92,11 +93,5 @@ pub(crate) fn preset_writes(first: u32, values: &[u32]) -> impl Iterator<Item = 
 }
 
 fn holds_state(address: u32) -> bool {
-    let external = id_in(EXTERNAL_REGISTERS, address).and_then(external::by_id);
-    let instance = external.or_else(|| id_in(INTERNAL_REGISTERS, address).and_then(register::by_id));
-    instance.is_none_or(|instance| instance.register.role == Role::State)
-}
-
-fn id_in(bank: Range<u32>, address: u32) -> Option<u16> {
-    bank.contains(&address).then(|| ((address - bank.start) / 4) as u16)
+    register_at(address).is_none_or(|instance| instance.register.role == Role::State)
 }

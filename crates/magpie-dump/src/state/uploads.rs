@@ -10,7 +10,7 @@ use magpie_pica::list::Header;
 use magpie_pica::map::internal_address;
 use magpie_pica::register::*;
 
-use crate::script::push_commands;
+use crate::list::push_commands;
 
 /// Each index register with its data ports.
 const TABLES: [(u16, &[u16]); 11] = [

@@ -8,10 +8,11 @@ use magpie_pica::list::Header;
 use magpie_pica::register;
 
 use super::origins::Spans;
+use crate::list::{RESERVED_HEADER_BITS, push_commands};
 use crate::script::error::Parsed;
 use crate::script::lines::{Line, Lines, Word, Words};
 use crate::script::number::Float;
-use crate::script::upload::{RESERVED_HEADER_BITS, UNITS, push_commands};
+use crate::script::upload::UNITS;
 use crate::script::{limits, value};
 
 /// Adds the bytes of each command to `spans`, as if the list began at `offset`.

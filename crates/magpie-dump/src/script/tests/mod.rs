@@ -8,7 +8,7 @@ use magpie_pica::list::Header;
 use magpie_pica::map::FCRAM;
 use magpie_pica::register::{self, cmdbuf_addr, cmdbuf_jump, cmdbuf_size, finalize};
 
-use super::upload::push_commands;
+use crate::list::push_commands;
 use crate::{Disassembler, Dump, Error, Form, Writer};
 
 const VERSION1: &str = include_str!("samples/version1.mgs");

@@ -6,9 +6,9 @@ use magpie_cmdlist::Command;
 use magpie_pica::list::Header;
 use magpie_pica::map::internal_address;
 
-use super::follow::{Follower, Stretch};
 use super::list::Decoder;
 use super::shaders::{Shaders, Upload};
+use crate::list::{Follower, Stretch};
 use crate::script::limits::LIST_WORDS;
 use crate::script::upload::{UNITS, Unit};
 

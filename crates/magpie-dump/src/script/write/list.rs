@@ -10,8 +10,9 @@ use magpie_pica::register::{self, fixedattrib_data, fixedattrib_index, sh_floatu
 use magpie_pica::shader::Instruction;
 
 use super::shaders::Upload;
+use crate::list::RESERVED_HEADER_BITS;
 use crate::script::number::Float;
-use crate::script::upload::{RESERVED_HEADER_BITS, UNITS};
+use crate::script::upload::UNITS;
 use crate::script::value;
 
 /// Programs upload the same few shaders in every frame, so this many listings are kept.

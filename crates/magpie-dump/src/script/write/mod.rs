@@ -2,7 +2,6 @@
 
 mod data;
 mod disassembler;
-mod follow;
 mod list;
 mod load;
 mod shaders;
@@ -13,12 +12,11 @@ use std::io::{self, Write};
 pub use disassembler::{CommandText, Disassembler, ListText, ShaderText};
 use magpie_cmdlist::{Command, PixelSetting};
 
-pub(crate) use self::follow::Follower;
-use self::follow::Stretch;
 use self::list::Decoder;
 use self::load::{Load, Names};
 use self::shaders::Shaders;
 use super::{VERSION, dma, limits, value};
+use crate::list::{Follower, Stretch};
 use crate::sink::{Losses, Sink, refused};
 
 /// Text is held back until a list shows what the loads before it mean, but no more than this.

@@ -8,7 +8,7 @@ use magpie_pica::list::{mask_bits, writes};
 use magpie_pica::map::{internal_address, is_memory};
 use magpie_pica::register::{cmdbuf_addr, cmdbuf_jump, cmdbuf_size, finalize};
 
-use crate::script::limits::LIST_WORDS;
+use crate::limits::LIST_WORDS;
 
 const PAGE_BYTES: usize = 4096;
 /// Jumps are followed until one command has led through this many words.
