@@ -40,7 +40,7 @@ impl fmt::Display for FailurePage {
 }
 
 /// One thing that went wrong in a case.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Failure {
     message: String,
     /// PNGs, in base64.
@@ -53,7 +53,7 @@ pub struct Failure {
 impl Failure {
     /// A failure that has only its message.
     pub fn new(message: &str) -> Self {
-        Self { message: message.into(), ..Self::default() }
+        Self { message: message.into(), actual: None, expected_and_difference: None, bounds: None, command: None }
     }
 
     /// Shows the PNG of what was rendered.

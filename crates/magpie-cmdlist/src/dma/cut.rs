@@ -41,11 +41,6 @@ pub struct Cut {
 }
 
 impl TiledImage {
-    /// The region that is the whole image.
-    pub const fn whole(&self) -> Region {
-        Region { x: 0, y: 0, width: self.width, height: self.height }
-    }
-
     /// A region's rows of tiles, as one side of a copy.
     fn lines(&self, Region { x, y, width, height }: Region) -> Result<Lines, Error> {
         let fits = |start: u16, length: u16, side: u16| start <= side && length <= side - start;

@@ -26,7 +26,8 @@ pub use format::{FacetFlags, VertexFlags, VertexFormat};
 use lines::Facet;
 use magpie_pica::register::texunit_config;
 use pass::Pass;
-pub use style::{Deformation, InteriorStyle, LineType, MAX_LIGHTS, StripLight, StripState};
+use style::MAX_LIGHTS;
+pub use style::{Deformation, InteriorStyle, LineType, StripLight, StripState};
 use vertex::{Vertex, are_usable};
 
 use crate::encoder::{Encoder, require, set};

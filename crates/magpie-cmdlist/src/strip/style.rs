@@ -11,7 +11,7 @@ use crate::state::LogicOperation;
 use crate::vector::length;
 
 /// The most lights that shine on a strip.
-pub const MAX_LIGHTS: usize = 16;
+pub(super) const MAX_LIGHTS: usize = 16;
 
 /// What is drawn inside each triangle. Every style but `Hollow` is coloured, lit, textured and blended alike.
 #[derive(Clone, Copy, Debug, PartialEq)]

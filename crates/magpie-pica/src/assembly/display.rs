@@ -17,9 +17,9 @@ const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
 ///
 /// ```
 /// use magpie_pica::assembly::Disassembly;
-/// use magpie_pica::shader::{Descriptor, Instruction};
+/// use magpie_pica::shader::Instruction;
 ///
-/// let mov = Disassembly::new(Instruction(0x4C20_1003), Descriptor(0x36C));
+/// let mov = Disassembly::in_table(Instruction(0x4C20_1003), &[0, 0, 0, 0x36C]);
 /// assert_eq!(format!("{mov} / {mov:#}"), "mov o1.xy, v1 / mov o1.xy, v1 @3");
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ pub struct Disassembly {
 
 impl Disassembly {
     /// Pairs an instruction with the descriptor that it names.
-    pub const fn new(instruction: Instruction, descriptor: Descriptor) -> Self {
+    pub(super) const fn new(instruction: Instruction, descriptor: Descriptor) -> Self {
         Self { instruction, descriptor }
     }
 

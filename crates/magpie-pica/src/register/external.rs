@@ -69,8 +69,3 @@ pub fn all() -> impl Iterator<Item = &'static super::Register> {
 pub fn by_id(id: u16) -> Option<super::Instance> {
     all().flat_map(super::Register::instances).find(|instance| instance.id == id)
 }
-
-/// The external register called `name`, in either case.
-pub fn by_name(name: &str) -> Option<super::Instance> {
-    all().flat_map(super::Register::instances).find(|instance| instance.is_named(name))
-}

@@ -1,4 +1,4 @@
-//! Finding a register by its id or its name.
+//! Finding a register by its id.
 
 use core::fmt;
 
@@ -54,20 +54,6 @@ pub struct Instance {
 
 impl Instance {
     const UNIT_LETTERS: [&str; 2] = ["V", "G"];
-
-    pub(super) fn is_named(&self, name: &str) -> bool {
-        let Some((before, after)) = self.register.name.split_once('#') else {
-            return name.eq_ignore_ascii_case(self.register.name);
-        };
-        let Some((head, rest)) = name.split_at_checked(before.len()) else { return false };
-        let Some((label, tail)) = rest.split_at_checked(rest.len().saturating_sub(after.len())) else { return false };
-        head.eq_ignore_ascii_case(before)
-            && tail.eq_ignore_ascii_case(after)
-            && match before {
-                "" => label.eq_ignore_ascii_case(Self::UNIT_LETTERS[self.index]),
-                _ => label.parse() == Ok(self.register.first_number + self.index),
-            }
-    }
 }
 
 impl fmt::Display for Instance {
@@ -114,31 +100,23 @@ const fn index_by_id() -> [Option<Instance>; super::COUNT] {
     instances
 }
 
-/// The internal register called `name`, in either case and with or without `GPUREG_`.
-pub fn by_name(name: &str) -> Option<Instance> {
-    let name = match name.split_at_checked("GPUREG_".len()) {
-        Some((prefix, rest)) if prefix.eq_ignore_ascii_case("GPUREG_") => rest,
-        _ => name,
-    };
-    all().flat_map(Register::instances).find(|instance| instance.is_named(name))
-}
-
 #[cfg(test)]
 mod tests {
     extern crate std;
+    use std::collections::BTreeSet;
     use std::string::ToString;
 
     use super::*;
 
     #[test]
-    fn every_name_leads_back_to_its_register() {
+    fn every_register_has_an_id_and_a_name_of_its_own() {
+        let mut names = BTreeSet::new();
         for instance in all().flat_map(Register::instances) {
-            assert_eq!(by_name(&instance.to_string()), Some(instance));
             assert_eq!(by_id(instance.id), Some(instance));
+            assert!(names.insert(instance.to_string()), "{instance}");
         }
-        assert_eq!(by_name("gpureg_gsh_entrypoint").map(|instance| instance.id), Some(0x28A));
-        assert_eq!(by_name("TEXUNIT0_ADDR1").map(|instance| instance.id), Some(0x85));
-        assert_eq!(by_name("TEXENV6_SOURCE"), None);
+        let name = |id| by_id(id).unwrap().to_string();
+        assert_eq!([0x28A, 0x85].map(name), ["GSH_ENTRYPOINT", "TEXUNIT0_ADDR1"]);
     }
 
     #[test]

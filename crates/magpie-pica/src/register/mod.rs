@@ -1,7 +1,7 @@
 //! The register table: every documented register with its fields (3dbrew, GPU/Internal Registers and
 //! GPU/External Registers).
 //!
-//! Each register is a module of constants, and the same entries can be searched by id or name:
+//! Each register is a module of constants, and the same entries can be listed, or found by id:
 //!
 //! ```
 //! use magpie_pica::register::{self, texenv_combiner};
@@ -62,7 +62,7 @@ pub use field::{Field, Kind};
 pub use framebuffer::*;
 pub use geometry::*;
 pub use lighting::*;
-pub use lookup::{Instance, Register, Role, all, by_id, by_name};
+pub use lookup::{Instance, Register, Role, all, by_id};
 pub use rasterizer::*;
 pub use texturing::*;
 

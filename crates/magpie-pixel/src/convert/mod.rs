@@ -10,6 +10,9 @@ use rows::Rows;
 use crate::format::Encoding;
 use crate::{Error, PixelFormat, PixelStore};
 
+const MAX_WIDTH: u32 = 1 << 20;
+const MAX_PIXELS: u64 = 1 << 26;
+
 /// A checked plan to read an image under the unpack state and write it under the pack state.
 ///
 /// To a tiled format it is a texture upload, and from one it is a framebuffer read.
@@ -22,15 +25,10 @@ pub struct Conversion {
 }
 
 impl Conversion {
-    /// The widest image.
-    pub const MAX_WIDTH: u32 = 1 << 20;
-    /// The most pixels in an image.
-    pub const MAX_PIXELS: u64 = 1 << 26;
-
     /// Plans a conversion.
     ///
     /// # Errors
-    /// `GL_INVALID_VALUE` for an image past the limits above or past 4 GiB, or a tiled one whose sides are no
+    /// `GL_INVALID_VALUE` for an image past 2²⁰ columns, 2²⁶ pixels or 4 GiB, or a tiled one whose sides are no
     /// multiples of 8. `GL_INVALID_OPERATION` for a change of format to or from indices other than a bitmap.
     pub fn new(
         store: &PixelStore,
@@ -39,7 +37,7 @@ impl Conversion {
         width: u32,
         height: u32,
     ) -> Result<Self, Error> {
-        if width > Self::MAX_WIDTH || u64::from(width) * u64::from(height) > Self::MAX_PIXELS {
+        if width > MAX_WIDTH || u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(Error::InvalidValue);
         }
         let (source, target) = (source.encoding(), target.encoding());
