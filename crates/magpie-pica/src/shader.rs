@@ -9,6 +9,7 @@ pub const FLOAT_UNIFORMS: usize = 96;
 
 /// What an instruction does. The forms with inverted operands share the opcode of their plain form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "the variants are the documented mnemonics")]
 #[rustfmt::skip]
 pub enum Opcode {
