@@ -123,7 +123,7 @@
 // It runs counter-clockwise.
 #define MAGPIE_FACET_COUNTER_CLOCKWISE 4
 
-// The most threads that an emulator renders on.
+// The most threads that can be asked for. An emulator renders on at most 32 of them.
 #define MAGPIE_MAX_THREADS 256
 
 // An option: work out what each job would cost a console, so that interrupts come when a console's would.

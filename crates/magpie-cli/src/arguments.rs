@@ -14,7 +14,7 @@ const MOST_DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 #[derive(Args)]
 #[command(next_help_heading = "Speed (no option changes a pixel)")]
 pub struct Host {
-    /// Render on N threads [default: one for each core, up to 8]
+    /// Render on N threads; a dump uses at most 32 [default: one for each core, up to 8]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
     /// The widest vector instructions to use

@@ -17,7 +17,7 @@ use crate::builder::magpie_context;
 use crate::pointers::{self, Growing, required};
 use crate::status::*;
 
-/// The most threads that an emulator renders on.
+/// The most threads that can be asked for. An emulator renders on at most 32 of them.
 pub const MAGPIE_MAX_THREADS: u32 = 256;
 /// An option: work out what each job would cost a console, so that interrupts come when a console's would.
 pub const MAGPIE_OPTION_TIMING: u32 = 1;
