@@ -582,6 +582,7 @@ magpie_status magpie_stop_recording(magpie_emulator *emulator);
 
 // Copies what a MAGPIE_SCREEN_* shows now: upright, in rows from the top, with red, green, blue and alpha bytes.
 // `width` and `height` are set even if `capacity` is too small. A screen that is not in use gives MAGPIE_NONE.
+// A colour buffer never stands in for a screen, so present it first, as magpie_present does.
 magpie_status magpie_screen(magpie_emulator *emulator,
                             uint32_t screen,
                             void *rgba,

@@ -39,6 +39,7 @@ unsafe fn give(
 
 /// Copies what a MAGPIE_SCREEN_* shows now: upright, in rows from the top, with red, green, blue and alpha bytes.
 /// `width` and `height` are set even if `capacity` is too small. A screen that is not in use gives MAGPIE_NONE.
+/// A colour buffer never stands in for a screen, so present it first, as magpie_present does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn magpie_screen(
     emulator: Option<&mut magpie_emulator>,
