@@ -1,10 +1,7 @@
 //! What the numbers of a strip mean.
 
-use alloc::vec::Vec;
 use core::array::from_fn;
 
-use super::StripState;
-use super::vertex::Vertex;
 use crate::Error;
 use crate::encoder::require;
 
@@ -59,46 +56,22 @@ impl VertexFormat {
     }
 
     /// How many numbers each flag stands for, in the order of the flags.
-    fn lengths(&self, state: &StripState) -> [usize; 7] {
-        let lengths = [3, 1, 3, 2, 1, 6, state.illumination_words.into()];
+    pub(super) fn lengths(&self, illumination_words: u8) -> [usize; 7] {
+        let lengths = [3, 1, 3, 2, 1, 6, illumination_words.into()];
         from_fn(|bit| if self.vertex.bits() >> bit & 1 != 0 { lengths[bit] } else { 0 })
     }
 
-    pub(super) fn validate(&self, state: &StripState) -> Result<(), Error> {
+    pub(super) fn validate(&self, illumination_words: u8) -> Result<(), Error> {
         Error::InvalidEnum
             .unless(VertexFlags::all().contains(self.vertex) && FacetFlags::all().contains(self.facet))?;
         Error::InvalidOperation
             .unless(!self.vertex.contains(VertexFlags::VERTEX_COLOR | VertexFlags::VERTEX_INTENSITY))?;
-        require(self.lengths(state).iter().sum::<usize>() <= self.extra_coordinates)
+        require(self.lengths(illumination_words).iter().sum::<usize>() <= self.extra_coordinates)
     }
 
     /// The numbers of each vertex.
     pub(super) fn split<'a>(&self, coordinates: &'a [f32]) -> Result<core::slice::ChunksExact<'a, f32>, Error> {
         let length = self.extra_coordinates.saturating_add(3);
         require(coordinates.len().is_multiple_of(length)).map(|()| coordinates.chunks_exact(length))
-    }
-
-    /// Reads and deforms the vertices. The format is valid.
-    pub(super) fn read(&self, coordinates: &[f32], state: &StripState) -> Result<Vec<Vertex>, Error> {
-        let lengths = self.lengths(state);
-        let vertex = |numbers: &[f32]| {
-            let mut rest = &numbers[3..];
-            let [color, intensity, normal, texture, blend, deformation, illumination] =
-                lengths.map(|length| rest.split_off(..length).unwrap_or_default());
-            let or = |given: &[f32], index: usize, default: f32| given.get(index).copied().unwrap_or(default);
-            let shift = |axis| state.deformation.shift(or(deformation, axis, 0.0), or(deformation, axis + 3, 0.0));
-            let factor =
-                |light: usize| illumination.get(light / 8).map_or(15, |word| word.to_bits() >> (light % 8 * 4) & 15);
-            let vertex = Vertex {
-                position: from_fn(|axis| numbers[axis] + shift(axis)),
-                color: from_fn(|channel| or(color, channel, state.fill_color[channel]) * or(intensity, 0, 1.0)),
-                opacity: or(blend, 0, 1.0),
-                texture: from_fn(|axis| or(texture, axis, 0.0)),
-                normal: from_fn(|axis| or(normal, axis, 0.0)),
-                illumination: from_fn(|light| factor(light) as f32 / 15.0),
-            };
-            require(vertex.is_usable()).map(|()| vertex)
-        };
-        self.split(coordinates)?.map(vertex).collect()
     }
 }

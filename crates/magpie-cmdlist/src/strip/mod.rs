@@ -17,6 +17,7 @@
 mod format;
 mod lines;
 mod pass;
+mod read;
 mod style;
 mod vertex;
 
@@ -26,7 +27,7 @@ pub use format::{FacetFlags, VertexFlags, VertexFormat};
 use lines::Facet;
 use magpie_pica::register::texunit_config;
 use pass::Pass;
-use style::MAX_LIGHTS;
+use read::read_vertices;
 pub use style::{Deformation, InteriorStyle, LineType, StripLight, StripState};
 use vertex::{Vertex, are_usable};
 
@@ -180,7 +181,7 @@ impl CommandList {
     /// or a number that is NaN or beyond ±10⁹.
     pub fn triangular_strip_with_data(&mut self, strip: &Strip, format: VertexFormat) -> Result<(), Error> {
         let state = &self.strip_state.clone();
-        format.validate(state)?;
+        format.validate(state.illumination_words)?;
         let triangles = format.split(strip.coordinates)?.len().saturating_sub(2);
         if triangles == 0 {
             return Ok(());
@@ -191,7 +192,7 @@ impl CommandList {
         self.record(|list| {
             // A strip that cannot fit is refused before it is copied.
             list.out.require_room(triangles.saturating_mul(LEAST_VERTEX_WORDS))?;
-            let mut vertices = format.read(strip.coordinates, state)?;
+            let mut vertices = read_vertices(format, strip.coordinates, state)?;
             if let InteriorStyle::Pattern { size } = state.interior_style {
                 vertices
                     .iter_mut()

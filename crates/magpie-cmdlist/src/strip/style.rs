@@ -3,15 +3,12 @@
 use alloc::vec::Vec;
 
 use super::VertexFormat;
-use super::vertex::are_usable;
+use super::vertex::{MAX_LIGHTS, are_usable};
 use crate::Error;
 use crate::encoder::require;
 use crate::settings::settings;
 use crate::state::LogicOperation;
 use crate::vector::length;
-
-/// The most lights that shine on a strip.
-pub(super) const MAX_LIGHTS: usize = 16;
 
 /// What is drawn inside each triangle. Every style but `Hollow` is coloured, lit, textured and blended alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -185,7 +182,7 @@ settings! {
 impl StripState {
     pub(super) fn validate(&self) -> Result<(), Error> {
         let is_length = |length: f32| length > 0.0 && are_usable(&[length, 1.0 / length]);
-        self.vertex_format.validate(self)?;
+        self.vertex_format.validate(self.illumination_words)?;
         require(self.lights.len() <= MAX_LIGHTS && self.illumination_words <= 2)?;
         require(self.lights.iter().all(|light| are_usable(light.uniforms().as_flattened())))?;
         require(are_usable(self.transform.unwrap_or_default().as_flattened()))?;

@@ -2,7 +2,8 @@
 
 use core::array::from_fn;
 
-use super::MAX_LIGHTS;
+/// The most lights that shine on a strip.
+pub(super) const MAX_LIGHTS: usize = 16;
 
 /// The product of two numbers below this is still a finite float24.
 const LARGEST: f32 = 1e9;
