@@ -52,10 +52,8 @@ pub fn narrow<S: Simd>([low, high]: [u16x32<S>; 2]) -> Words<S> {
 /// Each product over 255, rounded.
 #[inline(always)]
 fn over_255<S: Simd>(products: [u16x32<S>; 2]) -> Words<S> {
-    narrow(each!(at in [0, 1] => {
-        let rounded = products[at] + 128;
-        rounded + (rounded >> 8)
-    }))
+    let [low, high] = each!(at in [0, 1] => just_under_255ths(products[at] + 128));
+    (low | high << 8).bitcast()
 }
 
 /// The chip's multiplier rounds (measured in DOT3: Lectem/3DS_gpu_tests; assumed elsewhere).
@@ -145,7 +143,7 @@ mod tests {
 
     #[test]
     fn every_product_is_rounded_to_the_nearest() {
-        dispatch!(Level::new(), simd => for (a, b) in (0..256).flat_map(|a| (0..256).map(move |b| (a, b))) {
+        at_every_level!(simd => for (a, b) in (0..256).flat_map(|a| (0..256).map(move |b| (a, b))) {
             let product = multiply(grey(Words::splat(simd, a)), grey(Words::splat(simd, b)));
             assert_eq!(product[0], (a * b + 127) / 255 * 0x0101_0101, "{a} × {b}");
         });
@@ -153,7 +151,7 @@ mod tests {
 
     #[test]
     fn unlike_signs_take_one_more_from_a_dot_product() {
-        dispatch!(Level::new(), simd => {
+        at_every_level!(simd => {
             let dot = |a, b| dot3(Words::splat(simd, a), Words::splat(simd, b))[0] & ALPHA;
             assert_eq!(dot(0xFF80_8000, 0xFF80_8000), 255);
             assert_eq!(dot(0xFF7F_8000, 0xFF80_8000), 254);

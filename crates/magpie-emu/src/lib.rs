@@ -20,6 +20,7 @@
 //! ```
 
 mod color;
+mod column;
 mod dma;
 mod emulator;
 mod engine;

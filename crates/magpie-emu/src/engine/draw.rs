@@ -24,14 +24,7 @@ impl Engine {
     }
 
     pub(super) fn draw_elements(&mut self, bus: &mut Bus<'_, '_>) {
-        bus.findings.place.draw = Some(self.draws);
-        let mut indices = IndexArray::new(&self.processor.registers);
-        if indices.count as usize <= MAX_VERTICES && indices.bytes(bus.memory).is_none() {
-            let subject = Some(Subject::Register(indexbuffer_config::ID));
-            report_outside(bus.findings, subject, "the index array", indices.address);
-            indices.count = 0;
-        }
-        self.draw(bus, Vertices::Indexed(indices));
+        self.draw(bus, Vertices::Indexed(IndexArray::new(&self.processor.registers)));
     }
 
     /// Draws the immediate vertices that are complete.
@@ -54,6 +47,13 @@ impl Engine {
             bus.findings.report(Code::DrawTooLarge.at(numvertices::ID), message);
             self.meter.iter_mut().for_each(|meter| meter.skip_draw());
             vertices = Vertices::Consecutive { first: 0, count: 0 };
+        }
+        if let Vertices::Indexed(indices) = &mut vertices
+            && indices.bytes(bus.memory).is_none()
+        {
+            let subject = Some(Subject::Register(indexbuffer_config::ID));
+            report_outside(bus.findings, subject, "the index array", indices.address);
+            indices.count = 0;
         }
         let changes = self.processor.changes;
         let samples_own_target = self.update_plan(bus);
@@ -140,8 +140,8 @@ impl Engine {
     /// Renders the queued draws.
     pub(super) fn render(&mut self, bus: &mut Bus<'_, '_>) {
         if !self.pass.is_empty() {
-            let images = std::mem::take(&mut self.plans.textures.undecoded);
-            self.pass.render(bus.memory, &images, |draw, report| {
+            let images = self.plans.textures.take_undecoded();
+            self.pass.render(bus.memory, images, |draw, report| {
                 self.meter.iter_mut().for_each(|meter| meter.finish_draw(draw, &report));
                 self.hazards.report_faults(draw, &report.faults, &self.processor, bus.findings);
             });

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::fragment::{Combiner, Lighting, Plan};
+use rustc_hash::FxHashMap;
+
+use crate::fragment::{Combiner, CombinerSettings, Lighting, Plan};
 use crate::processor::{Changes, Processor};
 use crate::registers::Registers;
 use crate::shader::Shader;
@@ -11,38 +13,27 @@ use crate::target::Target;
 use crate::texture::{Description, Mode, Sampler, TextureCache};
 use crate::vertex::{Layout, OutputMap};
 
+/// Past this many compiled combiners, they are all forgotten.
+const MAX_COMBINERS: usize = 256;
+
+#[derive(Default)]
 pub struct Plans {
     pub textures: TextureCache,
     pub samples_own_target: bool,
-    layout: Arc<Layout>,
+    layout: Option<Arc<Layout>>,
     output_map: OutputMap,
+    combiners: FxHashMap<CombinerSettings, Combiner>,
     lighting: Option<Arc<Lighting>>,
-    plan: Arc<Plan>,
-}
-
-impl Default for Plans {
-    /// The plans of registers that are all zero.
-    fn default() -> Self {
-        let Processor { registers, tables, fixed_attributes, .. } = &Processor::default();
-        let combiner = Combiner::new(registers);
-        let lighting = || Arc::new(Lighting::new(registers, tables));
-        Self {
-            textures: TextureCache::default(),
-            samples_own_target: false,
-            layout: Arc::new(Layout::new(registers, fixed_attributes)),
-            output_map: OutputMap::default(),
-            lighting: None,
-            plan: Arc::new(Plan::new(registers, tables, &Target::default(), combiner, lighting, |_| None)),
-        }
-    }
+    plan: Option<Arc<Plan>>,
 }
 
 impl Plans {
     pub fn layout(&mut self, processor: &mut Processor) -> Arc<Layout> {
         if take(&mut processor.changes, Changes::LAYOUT) {
-            self.layout = Arc::new(Layout::new(&processor.registers, &processor.fixed_attributes));
+            self.layout = None;
         }
-        self.layout.clone()
+        let decode = || Arc::new(Layout::new(&processor.registers, &processor.fixed_attributes));
+        self.layout.get_or_insert_with(decode).clone()
     }
 
     pub fn output_map(&mut self, processor: &mut Processor, last_shader: &Shader) -> OutputMap {
@@ -54,7 +45,7 @@ impl Plans {
 
     /// The plan as of the last [`Self::update`].
     pub fn plan(&self) -> Arc<Plan> {
-        self.plan.clone()
+        self.plan.clone().expect("a plan is updated before it is used")
     }
 
     pub fn update(&mut self, processor: &mut Processor, target: &Target) {
@@ -63,19 +54,23 @@ impl Plans {
         if take(changes, Changes::LIGHTING) {
             self.lighting = None;
         }
-        let combiner = if take(changes, Changes::COMBINER) {
-            Combiner::new(registers)
-        } else {
-            self.plan.combiner.clone().with_constants(registers)
+        if self.combiners.len() > MAX_COMBINERS {
+            self.combiners.clear();
+        }
+        let combiner = match (take(changes, Changes::COMBINER), &self.plan) {
+            (false, Some(plan)) => &plan.combiner,
+            _ => self.combiners.entry(Combiner::settings(registers)).or_insert_with(|| Combiner::new(registers)),
         };
+        let combiner = combiner.clone().with_constants(registers);
         let lighting = || self.lighting.get_or_insert_with(|| Arc::new(Lighting::new(registers, tables))).clone();
         let sampler = |unit| sampler(registers, unit, &mut self.textures);
-        self.plan = Arc::new(Plan::new(registers, tables, target, combiner, lighting, sampler));
+        self.plan = Some(Arc::new(Plan::new(registers, tables, target, combiner, lighting, sampler)));
     }
 
     /// The memory of the textures that the plan samples.
     pub fn sampled_ranges(&self) -> impl Iterator<Item = Range<u32>> {
-        self.plan.samplers.iter().flatten().flat_map(|sampler| sampler.image.description.ranges())
+        let samplers = self.plan.iter().flat_map(|plan| plan.samplers.iter().flatten());
+        samplers.flat_map(|sampler| sampler.image.description.ranges())
     }
 }
 

@@ -2,10 +2,11 @@
 
 use magpie_pica::register::*;
 
+use super::Tables;
 use super::combiner::Input;
 use super::tables::{Table, locate};
-use super::{Column, Span, Tables};
 use crate::color::{self, ALPHA, RGB};
+use crate::column::{Column, Span};
 use crate::lanes::*;
 use crate::registers::Registers;
 

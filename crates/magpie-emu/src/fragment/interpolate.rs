@@ -1,153 +1,148 @@
 //! Spreads the values of a triangle's vertices over its fragments, with perspective.
+//!
+//! Each loop goes through the runs in order. A run's last vector spills into the next run, which then overwrites it.
 
-use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+use fearless_simd::{f32x4, i32x4, u32x4};
 
-use super::queue::{Run, VECTORS};
-use super::{Column, Plan, Queue};
+use super::queue::Run;
+use super::varyings::Places;
+use super::{Plan, Queue};
+use crate::column::Column;
 use crate::lanes::*;
-use crate::primitive::Mesh;
+use crate::primitive::{Mesh, VaryingGroup};
+use crate::raster::Surface;
 use crate::vertex::semantic;
 
-/// The texture coordinates are the semantics from this one on, among others.
-const FIRST_SLOPED: u8 = semantic::TEXCOORD[0];
-
-/// The parts of a vertex that a draw's fragments read.
-#[derive(Clone, Debug, Default)]
-pub struct Varyings {
-    /// In rising order, so a quaternion comes first and a colour next.
-    semantics: ArrayVec<u8, { semantic::COUNT }>,
-    /// A bit for each semantic that is read, and for each whose slopes are too.
-    read: u32,
-    sloped: u32,
-}
-
-impl Varyings {
-    pub fn new(read: u32, sloped: u32) -> Self {
-        Self { semantics: (0..semantic::COUNT as u8).filter(|at| read >> at & 1 != 0).collect(), read, sloped }
-    }
-
-    #[inline(always)]
-    pub fn semantics(&self) -> &[u8] {
-        &self.semantics
-    }
-
-    #[inline(always)]
-    fn has(&self, semantic: u8) -> bool {
-        self.read >> semantic & 1 != 0
-    }
-}
-
 /// The values of a queue's fragments.
-#[derive(Default)]
+#[derive(Zeroable)]
 pub struct Interpolated {
-    values: [Column; semantic::COUNT],
-    slopes: [[Column; 2]; semantic::COUNT - FIRST_SLOPED as usize],
+    places: Places,
+    values: [[Column; 2]; semantic::COUNT / 2],
+    /// The steps in x and in y of the same pairs.
+    slopes: [[[Column; 2]; 2]; semantic::COUNT / 2],
     /// From 0 to 1.
     pub depth: Column,
-    /// For each vector of one run: the weights of the second and third vertex, and their steps in x and in y.
-    weights: [[Lanes; 2]; VECTORS],
-    weight_steps: [[[Lanes; 2]; VECTORS]; 2],
+    /// The weights of the second and third vertex, and their steps in x and in y.
+    weights: [Column; 2],
+    weight_steps: [[Column; 2]; 2],
+}
+
+/// Runs `$work` for the first fragment of each vector of a run.
+macro_rules! for_vectors {
+    ($fragment:ident in $run:expr => $work:expr) => {{
+        let (mut $fragment, last) = $run.ends();
+        loop {
+            $work;
+            $fragment += LANES;
+            if $fragment > last {
+                break;
+            }
+        }
+    }};
 }
 
 impl Interpolated {
     #[inline(always)]
     pub fn get(&self, semantic: u8) -> &Column {
-        &self.values[usize::from(semantic)]
+        &self.values.as_flattened()[self.places.of(semantic)]
     }
 
     /// How a texture coordinate changes with x and with y.
     #[inline(always)]
-    pub fn slopes(&self, semantic: u8) -> &[Column; 2] {
-        &self.slopes[usize::from(semantic - FIRST_SLOPED)]
+    pub fn slopes(&self, semantic: u8) -> [&Column; 2] {
+        let place = self.places.of(semantic);
+        each!(axis in [0, 1] => &self.slopes[place / 2][axis][place % 2])
     }
 
     /// The vertex colour goes to `colors`, as bytes.
-    pub fn interpolate(&mut self, level: Level, plan: &Plan, mesh: &Mesh, queue: &Queue, colors: &mut Column) {
-        dispatch!(level, simd => for run in &queue.runs {
-            // Most runs are one vector, and these are spared every loop.
-            match run.fragments.len().div_ceil(LANES) {
-                1 => self.interpolate_run(simd, plan, mesh, queue, (run, 1), colors),
-                vectors => self.interpolate_run(simd, plan, mesh, queue, (run, vectors.min(VECTORS)), colors),
-            }
-        });
-    }
-
-    /// A run's last vector spills into the next run, which then overwrites it.
-    #[inline(always)]
-    fn interpolate_run<S: Simd>(
+    pub fn interpolate(
         &mut self,
-        simd: S,
+        level: Level,
         plan: &Plan,
         mesh: &Mesh,
+        surfaces: &[Surface],
         queue: &Queue,
-        (run, vectors): (&Run, usize),
         colors: &mut Column,
     ) {
-        let (varyings, start) = (&plan.varyings, run.fragments.start);
-        let semantics = varyings.semantics();
-        self.weigh(simd, plan, queue, run, vectors);
-        let vertices = Vertices {
-            rows: each!(at in [0, 1, 2] => mesh.varyings(run.vertices[at], semantics.len())),
-            lanes: each!(at in [0, 1, 2] => run.vertices[at].lane()),
-        };
-        let weights = &self.weights[..vectors];
-        let mut next = 0;
-        if varyings.has(semantic::QUATERNION) {
-            let signs = vertices.quaternion_signs();
-            for (index, column) in self.values[usize::from(semantic::QUATERNION)..][..4].iter_mut().enumerate() {
-                let [a, b, c] = vertices.get(index);
-                Line::new(simd, [a, b * signs[0], c * signs[1]]).fill(weights, start, column);
-            }
-            next += 4;
-        }
-        if varyings.has(semantic::COLOR) {
-            fill_colors(simd, each!(channel => vertices.get(next + channel)), weights, start, colors);
-            next += 4;
-        }
-        for (index, &meaning) in semantics.iter().enumerate().skip(next) {
-            let line = Line::new(simd, vertices.get(index));
-            line.fill(weights, start, &mut self.values[usize::from(meaning)]);
-            if varyings.sloped >> meaning & 1 != 0 {
-                for (slopes, steps) in
-                    self.slopes[usize::from(meaning - FIRST_SLOPED)].iter_mut().zip(&self.weight_steps)
-                {
-                    for (at, step) in steps[..vectors].iter().enumerate() {
-                        slopes.set_at(start + at * LANES, line.change(step).to_bits());
-                    }
+        let (varyings, runs) = (&plan.varyings, queue.runs());
+        self.places = varyings.places;
+        dispatch!(level, simd => self.weigh(simd, plan, surfaces, queue));
+        for (pair, meanings) in varyings.semantics().chunks(2).enumerate() {
+            let (group, half) = (mesh.varyings(pair / 2), pair % 2);
+            let (weights, values) = (&self.weights, &mut self.values[pair]);
+            match meanings[0] & !3 {
+                semantic::COLOR if half == 0 => {
+                    dispatch!(level, simd => fill_colors(simd, runs, group, weights, colors))
+                }
+                semantic::COLOR => {}
+                semantic::QUATERNION => dispatch!(level, simd => for run in runs {
+                    let [a, b, c] = group.of(run.vertices);
+                    let signs = [1.0, side_of(a, b), side_of(a, c)];
+                    let lines = each!(nth in [0, 1] => {
+                        Line::new(simd, each!(at in [0, 1, 2] => [a, b, c][at][half * 2 + nth] * signs[at]))
+                    });
+                    fill(lines, run, weights, values);
+                }),
+                _ if varyings.sloped >> (2 * pair) & 3 == 0 => dispatch!(level, simd => for run in runs {
+                    fill(Line::pair(simd, group.of(run.vertices), half), run, weights, values);
+                }),
+                _ => {
+                    let (steps, slopes) = (&self.weight_steps, &mut self.slopes[pair]);
+                    dispatch!(level, simd => for run in runs {
+                        let lines = Line::pair(simd, group.of(run.vertices), half);
+                        for_vectors!(fragment in run => {
+                            fill_at::<_, true>(lines, fragment, weights, values);
+                            each!(axis in [0, 1] => fill_at::<_, false>(lines, fragment, &steps[axis], &mut slopes[axis]));
+                        });
+                    });
                 }
             }
         }
     }
 
-    /// Finds what depends only on where a run's fragments are.
+    /// Finds what depends only on where the fragments are.
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, plan: &Plan, queue: &Queue, run: &Run, vectors: usize) {
-        let gradients = run.gradients;
-        let fragments = (0..vectors).map(|at| (at, run.fragments.start + at * LANES));
-        if let Some(slopes) = gradients.flat_weight_slopes() {
-            for (at, fragment) in fragments.clone() {
-                let offsets = gradients.offsets(queue.positions.at(simd, fragment));
-                self.weights[at] = each!(vertex in [0, 1] => Lanes::of(offsets.along(slopes[vertex])));
-            }
-        } else {
-            for (at, fragment) in fragments.clone() {
-                let weights = gradients.weights(gradients.offsets(queue.positions.at(simd, fragment)));
-                self.weights[at] = each!(vertex in [0, 1] => Lanes::of(weights[vertex]));
+    fn weigh<S: Simd>(&mut self, simd: S, plan: &Plan, surfaces: &[Surface], queue: &Queue) {
+        let runs = queue.runs().iter().map(|run| (run, surfaces[run.surface as usize].gradients));
+        macro_rules! set_weights {
+            ($columns:expr, $fragment:ident, $weights:expr) => {{
+                let weights = $weights;
+                each!(vertex in [0, 1] => $columns[vertex].set_at($fragment, weights[vertex].to_bits()));
+            }};
+        }
+        for (run, gradients) in runs.clone() {
+            if gradients.is_flat() {
+                for_vectors!(at in run => set_weights!(self.weights, at, gradients.flat_weights(gradients.offsets(queue.positions.at(simd, at)))));
+            } else {
+                for_vectors!(at in run => set_weights!(self.weights, at, gradients.weights(gradients.offsets(queue.positions.at(simd, at)))));
             }
         }
         if plan.varyings.sloped != 0 {
-            for (at, fragment) in fragments.clone() {
-                let steps = gradients.weight_steps(queue.positions.at(simd, fragment));
-                each!(axis in [0, 1] => self.weight_steps[axis][at] = each!(vertex in [0, 1] => Lanes::of(steps[axis][vertex])));
+            for (run, gradients) in runs.clone() {
+                for_vectors!(at in run => {
+                    let steps = gradients.weight_steps(queue.positions.at(simd, at));
+                    each!(axis in [0, 1] => set_weights!(self.weight_steps[axis], at, steps[axis]));
+                });
             }
         }
         if plan.needs_depth {
-            for (_, fragment) in fragments {
-                let offsets = gradients.offsets(queue.positions.at(simd, fragment));
-                self.depth.set_at(fragment, gradients.depth(offsets, plan.is_w_buffer).to_bits());
+            let is_w_buffer = plan.is_w_buffer;
+            for (run, gradients) in runs {
+                for_vectors!(at in run => {
+                    let offsets = gradients.offsets(queue.positions.at(simd, at));
+                    self.depth.set_at(at, gradients.depth(offsets, is_w_buffer).to_bits());
+                });
             }
         }
     }
+}
+
+/// What turns a quaternion to the side of the `first`, for the shorter way between them.
+#[inline(always)]
+fn side_of(first: &[f32; 4], other: &[f32; 4]) -> f32 {
+    let [x, y, z, w] = each!(at => first[at] * other[at]);
+    if x + y + z + w < 0.0 { -1.0 } else { 1.0 }
 }
 
 /// One varying over one triangle.
@@ -164,54 +159,63 @@ impl<S: Simd> Line<S> {
         Self { first, towards: [b - first, c - first] }
     }
 
+    /// The first or the second two of a group.
     #[inline(always)]
-    fn change(self, weights: &[Lanes; 2]) -> Floats<S> {
-        self.towards[0] * weights[0].floats(self.first.token())
-            + self.towards[1] * weights[1].floats(self.first.token())
+    fn pair(simd: S, vertices: [&[f32; 4]; 3], half: usize) -> [Self; 2] {
+        each!(nth in [0, 1] => Self::new(simd, each!(at in [0, 1, 2] => vertices[at][half % 2 * 2 + nth])))
     }
 
     #[inline(always)]
-    fn fill(self, weights: &[[Lanes; 2]], start: usize, column: &mut Column) {
-        for (at, weights) in weights.iter().enumerate() {
-            column.set_at(start + at * LANES, (self.change(weights) + self.first).to_bits());
-        }
+    fn change(self, weights: &[Column; 2], fragment: usize) -> Floats<S> {
+        let [second, third] = each!(at in [0, 1] => Floats::from_bits(weights[at].at(self.first.token(), fragment)));
+        self.towards[0] * second + self.towards[1] * third
     }
 }
 
-/// A channel f becomes min(255, ⌊256·f⌋) (assumed). `channels` are already multiplied.
 #[inline(always)]
-fn fill_colors<S: Simd>(simd: S, channels: [[f32; 3]; 4], weights: &[[Lanes; 2]], start: usize, colors: &mut Column) {
-    let varies = each!(at => {
-        let [a, b, c] = each!(vertex in [0, 1, 2] => channels[at][vertex].to_bits());
-        a ^ b | a ^ c != 0
-    });
-    let flat = u32::from_be_bytes(each!(at => if varies[at] { 0 } else { channels[at][0] as u8 }));
-    for (at, weights) in weights.iter().enumerate() {
-        let mut color = Words::splat(simd, flat);
-        each!(channel => if varies[channel] {
-            let line = Line::new(simd, channels[channel]);
-            color |= truncate(clamp(line.change(weights) + line.first, 0.0, 255.0)) << (24 - 8 * channel as u32);
-        });
-        colors.set_at(start + at * LANES, color);
-    }
+fn fill<S: Simd>(lines: [Line<S>; 2], run: &Run, weights: &[Column; 2], out: &mut [Column; 2]) {
+    for_vectors!(fragment in run => fill_at::<S, true>(lines, fragment, weights, out));
 }
 
-/// The varyings of a triangle's three vertices.
-struct Vertices<'a> {
-    rows: [&'a [Lanes]; 3],
-    lanes: [usize; 3],
+/// Writes a vector of two varyings or, from the steps of the weights, of their slopes.
+#[inline(always)]
+fn fill_at<S: Simd, const IS_VALUE: bool>(
+    lines: [Line<S>; 2],
+    fragment: usize,
+    weights: &[Column; 2],
+    out: &mut [Column; 2],
+) {
+    let changes = each!(nth in [0, 1] => lines[nth].change(weights, fragment));
+    each!(nth in [0, 1] => out[nth].set_at(fragment, if IS_VALUE { changes[nth] + lines[nth].first } else { changes[nth] }.to_bits()));
 }
 
-impl Vertices<'_> {
-    #[inline(always)]
-    fn get(&self, index: usize) -> [f32; 3] {
-        each!(at in [0, 1, 2] => self.rows[at][index].float(self.lanes[at]))
-    }
-
-    /// What turns the second and third quaternion to the first one's side, for the shorter way between them.
-    #[inline(always)]
-    fn quaternion_signs(&self) -> [f32; 2] {
-        let [x, y, z, w] = each!(component => self.get(component));
-        each!(at in [1, 2] => if x[0] * x[at] + y[0] * y[at] + z[0] * z[at] + w[0] * w[at] < 0.0 { -1.0 } else { 1.0 })
+/// A channel f becomes min(255, ⌊256·f⌋) (assumed). The vertices' channels are already multiplied.
+#[inline(always)]
+fn fill_colors<S: Simd>(simd: S, runs: &[Run], group: VaryingGroup<'_>, weights: &[Column; 2], colors: &mut Column) {
+    for run in runs {
+        let vertices = group.of(run.vertices);
+        let [a, b, c] = each!(at in [0, 1, 2] => f32x4::load_array_ref(simd, vertices[at]));
+        let is_flat = a.simd_eq(b) & a.simd_eq(c);
+        let flat = (a.min(255.0).to_int::<i32x4<S>>() & is_flat.to_vector()).cast_unsigned();
+        let flat = Words::splat(simd, (flat << u32x4::load_array(simd, [24, 16, 8, 0])).reduce_sum());
+        // Most colours are the same all over, and most others have one alpha.
+        macro_rules! fill_with {
+            ($($channel:literal if $varies:expr),*) => {{
+                let lines = [$(Line::new(simd, each!(at in [0, 1, 2] => vertices[at][$channel]))),*];
+                for_vectors!(fragment in run => {
+                    let mut color = flat;
+                    $(if $varies {
+                        let value = lines[$channel].change(weights, fragment) + lines[$channel].first;
+                        color |= truncate(clamp(value, 0.0, 255.0)) << (24 - 8 * $channel);
+                    })*
+                    colors.set_at(fragment, color);
+                })
+            }};
+        }
+        match is_flat.to_bitmask() {
+            0b1111 => for_vectors!(fragment in run => colors.set_at(fragment, flat)),
+            0b1000 => fill_with!(0 if true, 1 if true, 2 if true),
+            flat => fill_with!(0 if flat & 1 == 0, 1 if flat & 2 == 0, 2 if flat & 4 == 0, 3 if flat & 8 == 0),
+        }
     }
 }

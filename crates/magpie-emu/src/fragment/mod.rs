@@ -8,49 +8,64 @@ mod plan;
 mod procedural;
 mod queue;
 mod tables;
+mod varyings;
 
-pub use self::combiner::Combiner;
 use self::combiner::Input;
-pub use self::interpolate::{Interpolated, Varyings};
+pub use self::combiner::{Combiner, Settings as CombinerSettings};
+pub use self::interpolate::Interpolated;
 pub use self::lighting::Lighting;
 pub use self::plan::Plan;
-pub use self::queue::{Column, Queue, Span};
+use self::queue::Queue;
 pub use self::tables::Tables;
+pub use self::varyings::Varyings;
+use crate::column::Column;
 use crate::lanes::Level;
 use crate::primitive::Mesh;
-use crate::raster::{Band, FoundBlocks};
+use crate::raster::{Band, Block, Surface};
 use crate::texture::SamplerRoom;
 
 /// One thread's working room for fragments.
-#[derive(Default)]
 pub struct FragmentStage {
-    pub found: FoundBlocks,
     pub queue: Queue,
-    values: Interpolated,
+    values: Box<Interpolated>,
     /// The combiners' inputs, and then their results.
     colors: Vec<Column>,
     sampler_room: SamplerRoom,
-    lighting_room: lighting::Room,
+    lighting_room: Option<Box<lighting::Room>>,
+}
+
+impl Default for FragmentStage {
+    fn default() -> Self {
+        let (queue, colors, sampler_room, lighting_room) = Default::default();
+        Self { queue, values: bytemuck::zeroed_box(), colors, sampler_room, lighting_room }
+    }
 }
 
 impl FragmentStage {
-    /// Shades the queue, writes it to the band, and empties it.
-    pub fn shade(&mut self, level: Level, plan: &Plan, mesh: &Mesh, band: &mut Band<'_>) {
-        if !self.queue.is_empty() && plan.output.needs_color() {
-            let result = self.color(level, plan, mesh);
-            plan.output.merge(level, &self.queue, &self.colors[result], &self.values.depth, band);
+    /// Shades the queue, which was filled from `blocks`, and writes it to the band.
+    pub fn shade(
+        &mut self,
+        level: Level,
+        plan: &Plan,
+        mesh: &Mesh,
+        surfaces: &[Surface],
+        blocks: &[Block],
+        band: &mut Band<'_>,
+    ) {
+        if !self.queue.is_empty() {
+            let result = self.color(level, plan, mesh, surfaces);
+            plan.output.merge(level, blocks, &self.colors[result], &self.values.depth, band);
         }
-        self.queue.clear();
     }
 
     /// Returns the column of `colors` that has the result.
-    fn color(&mut self, level: Level, plan: &Plan, mesh: &Mesh) -> usize {
+    fn color(&mut self, level: Level, plan: &Plan, mesh: &Mesh, surfaces: &[Surface]) -> usize {
         let Self { queue, values, colors, sampler_room, lighting_room, .. } = self;
         let span = queue.span();
         if colors.len() < plan.combiner.columns() {
             colors.resize_with(plan.combiner.columns(), Column::default);
         }
-        values.interpolate(level, plan, mesh, queue, &mut colors[Input::Primary as usize]);
+        values.interpolate(level, plan, mesh, surfaces, queue, &mut colors[Input::Primary as usize]);
         for (unit, texels) in colors[Input::Texture0 as usize..][..4].iter_mut().enumerate() {
             match (plan.samplers.get(unit), &plan.procedural) {
                 (Some(Some(sampler)), _) => sampler.sample(level, span, values, sampler_room, texels),
@@ -61,7 +76,7 @@ impl FragmentStage {
         }
         let (lit, textures) = colors[Input::Diffuse as usize..].split_at_mut(2);
         match &plan.lighting {
-            Some(lighting) => lighting.apply(level, span, values, textures, lighting_room, lit),
+            Some(lighting) => lighting.apply(level, span, values, textures, lighting_room.get_or_insert_default(), lit),
             None if plan.combiner.reads_lighting() => lit.iter_mut().for_each(|column| column.fill(span, 0)),
             None => {}
         }

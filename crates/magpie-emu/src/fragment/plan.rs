@@ -22,7 +22,6 @@ pub const DISABLED_TEXTURE: u32 = color::ALPHA;
 
 pub struct Plan {
     pub viewport: Viewport,
-    pub is_flipped: bool,
     pub is_w_buffer: bool,
     pub early_depth: Option<EarlyDepth>,
     pub varyings: Varyings,
@@ -63,7 +62,6 @@ impl Plan {
         let samplers = std::array::from_fn(|unit| is_sampled(unit).then(|| sampler(unit)).flatten());
         let procedural = is_sampled(3).then(|| Box::new(Procedural::new(registers, tables)));
         Self {
-            is_flipped: target.is_flipped,
             viewport: Viewport::new(registers, target),
             is_w_buffer: !registers.flag(depthmap_enable::Z_BUFFER),
             early_depth: EarlyDepth::new(registers),

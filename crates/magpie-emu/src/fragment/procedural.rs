@@ -4,8 +4,9 @@
 use magpie_pica::register::*;
 
 use super::tables::{Table, locate};
-use super::{Column, Interpolated, Span, Tables};
+use super::{Interpolated, Tables};
 use crate::color::{self, RGB};
+use crate::column::{Column, Span};
 use crate::lanes::*;
 use crate::registers::Registers;
 use crate::texture::approximate_log2;

@@ -175,7 +175,7 @@ fn report_fault(draw: &Draw, fault: Fault, site: Option<Site>, findings: &mut Fi
 fn nan_from_list(draw: &Draw) -> Option<(u32, String)> {
     let has_nan = |value: &[f32; 4]| value.iter().any(|component| component.is_nan());
     let mut shaders = [&draw.shader].into_iter().chain(draw.geometry.as_ref().map(|geometry| &geometry.shader));
-    let uniform = shaders.find_map(|shader| Some((shader.stage, shader.uniforms.iter().position(has_nan)?)));
+    let uniform = shaders.find_map(|shader| Some((shader.stage, shader.uniforms.values().iter().position(has_nan)?)));
     if let Some((stage, index)) = uniform {
         let owner = if stage == Stage::Vertex { "vertex" } else { "geometry" };
         return Some(((stage as u32 + 1) << 8 | index as u32, format!("uniform c{index} of the {owner} shader")));

@@ -1,11 +1,13 @@
 //! VRAM and FCRAM at their physical addresses.
 
+mod aligned;
 mod watch;
 
 use std::ops::Range;
 
 use magpie_pica::map::{FCRAM, VRAM, is_memory};
 
+use self::aligned::Aligned;
 pub use self::watch::Watch;
 
 /// Past this many separate writes, the log says only that everything may have changed.
@@ -28,7 +30,7 @@ pub struct Bank {
 
 impl Bank {
     fn zeroed(addresses: Range<u32>) -> Self {
-        Self { bytes: Box::new(vec![0; addresses.len()]), addresses }
+        Self { bytes: Box::new(Aligned::zeroed(addresses.len())), addresses }
     }
 
     #[inline]

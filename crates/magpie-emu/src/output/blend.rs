@@ -22,6 +22,7 @@ impl Factor {
     const ZERO: Self =
         Self { source: 0, destination: 0, source_alpha: 0, destination_alpha: 0, saturation: 0, constant: 0 };
     const ONE: Self = Self { constant: u32::MAX, ..Self::ZERO };
+    const SOURCE_ALPHA: Self = Self { source_alpha: u32::MAX, ..Self::ZERO };
 
     /// The reserved factor 15 is one (assumed).
     fn new(codes: [u32; 2], constant: u32) -> Self {
@@ -46,14 +47,7 @@ impl Factor {
 
     #[inline(always)]
     fn weigh<S: Simd>(&self, weighed: Words<S>, source: Words<S>, destination: Words<S>) -> Words<S> {
-        if self.source
-            | self.destination
-            | self.destination_alpha
-            | self.saturation
-            | self.source_alpha
-            | !self.constant
-            == 0
-        {
+        if *self == Self::ONE {
             return weighed;
         }
         let source_alpha = color::grey(source & ALPHA);
@@ -92,8 +86,13 @@ impl Blend {
 
     /// Whether this is [`over`].
     pub fn is_over(&self) -> bool {
-        let alpha = Factor { source_alpha: u32::MAX, ..Factor::ZERO };
-        self.source == alpha && self.destination == Factor { constant: u32::MAX, ..alpha } && self.equations == [0, 0]
+        let rest = Factor { constant: u32::MAX, ..Factor::SOURCE_ALPHA };
+        self.source == Factor::SOURCE_ALPHA && self.destination == rest && self.equations == [0, 0]
+    }
+
+    /// Whether this is [`glow`].
+    pub fn is_glow(&self) -> bool {
+        self.source == Factor::SOURCE_ALPHA && self.destination == Factor::ONE && self.equations == [0, 0]
     }
 
     /// Each product is rounded before the two meet (assumed, from the multiplier measured in DOT3).
@@ -114,6 +113,12 @@ impl Blend {
 pub fn over<S: Simd>(source: Words<S>, destination: Words<S>) -> Words<S> {
     let alpha = color::doubled(source & ALPHA);
     color::scale(source, alpha) + color::scale(destination, alpha ^ 0xFF)
+}
+
+/// The usual way to add light: the source by its alpha, on top of the destination.
+#[inline(always)]
+pub fn glow<S: Simd>(source: Words<S>, destination: Words<S>) -> Words<S> {
+    color::add(color::scale(source, color::doubled(source & ALPHA)), destination)
 }
 
 /// MIN and MAX take the weighted colours, and 5 to 7 add (measured: citra-emu/citra pulls 6925 and 2658).

@@ -22,7 +22,7 @@ pub enum Timing {
     Both,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Stencil {
     comparison: Comparison,
     reference: u32,
@@ -32,12 +32,13 @@ struct Stencil {
     actions: [u32; 3],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct DepthStencil {
     pub timing: Timing,
     comparison: Comparison,
     greatest_depth: f32,
-    writes_depth: bool,
+    /// The bits that a fragment's depth replaces.
+    depth_mask: u32,
     stencil: Option<Stencil>,
 }
 
@@ -50,7 +51,7 @@ impl DepthStencil {
         let comparison = if format.is_some() && registers.flag(depth_color_mask::DEPTH_TEST) {
             Comparison::from_code(registers.get(depth_color_mask::FUNCTION))
         } else {
-            Comparison::Always
+            Comparison::ALWAYS
         };
         let writes_depth = format.is_some() && may_write && registers.flag(depth_color_mask::DEPTH_WRITE);
         let stencil = (format == Some(DepthFormat::D24S8) && registers.flag(stencil_test::ENABLE)).then(|| Stencil {
@@ -61,15 +62,15 @@ impl DepthStencil {
             actions: [stencil_op::FAIL, stencil_op::DEPTH_FAIL, stencil_op::PASS].map(|field| registers.get(field)),
         });
         let timing = match comparison {
-            Comparison::Always if !writes_depth && stencil.is_none() => Timing::Never,
+            Comparison::ALWAYS if !writes_depth && stencil.is_none() => Timing::Never,
             _ if !follows_alpha_test => Timing::Early,
             // Writes that are still queued could let these pass later, and a stencil counts failures too.
-            Comparison::Always | Comparison::NotEqual => Timing::Late,
+            Comparison::ALWAYS | Comparison::NOT_EQUAL => Timing::Late,
             _ if stencil.is_some() => Timing::Late,
             _ => Timing::Both,
         };
         let greatest_depth = format.map_or(0, DepthFormat::greatest) as f32;
-        Self { timing, comparison, greatest_depth, writes_depth, stencil }
+        Self { timing, comparison, greatest_depth, depth_mask: if writes_depth { DEPTH_BITS } else { 0 }, stencil }
     }
 
     #[inline(always)]
@@ -78,7 +79,7 @@ impl DepthStencil {
     }
 
     pub fn writes(&self) -> bool {
-        self.writes_depth || self.stencil.as_ref().is_some_and(|stencil| stencil.write_mask != 0)
+        self.depth_mask != 0 || self.stencil.as_ref().is_some_and(|stencil| stencil.write_mask != 0)
     }
 
     #[inline(always)]
@@ -113,9 +114,7 @@ impl DepthStencil {
     #[inline(always)]
     pub fn apply_depth<S: Simd>(&self, depth: Floats<S>, covered: Mask<S>, stored: &mut Lanes) -> Mask<S> {
         let (pixels, passing) = (stored.words(depth.token()), covered & self.depth_passes(depth, stored));
-        if self.writes_depth {
-            *stored = Lanes::of(passing.select(pixels & !DEPTH_BITS | self.fixed(depth), pixels));
-        }
+        *stored = Lanes::of(passing.select(merge_bits(self.depth_mask, self.fixed(depth), pixels), pixels));
         passing
     }
 }

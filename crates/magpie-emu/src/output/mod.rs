@@ -14,9 +14,9 @@ pub use self::depth_stencil::{DepthStencil, Timing};
 use self::narrowing::Narrowing;
 use self::special::{GasDensity, ShadowMap};
 use crate::color;
-use crate::fragment::{Column, Queue};
+use crate::column::Column;
 use crate::lanes::*;
-use crate::raster::Band;
+use crate::raster::{Band, Block};
 use crate::registers::Registers;
 use crate::target::Target;
 
@@ -51,7 +51,7 @@ impl Output {
         };
         let is_special = matches!(operation, Operation::Gas(_) | Operation::Shadow(_));
         let comparison = Comparison::from_code(registers.get(fragop_alpha_test::FUNCTION));
-        let tests_alpha = registers.flag(fragop_alpha_test::ENABLE) && comparison != Comparison::Always && !is_special;
+        let tests_alpha = registers.flag(fragop_alpha_test::ENABLE) && comparison != Comparison::ALWAYS && !is_special;
         let channels =
             [depth_color_mask::RED, depth_color_mask::GREEN, depth_color_mask::BLUE, depth_color_mask::ALPHA];
         let channels = channels.map(|channel| if is_special || registers.flag(channel) { 0xFF } else { 0 });
@@ -75,6 +75,11 @@ impl Output {
         self.writes_color() || self.alpha_test.is_some()
     }
 
+    /// Whether each fragment replaces the whole colour that it finds.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.operation, Operation::Replace) && self.alpha_test.is_none() && self.write_mask == u32::MAX
+    }
+
     /// Whether [`Self::merge`] reads the fragment's depth.
     pub fn needs_depth(&self) -> bool {
         self.depth_stencil.is_late() || matches!(self.operation, Operation::Shadow(_) | Operation::Gas(_))
@@ -85,64 +90,68 @@ impl Output {
             || matches!(&self.operation, Operation::Gas(gas) if gas.has_depth_buffer())
     }
 
-    /// Puts the queue's fragments back in their blocks, in the order that they came.
-    pub fn merge(&self, level: Level, queue: &Queue, colors: &Column, depths: &Column, band: &mut Band<'_>) {
+    /// Puts queued fragments back in their blocks, in the order that they came.
+    pub fn merge(&self, level: Level, blocks: &[Block], colors: &Column, depths: &Column, band: &mut Band<'_>) {
         // The usual operations on the usual buffer each get a loop of their own, in which nothing is asked twice.
-        macro_rules! merge_each {
-            ($is_plain:literal, |$source:ident, $depth:pat_param, $destination:pat_param, $block:pat_param| $result:expr) => {
-                dispatch!(level, simd => {
-                    let mut next = 0;
-                    for block in queue.blocks() {
-                        let covered = Mask::from_bitmask(simd, block.covered.into());
-                        let ($source, index) = (colors.spread(simd, next, covered), usize::from(block.index));
-                        let depth = if !$is_plain && self.needs_depth() { depths.spread(simd, next, covered) } else { $source };
-                        let depth: Floats<_> = depth.bitcast();
+        macro_rules! merge_plainly {
+            (|$source:ident, $passing:ident, $destination:ident| $result:expr) => {
+                match self.alpha_test {
+                    None => merge_plainly!(|_simd, $source, $passing| $passing, |$destination| $result),
+                    Some((comparison, reference)) => merge_plainly!(
+                        |simd, $source, $passing| $passing & comparison.holds($source & color::ALPHA, Words::splat(simd, reference)),
+                        |$destination| $result
+                    ),
+                }
+            };
+            (|$simd:ident, $source:ident, $passing:ident| $test:expr, |$destination:ident| $result:expr) => {
+                dispatch!(level, $simd => {
+                    let (mut next, plane, colors) = (0, &mut *band.color, colors);
+                    for block in blocks.iter().filter(|block| block.covered != 0) {
+                        let ($source, $passing) = colors.spread($simd, next, block.covered);
                         next += block.covered.count_ones() as usize;
-                        let passing = self.test::<_, $is_plain>($source, depth, covered, band.depth.get_mut(index));
-                        let Some(pixels) = band.color.get_mut(index) else { continue };
-                        let destination = pixels.words(simd);
-                        let ($depth, $destination, $block) = (depth, destination, index);
-                        let result = if $is_plain { $result } else { self.restrict($result, destination) };
-                        *pixels = Lanes::of(passing.select(result, destination));
+                        let pixels = &mut plane[usize::from(block.index)];
+                        let ($passing, $destination) = ($test, pixels.words($simd));
+                        *pixels = Lanes::of($passing.select($result, $destination));
                     }
                 })
             };
         }
         let is_plain = !self.needs_depth() && self.narrowing.is_none() && self.write_mask == u32::MAX;
         match &self.operation {
-            Operation::Replace if is_plain => merge_each!(true, |source, _, _, _| source),
+            Operation::Replace if is_plain => merge_plainly!(|source, passing, destination| source),
             Operation::Blend(blend) if is_plain && blend.is_over() => {
-                merge_each!(true, |source, _, destination, _| blend::over(source, destination));
+                merge_plainly!(|source, passing, destination| blend::over(source, destination));
             }
-            Operation::Blend(blend) if is_plain => {
-                merge_each!(true, |source, _, destination, _| blend.apply(source, destination));
+            Operation::Blend(blend) if is_plain && blend.is_glow() => {
+                merge_plainly!(|source, passing, destination| blend::glow(source, destination));
             }
-            operation => merge_each!(false, |source, depth, destination, block| match operation {
+            _ => dispatch!(level, simd => self.merge_anyhow(simd, blocks, colors, depths, band)),
+        }
+    }
+
+    #[inline(always)]
+    fn merge_anyhow<S: Simd>(&self, simd: S, blocks: &[Block], colors: &Column, depths: &Column, band: &mut Band<'_>) {
+        let (comparison, reference) = self.alpha_test.unwrap_or((Comparison::ALWAYS, 0));
+        let mut next = 0;
+        for block in blocks.iter().filter(|block| block.covered != 0) {
+            let ((source, covered), index) = (colors.spread(simd, next, block.covered), usize::from(block.index));
+            let depth: Floats<S> =
+                if self.needs_depth() { depths.spread(simd, next, block.covered).0 } else { source }.bitcast();
+            next += block.covered.count_ones() as usize;
+            let mut passing = covered & comparison.holds(source & color::ALPHA, Words::splat(simd, reference));
+            if self.depth_stencil.is_late() {
+                passing = self.depth_stencil.apply(depth, passing, &mut band.depth[index]);
+            }
+            let Some(pixels) = band.color.get_mut(index) else { continue };
+            let destination = pixels.words(simd);
+            let result = match &self.operation {
                 Operation::Replace => source,
                 Operation::Blend(blend) => blend.apply(source, destination),
                 Operation::Logic(logic) => logic.apply(source, destination),
                 Operation::Shadow(shadow) => shadow.apply(source, depth, destination),
-                Operation::Gas(gas) => gas.apply(source, depth, destination, band.depth.get(block)),
-            }),
-        }
-    }
-
-    /// The alpha test, and the tests that have had to wait for it.
-    #[inline(always)]
-    fn test<S: Simd, const IS_PLAIN: bool>(
-        &self,
-        source: Words<S>,
-        depth: Floats<S>,
-        covered: Mask<S>,
-        stored: Option<&mut Lanes>,
-    ) -> Mask<S> {
-        let Some((comparison, reference)) = self.alpha_test else { return covered };
-        let passing = covered & comparison.holds(source & color::ALPHA, Words::splat(source.token(), reference));
-        match stored {
-            Some(stored) if !IS_PLAIN && self.depth_stencil.is_late() => {
-                self.depth_stencil.apply(depth, passing, stored)
-            }
-            _ => passing,
+                Operation::Gas(gas) => gas.apply(source, depth, destination, band.depth.get(index)),
+            };
+            *pixels = Lanes::of(passing.select(self.restrict(result, destination), destination));
         }
     }
 

@@ -47,10 +47,10 @@ pub struct GasDensity {
 
 impl GasDensity {
     pub fn new(registers: &Registers, target: &Target) -> Self {
-        use Comparison::*;
+        let comparisons = [Comparison::NEVER, Comparison::ALWAYS, Comparison::GREATER, Comparison::LESS];
         let buffer = target.depth.filter(|_| registers.flag(depthbuffer_read::ALLOW));
         Self {
-            comparison: [Never, Always, Greater, Less][registers.get(gas_deltaz_depth::FUNCTION) as usize],
+            comparison: comparisons[registers.get(gas_deltaz_depth::FUNCTION) as usize],
             thinning: registers.float(gas_deltaz_depth::DELTA_Z) / 256.0,
             greatest_depth: buffer.map(|buffer| buffer.format.greatest() as f32),
         }

@@ -4,21 +4,22 @@
 //! share out the bands of the target, and each draws every triangle of its band in order. No pixel is ever seen by
 //! two threads, so their number cannot change one.
 
+mod painter;
 mod plane;
 mod workers;
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
+pub use self::painter::Painter;
 use self::plane::Plane;
 use self::workers::Workers;
-use crate::fragment::{FragmentStage, Plan};
+use crate::fragment::Plan;
 use crate::lanes::{LANES, Lanes, Level};
 use crate::memory::Memory;
 use crate::primitive::{Assembler, Draw, DrawReport, Job, Mesh, Vertex, VertexStage};
-use crate::raster::{Band, draw_band};
+use crate::raster::Band;
 use crate::target::Target;
-use crate::texture::Image;
+use crate::texture::{Strip, Undecoded};
 use crate::timing::BandMeter;
 
 /// A pass is rendered once it has this many vertices or draws, which bounds its memory.
@@ -33,7 +34,7 @@ const LEAST_SHARED_PIXELS: u64 = 32_768;
 #[derive(Default)]
 struct Room {
     vertices: VertexStage,
-    fragments: Option<Box<FragmentStage>>,
+    painter: Option<Box<Painter>>,
     color: Vec<Lanes>,
     depth: Vec<Lanes>,
 }
@@ -49,7 +50,7 @@ struct Share<'a> {
 }
 
 enum Task<'a, 'b> {
-    Decode(&'a Image),
+    Decode(Strip<'a>),
     Shade(&'a mut Share<'b>),
 }
 
@@ -98,7 +99,7 @@ impl Pass {
     }
 
     /// Decodes `images`, renders the queued draws, and tells `done` about each.
-    pub fn render(&mut self, memory: &mut Memory, images: &[Arc<Image>], mut done: impl FnMut(&Draw, DrawReport)) {
+    pub fn render(&mut self, memory: &mut Memory, images: Vec<Undecoded>, mut done: impl FnMut(&Draw, DrawReport)) {
         let mut reports: Vec<_> = self.draws.iter().map(|_| DrawReport::default()).collect();
         let meshes = self.make_triangles(memory, images, &mut reports);
         if self.meshes[..meshes].iter().any(|mesh| !mesh.triangles.is_empty()) {
@@ -113,7 +114,7 @@ impl Pass {
     }
 
     /// Returns the number of meshes that it fills.
-    fn make_triangles(&mut self, memory: &Memory, images: &[Arc<Image>], mut reports: &mut [DrawReport]) -> usize {
+    fn make_triangles(&mut self, memory: &Memory, mut images: Vec<Undecoded>, mut reports: &mut [DrawReport]) -> usize {
         let share_count = if self.workers.count() == 1 { 1 } else { self.workers.count() * 4 };
         self.meshes.resize_with(share_count, Mesh::default);
         let mut shares = Vec::new();
@@ -127,12 +128,14 @@ impl Pass {
             first += draws.len();
         }
         let (level, bands) = (self.level, self.target.bands());
-        let tasks = images.iter().map(|image| Task::Decode(image)).chain(shares.iter_mut().map(Task::Shade));
-        let texels: usize = images.iter().map(|image| image.length()).sum();
+        let texels: usize = images.iter().map(|(image, _)| image.length()).sum();
+        let strips = images.iter_mut().flat_map(|(image, room)| image.strips(room));
+        let tasks = shares.iter_mut().map(Task::Shade).chain(strips.map(Task::Decode));
         self.workers.run(self.vertices + texels / 16 >= LEAST_SHARED_VERTICES, tasks, |room, task| match task {
-            Task::Decode(image) => image.decode(memory),
+            Task::Decode(strip) => strip.decode(level, memory),
             Task::Shade(share) => share.shade(level, memory, bands, &mut room.vertices),
         });
+        images.into_iter().for_each(|(image, pairs)| image.finish(pairs));
         self.unfinished = shares.last().map_or(self.unfinished, |share| share.unfinished);
         shares.len()
     }
@@ -182,20 +185,20 @@ impl Pass {
         let bands = (0..target.bands()).zip(colors.zip(depths).zip(early_depths.zip(meters)));
         let bands = bands.filter(|(index, _)| meshes.iter().any(|mesh| !mesh.bands[*index].is_empty()));
         let is_large = meshes.iter().map(|mesh| mesh.pixels).sum::<u64>() >= LEAST_SHARED_PIXELS;
-        self.workers.run(is_large, bands, |room, (index, ((color, depth), (early_depth, meter)))| {
+        self.workers.run(is_large, bands, |room, (index, ((mut color, mut depth), (early_depth, meter)))| {
             let mut band = Band {
                 index,
                 width: target.stored_size()[0],
-                color: color.as_ref().map(|plane| plane.load(&target, &mut room.color)).unwrap_or_default(),
-                depth: depth.as_ref().map(|plane| plane.load(&target, &mut room.depth)).unwrap_or_default(),
+                is_flipped: target.is_flipped,
+                color: color.as_mut().map(|plane| plane.load(&target, &mut room.color)).unwrap_or_default(),
+                depth: depth.as_mut().map(|plane| plane.load(&target, &mut room.depth)).unwrap_or_default(),
                 early_depth,
                 meter,
             };
-            for mesh in meshes {
-                draw_band(level, mesh, draws, &mut band, room.fragments.get_or_insert_default());
-            }
-            color.into_iter().for_each(|mut plane| plane.store(&target, band.color));
-            depth.filter(|_| writes_depth).into_iter().for_each(|mut plane| plane.store(&target, band.depth));
+            room.painter.get_or_insert_default().draw(level, meshes, draws, &mut band);
+            color.into_iter().for_each(|plane| plane.store(&target, &room.color));
+            // A depth that is only read need not be packed again.
+            depth.filter(|_| writes_depth).into_iter().for_each(|plane| plane.store(&target, &room.depth));
         });
     }
 }

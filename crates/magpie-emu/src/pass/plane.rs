@@ -1,4 +1,4 @@
-//! Moves one band of a render buffer between memory and a thread's working copy.
+//! One band of a render buffer, as words: where it is if it has that form, and otherwise in a thread's working copy.
 
 use std::ops::Range;
 
@@ -27,8 +27,11 @@ impl<'a, F: Format> Plane<'a, F> {
         bands.chain(std::iter::repeat_with(|| None))
     }
 
-    /// Unpacks the band into `room`.
-    pub fn load<'b>(&self, target: &Target, room: &'b mut Vec<Lanes>) -> &'b mut [Lanes] {
+    /// Unpacks the band into `room`, unless it can be drawn where it is.
+    pub fn load<'b>(&'b mut self, target: &Target, room: &'b mut Vec<Lanes>) -> &'b mut [Lanes] {
+        if self.is_unpacked(target) {
+            return bytemuck::cast_slice_mut(self.bytes);
+        }
         let vectors = self.pixels() / LANES;
         room.resize(vectors.max(room.len()), Lanes::default());
         for (stored, unpacked) in self.stretches(target) {
@@ -37,10 +40,19 @@ impl<'a, F: Format> Plane<'a, F> {
         &mut room[..vectors]
     }
 
-    pub fn store(&mut self, target: &Target, pixels: &[Lanes]) {
+    /// Packs what [`Self::load`] unpacked.
+    pub fn store(self, target: &Target, pixels: &[Lanes]) {
+        if self.is_unpacked(target) {
+            return;
+        }
         for (stored, unpacked) in self.stretches(target) {
             self.format.pack(&bytemuck::cast_slice(pixels)[unpacked], &mut self.bytes[stored]);
         }
+    }
+
+    fn is_unpacked(&self, target: &Target) -> bool {
+        let is_vectors = bytemuck::try_cast_slice::<_, Lanes>(self.bytes).is_ok();
+        is_vectors && self.format.bytes() == 4 && !target.is_block32 && cfg!(target_endian = "little")
     }
 
     fn pixels(&self) -> usize {

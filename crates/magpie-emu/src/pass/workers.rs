@@ -1,12 +1,16 @@
 //! Shares jobs among threads, of which the caller's is one.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than the bands of the tallest buffer have nothing to do.
 const MAX_THREADS: usize = 32;
+/// How often the caller yields to wait for the last jobs before it sleeps. To wake takes as long as a small job.
+const PATIENCE: usize = 1000;
 
 /// Threads, each with a `Room` of its own to work in.
 pub struct Workers<Room> {
@@ -41,9 +45,16 @@ impl<Room: Default + Send> Workers<Room> {
         let jobs = Mutex::new(jobs);
         let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = &|room: &mut Room| std::iter::from_fn(next).for_each(|job| work(room, job));
+        let busy = &AtomicUsize::new(others.len());
         helpers.in_place_scope(|scope| {
-            others.iter_mut().for_each(|room| scope.spawn(move |_| drain(room)));
+            for room in others {
+                scope.spawn(move |_| {
+                    drain(room);
+                    busy.fetch_sub(1, Relaxed);
+                });
+            }
             drain(own);
+            (0..PATIENCE).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| std::thread::yield_now());
         });
     }
 }

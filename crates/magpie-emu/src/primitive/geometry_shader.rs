@@ -3,10 +3,7 @@
 //! The modes are those that libctru configures and picasso's manual describes. Invocations share registers, so they
 //! run one at a time, in the first lane.
 
-use std::sync::Arc;
-
 use magpie_pica::register::*;
-use magpie_pica::shader::FLOAT_UNIFORMS;
 
 use super::Vertex;
 use crate::fault::{Fault, Faults};
@@ -124,7 +121,7 @@ impl<'a> Invoker<'a> {
             }
             Feed::Variable { full } => {
                 let size = self.sizes.peek().copied().unwrap_or(0);
-                Arc::make_mut(&mut self.shader.uniforms)[0] = [size as f32; 4];
+                self.machine.uniforms_mut()[0] = [size as f32; 4];
                 self.feed_uniforms(1, outputs.take(if self.vertices_fed <= full { usize::MAX } else { 1 }));
                 self.sizes.next_if_eq(&(self.vertices_fed as u32)).is_some()
             }
@@ -133,8 +130,7 @@ impl<'a> Invoker<'a> {
     }
 
     fn feed_uniforms(&mut self, first: usize, outputs: impl Iterator<Item = [f32; 4]>) {
-        let uniforms = &mut Arc::make_mut(&mut self.shader.uniforms)[..FLOAT_UNIFORMS];
-        for (uniform, value) in uniforms.iter_mut().skip(first + self.values_fed).zip(outputs) {
+        for (uniform, value) in self.machine.uniforms_mut().iter_mut().skip(first + self.values_fed).zip(outputs) {
             *uniform = value;
             self.values_fed += 1;
         }

@@ -1,27 +1,27 @@
 //! The vertices and triangles of some draws, ready to rasterise.
 
+use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
+
 use super::clip::clip;
-use super::viewport::{Rectangle, SUBPIXELS};
-use super::{Vertex, Viewport};
+use super::cull::Verdicts;
+use super::{Corners, Vertex};
 use crate::fragment::{Plan, Varyings};
 use crate::lanes::*;
 use crate::raster::BAND_ROWS;
 use crate::vertex::{OutputMap, semantic};
 
-/// Vertices stay in the batches of 16 that they were shaded in. These are the rows of a batch.
+/// Vertices stay in the batches of 16 that they were shaded in. A row of a batch has four values of each.
 mod row {
-    pub const X: usize = 0;
-    pub const Y: usize = 1;
-    pub const DEPTH: usize = 2;
-    pub const INVERSE_W: usize = 3;
-    /// A bit for each plane that the vertex is outside.
-    pub const OUTSIDE: usize = 4;
-    pub const CLIP_POSITION: usize = 5;
-    pub const VARYINGS: usize = 9;
+    // The first row has the corners: x above the bits of `OUTSIDE`, y, depth and 1/w.
+    pub const CLIP_POSITION: usize = 1;
+    pub const VARYINGS: usize = 2;
 }
 
-/// The bit of `row::OUTSIDE` for a position that is infinite or NaN. Its triangles are dropped.
-const NOT_FINITE: u32 = 1 << 31;
+/// A bit for each plane that a vertex is outside, and then [`NOT_FINITE`].
+const OUTSIDE: u32 = 2 * NOT_FINITE - 1;
+/// The position is infinite or NaN. Its triangles are dropped.
+const NOT_FINITE: u32 = 1 << 8;
 
 /// Colours are kept at this scale, at which a fragment's channel is the whole part.
 const COLOR_SCALE: f32 = 256.0;
@@ -30,31 +30,19 @@ fn is_color(meaning: u8) -> bool {
     meaning & !3 == semantic::COLOR
 }
 
-/// A vertex of a [`Mesh`]: its batch's first row times 16, plus its lane.
-#[derive(Clone, Copy, Debug, Default)]
+/// A vertex of a [`Mesh`]: the place of its values in its batch's first row.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct VertexId(pub u32);
 
 impl VertexId {
-    /// The `nth` vertex from this one, among batches that were added one after another.
+    /// The `nth` vertex from the first of a batch, among batches that were added one after another.
     #[inline(always)]
     pub fn nth(self, nth: u32, varyings: &Varyings) -> Self {
-        let rows = (row::VARYINGS + varyings.semantics().len()) as u32;
-        Self(self.0 + (nth & !15) * rows + (nth & 15))
+        let rows = (row::VARYINGS + varyings.semantics().len().div_ceil(4)) as u32;
+        // A row is in the order that `transpose` leaves.
+        Self(self.0 + (nth & !15) * rows + (nth & 3) * 4 + (nth >> 2 & 3))
     }
-
-    #[inline(always)]
-    pub fn lane(self) -> usize {
-        self.0 as usize % LANES
-    }
-}
-
-/// A vertex as the rasteriser sees it.
-#[derive(Clone, Copy)]
-pub struct Corner {
-    pub x: i32,
-    pub y: i32,
-    pub depth: f32,
-    pub inverse_w: f32,
 }
 
 /// A triangle that is not culled, with its vertices in the order that gives it a positive area.
@@ -63,12 +51,24 @@ pub struct Triangle {
     pub vertices: [VertexId; 3],
     /// The index of its draw in the pass.
     pub draw: u32,
-    pub bounds: Rectangle,
+    /// As in [`Verdicts::bounds`].
+    pub bounds: [u32; 2],
+}
+
+/// Four varyings of each vertex of a [`Mesh`].
+#[derive(Clone, Copy)]
+pub struct VaryingGroup<'a>(&'a [[f32; 4]]);
+
+impl<'a> VaryingGroup<'a> {
+    #[inline(always)]
+    pub fn of(self, vertices: [VertexId; 3]) -> [&'a [f32; 4]; 3] {
+        each!(at in [0, 1, 2] => &self.0[vertices[at].0 as usize])
+    }
 }
 
 #[derive(Default)]
 pub struct Mesh {
-    rows: Vec<Lanes>,
+    rows: Vec<[Lanes; 4]>,
     pub triangles: Vec<Triangle>,
     /// For each band of the target, the triangles that reach it.
     pub bands: Vec<Vec<u32>>,
@@ -105,22 +105,26 @@ impl Mesh {
         let position = each!(axis => map.get(outputs, semantic::POSITION + axis as u8).floats(simd));
         let [x, y, z, w] = position;
         let is_finite = x.is_finite() & y.is_finite() & z.is_finite() & w.is_finite();
-        let mut outside = is_finite.select(Words::splat(simd, 0), Words::splat(simd, NOT_FINITE));
-        for (index, plane) in plan.viewport.planes().iter().enumerate() {
-            outside = plane.distance(position).simd_ge(0.0).select(outside, outside | 1u32 << index);
-        }
-        self.rows.extend(plan.viewport.project(position));
-        self.rows.extend([Lanes::of(outside), Lanes::of(x), Lanes::of(y), Lanes::of(z), Lanes::of(w)]);
-        for &meaning in plan.varyings.semantics() {
-            let value = map.get(outputs, meaning).floats(simd);
+        let outside = is_finite.select(plan.viewport.outside(position), Words::splat(simd, NOT_FINITE));
+        let corner = plan.viewport.project(position);
+        let marked_x = corner.x.cast_unsigned() << OUTSIDE.count_ones() | outside;
+        self.push_row([marked_x.bitcast(), corner.y.bitcast(), corner.depth, corner.inverse_w]);
+        self.push_row(position);
+        for meanings in plan.varyings.semantics().chunks(4) {
+            let mut values = each!(at => map.get(outputs, meanings[at.min(meanings.len() - 1)]).floats(simd));
             // A colour loses its sign and is capped before interpolation (measured: citra-emu/citra pull 963).
-            self.rows.push(Lanes::of(if is_color(meaning) {
-                clamp((value * COLOR_SCALE).abs(), 0.0, COLOR_SCALE)
-            } else {
-                value
-            }));
+            if is_color(meanings[0]) {
+                values = each!(at => clamp((values[at] * COLOR_SCALE).abs(), 0.0, COLOR_SCALE));
+            }
+            self.push_row(values);
         }
-        (x.is_nan() | y.is_nan() | z.is_nan() | w.is_nan()).to_bitmask() as u16
+        bits(x.is_nan() | y.is_nan() | z.is_nan() | w.is_nan())
+    }
+
+    #[inline(always)]
+    fn push_row<S: Simd>(&mut self, values: [Floats<S>; 4]) {
+        let records = transpose(each!(at => values[at].to_bits()));
+        self.rows.push(each!(at => Lanes::of(records[at])));
     }
 
     /// Adds up to 16 single vertices, and returns the first.
@@ -136,20 +140,44 @@ impl Mesh {
         first
     }
 
-    /// Clips, culls and bins a triangle.
-    #[inline(always)]
-    pub fn add_triangle(&mut self, level: Level, plan: &Plan, draw: u32, vertices: [VertexId; 3]) {
-        let [a, b, c] = each!(at in [0, 1, 2] => self.batch::<{ row::OUTSIDE + 1 }>(vertices[at]));
-        if a[row::OUTSIDE] | b[row::OUTSIDE] | c[row::OUTSIDE] == 0 {
-            let points = each!(at in [0, 1, 2] => [[a, b, c][at][row::X] as i32, [a, b, c][at][row::Y] as i32]);
-            self.bin(&plan.viewport, draw, vertices, points);
-        } else if a[row::OUTSIDE] & b[row::OUTSIDE] & c[row::OUTSIDE] == 0 {
-            self.add_clipped(level, plan, draw, vertices, a[row::OUTSIDE] | b[row::OUTSIDE] | c[row::OUTSIDE]);
+    /// Clips, culls and bins from 1 to 16 triangles.
+    pub fn add_triangles(&mut self, level: Level, plan: &Plan, draw: u32, triangles: &[[VertexId; 3]]) {
+        let (verdicts, [crossing, beyond]) = self.judge(level, plan, triangles);
+        self.pixels += u64::from(verdicts.pixels);
+        for lane in set_bits(((verdicts.kept | crossing) & !beyond).into()).take_while(|&lane| lane < triangles.len()) {
+            if crossing >> lane & 1 == 0 {
+                self.bin(draw, triangles[lane], &verdicts, lane);
+            } else {
+                self.add_clipped(level, plan, draw, triangles[lane]);
+            }
         }
     }
 
+    /// Also returns a bit for each triangle that has a vertex outside a plane, and for each wholly outside one.
+    fn judge(&self, level: Level, plan: &Plan, triangles: &[[VertexId; 3]]) -> (Verdicts, [u16; 2]) {
+        let mut padded;
+        let triangles = match triangles.first_chunk::<LANES>() {
+            Some(whole) => whole,
+            None => {
+                padded = [[triangles[0][0]; 3]; LANES];
+                padded[..triangles.len()].copy_from_slice(triangles);
+                &padded
+            }
+        };
+        dispatch!(level, simd => {
+            let quads = self.quads();
+            let [a, b, c] = each!(at in [0, 1, 2] => {
+                gathered!(gather_quads, simd, lane => quads[triangles[lane][at].0 as usize])
+            });
+            let outside = [a[0] | b[0] | c[0], a[0] & b[0] & c[0]];
+            let verdicts = Verdicts::new(&plan.viewport, &[unpack_corners(a), unpack_corners(b), unpack_corners(c)]);
+            (verdicts, each!(at in [0, 1] => !bits((outside[at] & OUTSIDE).simd_eq(0))))
+        })
+    }
+
     #[inline(never)]
-    fn add_clipped(&mut self, level: Level, plan: &Plan, draw: u32, vertices: [VertexId; 3], outside: u32) {
+    fn add_clipped(&mut self, level: Level, plan: &Plan, draw: u32, vertices: [VertexId; 3]) {
+        let outside = vertices.iter().fold(0, |planes, id| planes | self.quads()[id.0 as usize][0]);
         if outside & NOT_FINITE != 0 {
             return;
         }
@@ -159,71 +187,54 @@ impl Mesh {
             return;
         }
         let first = self.add_vertices(level, plan, &polygon);
-        for last in 2..polygon.len() as u32 {
-            let fan = [0, last - 1, last].map(|nth| first.nth(nth, &plan.varyings));
-            let points = fan.map(|id| self.batch::<2>(id).map(|coordinate| coordinate as i32));
-            self.bin(&plan.viewport, draw, fan, points);
-        }
+        let fan = (2..polygon.len() as u32).map(|last| [0, last - 1, last].map(|nth| first.nth(nth, &plan.varyings)));
+        let fan: ArrayVec<_, LANES> = fan.collect();
+        let (verdicts, _) = self.judge(level, plan, &fan);
+        self.pixels += u64::from(verdicts.pixels);
+        set_bits(verdicts.kept.into()).for_each(|lane| self.bin(draw, fan[lane], &verdicts, lane));
     }
 
     #[inline(always)]
-    fn bin(&mut self, viewport: &Viewport, draw: u32, [a, b, c]: [VertexId; 3], points: [[i32; 2]; 3]) {
-        let [[x0, y0], [x1, y1], [x2, y2]] = points;
-        let area = i64::from(x1 - x0) * i64::from(y2 - y0) - i64::from(x2 - x0) * i64::from(y1 - y0);
-        if viewport.culls[usize::from(area > 0)] {
-            return;
-        }
-        let first_pixel = |least: i32| (least + SUBPIXELS / 2 - 1) >> SUBPIXELS.ilog2();
-        let end_pixel = |most: i32| (most + SUBPIXELS / 2) >> SUBPIXELS.ilog2();
-        let bounds = viewport.bounds.intersection(Rectangle {
-            left: first_pixel(x0.min(x1).min(x2)),
-            top: first_pixel(y0.min(y1).min(y2)),
-            right: end_pixel(x0.max(x1).max(x2)),
-            bottom: end_pixel(y0.max(y1).max(y2)),
-        });
-        if (area == 0) | bounds.is_empty() {
-            return;
-        }
-        let index = self.triangles.len() as u32;
-        self.pixels += ((bounds.right - bounds.left + 4) * (bounds.bottom - bounds.top + 4)) as u64;
-        self.triangles.push(Triangle { vertices: if area > 0 { [a, b, c] } else { [a, c, b] }, draw, bounds });
-        for band in &mut self.bands[bounds.top as usize / BAND_ROWS..(bounds.bottom as usize).div_ceil(BAND_ROWS)] {
-            band.push(index);
-        }
-    }
-
-    /// A vertex's values in the first rows of its batch.
-    #[inline(always)]
-    fn batch<const ROWS: usize>(&self, id: VertexId) -> [u32; ROWS] {
-        let rows = &self.rows[id.0 as usize / LANES..id.0 as usize / LANES + ROWS];
-        std::array::from_fn(|row| rows[row].0[id.lane()])
+    fn bin(&mut self, draw: u32, [a, b, c]: [VertexId; 3], verdicts: &Verdicts, lane: usize) {
+        let vertices = std::hint::select_unpredictable(verdicts.reversed >> lane & 1 != 0, [a, c, b], [a, b, c]);
+        let (index, bounds) = (self.triangles.len() as u32, each!(at in [0, 1] => verdicts.bounds[at].0[lane % LANES]));
+        self.triangles.push(Triangle { vertices, draw, bounds });
+        let [top, bottom] = bounds.map(|position| position as usize >> 16);
+        self.bands[top / BAND_ROWS..bottom.div_ceil(BAND_ROWS)].iter_mut().for_each(|band| band.push(index));
     }
 
     #[inline(always)]
-    pub fn corner(&self, id: VertexId) -> Corner {
-        let values = self.batch::<{ row::INVERSE_W + 1 }>(id);
-        Corner {
-            x: values[row::X] as i32,
-            y: values[row::Y] as i32,
-            depth: f32::from_bits(values[row::DEPTH]),
-            inverse_w: f32::from_bits(values[row::INVERSE_W]),
-        }
+    fn quads(&self) -> &[Quad] {
+        bytemuck::cast_slice(&self.rows)
     }
 
-    /// The rows that hold a vertex's `count` varyings, in its lane.
+    /// The vertex that `id` finds for each lane.
     #[inline(always)]
-    pub fn varyings(&self, id: VertexId, count: usize) -> &[Lanes] {
-        let first = id.0 as usize / LANES + row::VARYINGS;
-        &self.rows[first..first + count]
+    pub fn corners<S: Simd>(&self, simd: S, id: impl Fn(usize) -> VertexId) -> Corners<S> {
+        let quads = self.quads();
+        unpack_corners(gathered!(gather_quads, simd, lane => quads[id(lane).0 as usize]))
+    }
+
+    /// The varyings from `4 * group` on, in the order of [`Varyings::semantics`].
+    #[inline(always)]
+    pub fn varyings(&self, group: usize) -> VaryingGroup<'_> {
+        VaryingGroup(bytemuck::cast_slice(&self.rows[row::VARYINGS + group..]))
     }
 
     /// A vertex in clip space. Semantics that nothing reads are 1.
     pub fn vertex(&self, id: VertexId, varyings: &Varyings) -> Vertex {
         let mut vertex = [1.0; semantic::COUNT];
         let meanings = (0..4).map(|axis| semantic::POSITION + axis).chain(varyings.semantics().iter().copied());
-        for (meaning, row) in meanings.zip(&self.rows[id.0 as usize / LANES + row::CLIP_POSITION..]) {
-            vertex[usize::from(meaning)] = row.float(id.lane()) / if is_color(meaning) { COLOR_SCALE } else { 1.0 };
+        let values = self.quads()[id.0 as usize + row::CLIP_POSITION * LANES..].iter().step_by(LANES).flatten();
+        for (meaning, &word) in meanings.zip(values) {
+            vertex[usize::from(meaning)] = f32::from_bits(word) / if is_color(meaning) { COLOR_SCALE } else { 1.0 };
         }
         vertex
     }
+}
+
+#[inline(always)]
+fn unpack_corners<S: Simd>([marked_x, y, depth, inverse_w]: [Words<S>; 4]) -> Corners<S> {
+    let x = marked_x.cast_signed() >> OUTSIDE.count_ones();
+    Corners { x, y: y.bitcast(), depth: depth.bitcast(), inverse_w: inverse_w.bitcast() }
 }

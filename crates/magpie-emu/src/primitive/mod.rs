@@ -2,16 +2,18 @@
 
 mod assembler;
 mod clip;
+mod cull;
 mod geometry_shader;
 mod mesh;
 mod stage;
 mod viewport;
 
 pub use assembler::{Assembler, Topology};
+pub use cull::twice_area;
 pub use geometry_shader::GeometryShader;
-pub use mesh::{Corner, Mesh, Triangle, VertexId};
+pub use mesh::{Mesh, Triangle, VaryingGroup, VertexId};
 pub use stage::{Draw, DrawReport, Job, VertexStage};
-pub use viewport::{Rectangle, SUBPIXELS, Viewport};
+pub use viewport::{Corners, Rectangle, SUBPIXELS, Viewport};
 
 use crate::vertex::semantic;
 

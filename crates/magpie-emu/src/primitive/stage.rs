@@ -1,5 +1,6 @@
 //! Takes a draw from its arrays to its triangles.
 
+use std::array::from_fn;
 use std::sync::Arc;
 
 use super::geometry_shader::Invoker;
@@ -71,6 +72,7 @@ pub struct DrawReport {
 #[derive(Default)]
 pub struct VertexStage {
     selection: Selection,
+    assembled: Vec<[VertexId; 3]>,
     machine: Box<Machine>,
     geometry_machine: Option<Box<Machine>>,
 }
@@ -128,12 +130,10 @@ impl VertexStage {
             }
             let is_plain_list = draw.topology == Topology::List && assembler.held().is_empty();
             let (whole, rest) = if is_plain_list { ids.as_chunks() } else { (&[][..], ids) };
-            for triangle in whole {
-                job.add_triangle(plan, triangle.map(VertexId));
-            }
-            for triangle in rest.iter().filter_map(|&id| assembler.push(draw.topology, VertexId(id))) {
-                job.add_triangle(plan, triangle);
-            }
+            job.add_triangles(plan, bytemuck::cast_slice::<[u32; 3], _>(whole));
+            self.assembled.clear();
+            self.assembled.extend(rest.iter().filter_map(|&id| assembler.push(draw.topology, VertexId(id))));
+            job.add_triangles(plan, &self.assembled);
         }
         if is_continued {
             *unfinished = assembler.map(|_, id| job.mesh.vertex(id, &plan.varyings));
@@ -173,13 +173,15 @@ impl Job<'_> {
         self.draw.shade(self.level, self.memory, numbers, machine, &mut self.report.faults)
     }
 
-    #[inline(always)]
-    fn add_triangle(&mut self, plan: &Plan, triangle: [VertexId; 3]) {
-        self.mesh.add_triangle(self.level, plan, self.index, triangle);
-        if let Some(numbers) = &mut self.report.triangle_numbers {
-            numbers.resize(self.mesh.triangles.len(), self.report.triangles);
+    fn add_triangles(&mut self, plan: &Plan, triangles: &[[VertexId; 3]]) {
+        let batch_length = if self.report.triangle_numbers.is_some() { 1 } else { LANES };
+        for batch in triangles.chunks(batch_length) {
+            self.mesh.add_triangles(self.level, plan, self.index, batch);
+            if let Some(numbers) = &mut self.report.triangle_numbers {
+                numbers.resize(self.mesh.triangles.len(), self.report.triangles);
+            }
+            self.report.triangles += batch.len() as u64;
         }
-        self.report.triangles += 1;
     }
 
     fn add_emitted(&mut self, triangles: &[[Vertex; 3]]) {
@@ -189,10 +191,9 @@ impl Job<'_> {
         }
         for batch in triangles.chunks(LANES / 3) {
             let first = self.mesh.add_vertices(self.level, plan, batch.as_flattened());
-            for nth in 0..batch.len() as u32 {
-                let triangle = [0, 1, 2].map(|corner| first.nth(nth * 3 + corner, &plan.varyings));
-                self.add_triangle(plan, triangle);
-            }
+            let ids: [_; LANES / 3] =
+                from_fn(|nth| from_fn(|corner| first.nth((nth * 3 + corner) as u32, &plan.varyings)));
+            self.add_triangles(plan, &ids[..batch.len()]);
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! From here on y counts rows of memory, so that nothing later needs to know of the usual vertical flip.
 
+use fearless_simd::i16x32;
 use magpie_pica::register::*;
 
 use crate::lanes::*;
@@ -18,6 +19,15 @@ const DEPTH_SLACK: f32 = 1.0 / (1 << 17) as f32;
 /// Keeps the division by w finite.
 const LEAST_W: f32 = 1e-18;
 
+/// Sixteen vertices as the rasteriser sees them. Positions are in subpixels.
+#[derive(Clone, Copy)]
+pub struct Corners<S: Simd> {
+    pub x: Ints<S>,
+    pub y: Ints<S>,
+    pub depth: Floats<S>,
+    pub inverse_w: Floats<S>,
+}
+
 /// Pixels from `left` and `top` up to, but without, `right` and `bottom`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rectangle {
@@ -28,8 +38,7 @@ pub struct Rectangle {
 }
 
 impl Rectangle {
-    #[inline(always)]
-    pub fn intersection(self, other: Self) -> Self {
+    fn intersection(self, other: Self) -> Self {
         Self {
             left: self.left.max(other.left),
             top: self.top.max(other.top),
@@ -38,20 +47,18 @@ impl Rectangle {
         }
     }
 
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        (self.left >= self.right) | (self.top >= self.bottom)
+    fn is_empty(self) -> bool {
+        self.left >= self.right || self.top >= self.bottom
     }
 
-    /// A bit, in Z order, for each of its pixels in the 4×4 block at column `x` of row `y`.
+    /// Which `positions`, with the row in their high half, it holds. It must not be empty.
     #[inline(always)]
-    fn pixels_in_block(self, x: i32, y: i32) -> u16 {
-        const FIRST_COLUMNS: [u16; 5] = [0, 0x0505, 0x0F0F, 0x5F5F, 0xFFFF];
-        const FIRST_ROWS: [u16; 5] = [0, 0x0033, 0x00FF, 0x33FF, 0xFFFF];
-        let between = |first: &[u16; 5], start: i32, end: i32| {
-            first[end.clamp(0, 4) as usize] & !first[start.clamp(0, 4) as usize]
-        };
-        between(&FIRST_COLUMNS, self.left - x, self.right - x) & between(&FIRST_ROWS, self.top - y, self.bottom - y)
+    fn holds<S: Simd>(self, positions: Words<S>) -> Mask<S> {
+        let [first, last] = each!(at in [0, 1] => {
+            let [x, y] = [[self.left, self.top], [self.right - 1, self.bottom - 1]][at];
+            Ints::splat(positions.token(), x & 0xFFFF | y << 16).bitcast::<i16x32<S>>()
+        });
+        positions.bitcast::<i16x32<S>>().max(first).min(last).bitcast::<Words<S>>().simd_eq(positions)
     }
 
     /// From window coordinates to rows of memory.
@@ -127,7 +134,7 @@ impl Viewport {
             has_user_plane: registers.flag(fragop_clip::ENABLE),
             culls: if target.is_flipped { [culls_front, culls_back] } else { [culls_back, culls_front] },
             bounds: if scissor_mode == 3 { bounds.intersection(scissor) } else { bounds },
-            hole: (scissor_mode == 1).then_some(scissor),
+            hole: (scissor_mode == 1 && !scissor.is_empty()).then_some(scissor),
         }
     }
 
@@ -136,27 +143,49 @@ impl Viewport {
         &self.planes[..7 + usize::from(self.has_user_plane)]
     }
 
-    /// Whether a triangle whose drawable pixels lie in `part` may cover others in the same 4×4 blocks.
+    /// Whether triangles whose drawable pixels lie within these sides may cover others in the same 4×4 blocks.
     #[inline(always)]
-    pub fn cuts(&self, part: Rectangle) -> bool {
-        let stops_at = |own: i32, limit: i32| (own == limit) & (limit & 3 != 0);
+    pub fn cuts(&self, sides: [u16; 4]) -> bool {
         let Rectangle { left, top, right, bottom } = self.bounds;
-        self.hole.is_some()
-            | stops_at(part.left, left)
-            | stops_at(part.top, top)
-            | stops_at(part.right, right)
-            | stops_at(part.bottom, bottom)
+        let stops = each!(at => {
+            let limit = [left, top, right, bottom][at];
+            (i32::from(sides[at]) == limit) & (limit & 3 != 0)
+        });
+        self.hole.is_some() | stops[0] | stops[1] | stops[2] | stops[3]
     }
 
-    /// A bit for each pixel that may be drawn in the 4×4 block at column `x` of row `y`.
+    /// Whether [`Self::cuts`] can be true of any triangle.
     #[inline(always)]
-    pub fn drawable_pixels(&self, x: i32, y: i32) -> u16 {
-        self.bounds.pixels_in_block(x, y) & !self.hole.map_or(0, |hole| hole.pixels_in_block(x, y))
+    pub fn may_cut(&self) -> bool {
+        let Rectangle { left, top, right, bottom } = self.bounds;
+        self.hole.is_some() || (left | top | right | bottom) & 3 != 0
     }
 
-    /// Positions as x and y in subpixels, depth, and 1/w.
+    /// A bit for each of these pixels that may be drawn, given that some pixel may.
     #[inline(always)]
-    pub fn project<S: Simd>(&self, position: [Floats<S>; 4]) -> [Lanes; 4] {
+    pub fn drawable<S: Simd>(&self, positions: Words<S>) -> u16 {
+        let in_hole = if let Some(hole) = self.hole { bits(hole.holds(positions)) } else { 0 };
+        bits(self.bounds.holds(positions)) & !in_hole
+    }
+
+    /// A bit for each plane that a finite position is outside.
+    #[inline(always)]
+    pub fn outside<S: Simd>(&self, position: [Floats<S>; 4]) -> Words<S> {
+        let mut outside = Words::splat(position[0].token(), 0);
+        // The terms that the fixed planes leave out are zero.
+        each!(index in [0, 1, 2, 3, 4, 5, 6] => {
+            let (Plane { normal, least }, axis) = (&self.planes[index], [2, 2, 2, 0, 0, 1, 1][index]);
+            let is_inside = (position[axis] * normal[axis] + position[3] * normal[3]).simd_ge(*least);
+            outside |= (!is_inside).to_vector().cast_unsigned() & 1u32 << index;
+        });
+        if self.has_user_plane {
+            outside |= (!self.planes[7].distance(position).simd_ge(0.0)).to_vector().cast_unsigned() & 1u32 << 7;
+        }
+        outside
+    }
+
+    #[inline(always)]
+    pub fn project<S: Simd>(&self, position: [Floats<S>; 4]) -> Corners<S> {
         let inverse_w = position[3].recip();
         let [x, y] = each!(axis in [0, 1] => {
             let pixel = position[axis] * inverse_w * self.half_size[axis] + self.centre[axis];
@@ -166,8 +195,7 @@ impl Viewport {
             Some(height) => -y + height,
             None => y,
         };
-        let depth = position[2] * inverse_w * self.depth_scale + self.depth_offset;
-        [Lanes::of(x), Lanes::of(y), Lanes::of(depth), Lanes::of(inverse_w)]
+        Corners { x, y, depth: position[2] * inverse_w * self.depth_scale + self.depth_offset, inverse_w }
     }
 }
 

@@ -1,6 +1,6 @@
-//! A strip of the render buffers, unpacked to one word a pixel whatever their formats.
+//! A strip of the render buffers, at one word a pixel whatever their formats.
 
-use crate::lanes::Lanes;
+use crate::lanes::*;
 use crate::timing::BandMeter;
 
 /// The height of a band: a whole number of 32×32 blocks, and few enough rows to stay in the cache.
@@ -11,6 +11,7 @@ pub struct Band<'a> {
     /// The band's place from the top of the target.
     pub index: usize,
     pub width: usize,
+    pub is_flipped: bool,
     /// Red is the top byte, and alpha the lowest.
     pub color: &'a mut [Lanes],
     /// Stencil is the top byte, above the depth.
@@ -25,10 +26,33 @@ impl Band<'_> {
         (self.index * BAND_ROWS) as i32
     }
 
-    /// The block that holds column `x` of the target's row `y`.
+    /// The blocks in a row of tiles.
     #[inline(always)]
-    pub fn block(&self, x: i32, y: i32) -> usize {
-        let (x, y) = (x as usize, y as usize % BAND_ROWS);
-        y / 8 * (self.width / 2) + (y & 4) / 2 + x / 8 * 4 + (x & 4) / 4
+    pub fn tile_row_blocks(&self) -> u32 {
+        self.width as u32 / 2
+    }
+
+    /// What the block that holds row `y` of the band adds to a block's index.
+    #[inline(always)]
+    pub fn row_of_block<S: Simd>(&self, y: Ints<S>) -> Ints<S> {
+        (y >> 3) * self.tile_row_blocks().cast_signed() + (y >> 1 & 2)
+    }
+
+    /// What the next block down adds.
+    #[inline(always)]
+    pub fn next_row(row: u32, tile_row_blocks: u32) -> u32 {
+        (row ^ 2) + (row >> 1 & 1) * tile_row_blocks
+    }
+
+    /// What the block that holds column `x` adds.
+    #[inline(always)]
+    pub fn column_of_block<S: Simd>(x: Ints<S>) -> Ints<S> {
+        x >> 3 << 2 | x >> 2 & 1
+    }
+
+    /// What the next block to the right adds.
+    #[inline(always)]
+    pub fn next_column(column: u32) -> u32 {
+        (column + 3) & !2
     }
 }

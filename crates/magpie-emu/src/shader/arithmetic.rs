@@ -37,6 +37,7 @@ pub fn is_subnormal(value: f32) -> bool {
 }
 
 /// Watches each lane for a value that is NaN, or so small that a subnormal term could show in it.
+#[derive(Clone, Copy)]
 pub struct Extremes<S: Simd> {
     /// Sizes without their sign bit. The least has one taken off, which turns zero into the greatest.
     least: Words<S>,

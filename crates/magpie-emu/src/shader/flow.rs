@@ -86,6 +86,13 @@ impl Flow {
         }
     }
 
+    /// The nearest word ahead at which a call, a branch or a loop ends.
+    #[inline(always)]
+    pub fn next_end(&mut self) -> u16 {
+        let ends = [self.calls.top().copied(), self.branches.top().copied(), self.loops.top().map(|it| it.body)];
+        ends.into_iter().flatten().map(|scope| scope.end).filter(|&end| end > self.at).min().unwrap_or(u16::MAX)
+    }
+
     /// Runs a flow instruction whose condition is `holds`.
     pub fn branch(&mut self, instruction: Instruction, holds: bool, shader: &Shader) -> Result<(), Fault> {
         let (next, target) = (self.at + 1, instruction.target());

@@ -1,10 +1,10 @@
 //! The interpreter.
 
-use magpie_pica::shader::Opcode;
+use magpie_pica::shader::{FLOAT_UNIFORMS, Opcode};
 
 use super::arithmetic::Extremes;
 use super::flow::{self, Flow, Group};
-use super::program::{Operation, spread};
+use super::program::{Operation, space_out};
 use super::register_file::RegisterFile;
 use super::unit::{Shader, Stage};
 use crate::fault::{Fault, Faults, Site};
@@ -36,7 +36,7 @@ pub enum Stop {
 /// Sixteen invocations of a shader.
 #[derive(Default)]
 pub struct Machine {
-    file: RegisterFile,
+    file: Box<RegisterFile>,
     emit: Emit,
     waiting: Vec<Group>,
     /// For each output register, the lanes that have written each component, in 16 bits each.
@@ -60,16 +60,22 @@ impl Machine {
     /// `mapped` has, for each output register, a bit for each component that must be written exactly once.
     pub fn begin_draw(&mut self, shader: &Shader, mapped: [u8; 16]) {
         self.file.reset(shader);
-        self.mapped = mapped.map(|components| spread(components) * u64::from(u16::MAX));
+        self.file.copy_uniforms(&shader.program);
+        self.mapped = mapped.map(|components| space_out(components) * u64::from(u16::MAX));
         self.unset = [self.mapped; 2];
         // A geometry shader's registers last from one invocation to the next, so it cannot be run again.
-        self.is_exact = shader.has_subnormals || shader.stage == Stage::Geometry;
+        self.is_exact = shader.uniforms.has_subnormals() || shader.stage == Stage::Geometry;
         (self.emit, self.steps, self.instructions, self.met_extremes) = Default::default();
     }
 
     #[inline(always)]
     pub fn input(&mut self, register: usize) -> &mut [Lanes; 4] {
         &mut self.file.inputs()[register % 16]
+    }
+
+    /// A geometry shader may be given vertices in these, which last until its draw ends.
+    pub fn uniforms_mut(&mut self) -> &mut [[f32; 4]] {
+        &mut self.file.uniforms[..FLOAT_UNIFORMS]
     }
 
     #[inline(always)]
@@ -86,7 +92,7 @@ impl Machine {
     pub fn start(&mut self, level: Level, shader: &Shader, count: usize, faults: &mut Faults) -> Stop {
         let before = (self.steps, self.instructions, faults.0.len());
         if shader.stage == Stage::Geometry {
-            self.file.forget_uniforms();
+            self.file.copy_uniforms(&shader.program);
         }
         self.lanes = u16::MAX >> (LANES - count);
         self.written = [0; 16];
@@ -144,7 +150,6 @@ impl Machine {
                 note(if steps < MAX_DRAW_STEPS { Fault::EndlessShader } else { Fault::TooMuchWork });
                 break Some(Stop::Abandoned);
             }
-            steps += 1;
             let is_mova = operation.opcode == Opcode::Mova;
             if std::mem::replace(&mut group.after_mova, is_mova) & is_mova {
                 note(Fault::ConsecutiveMova);
@@ -152,14 +157,24 @@ impl Machine {
             if operation.reads_two_inputs {
                 note(Fault::TwoInputs);
             }
-            if operation.computes {
-                self.file.compute::<S, IS_EXACT>(simd, operation, shader, (&group, lanes == self.lanes), &mut extremes);
-                if operation.output_writes != 0 && self.writes_twice(operation, lanes) {
-                    note(Fault::OutputWrittenTwice);
+            if operation.run_length > 0 {
+                let ahead = next_group.min(group.flow.next_end()).saturating_sub(word).max(1);
+                let length = u64::from(operation.run_length.min(ahead)).min(self.step_limit - steps) as u16;
+                let run = &operations[usize::from(word)..][..length.into()];
+                self.file.compute_all::<S, IS_EXACT>(simd, run, (&group, lanes == self.lanes), &mut extremes);
+                for (word, operation) in (word..).zip(run).filter(|(_, operation)| operation.output_writes != 0) {
+                    if self.writes_twice(operation, lanes) {
+                        faults.note(Fault::OutputWrittenTwice, Some(Site { stage: shader.stage, word }));
+                    }
                 }
+                group.after_mova = run.last().is_some_and(|last| last.opcode == Opcode::Mova);
+                (group.flow.at, steps) = (word + length - 1, steps + u64::from(length));
                 group.flow.advance();
-            } else if let Some(stop) = self.control(operation, shader, &mut group, faults) {
-                break stop;
+            } else {
+                steps += 1;
+                if let Some(stop) = self.control(operation, shader, &mut group, faults) {
+                    break stop;
+                }
             }
             if group.flow.at >= next_group {
                 self.waiting.push(group);
@@ -239,7 +254,7 @@ impl Machine {
 
     /// What `lanes` have not written of the `wanted` output components.
     fn unwritten(&self, wanted: &[u64; 16], lanes: u16) -> [u64; 16] {
-        std::array::from_fn(|output| wanted[output] & !self.written[output] & (spread(0b1111) * u64::from(lanes)))
+        std::array::from_fn(|output| wanted[output] & !self.written[output] & (space_out(0b1111) * u64::from(lanes)))
     }
 }
 

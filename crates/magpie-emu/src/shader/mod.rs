@@ -5,6 +5,7 @@ mod flow;
 mod machine;
 mod program;
 mod register_file;
+mod uniforms;
 mod unit;
 
 pub use machine::{Machine, Stop};

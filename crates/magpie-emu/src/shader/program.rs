@@ -2,10 +2,16 @@
 
 use magpie_pica::shader::{DESCRIPTORS, Descriptor, Instruction, Opcode, Relative, Source};
 
+use crate::lanes::Lanes;
+
 /// The interpreter's registers are the inputs, the temporaries and then the outputs, 16 of each.
 pub const FIRST_TEMPORARY: u8 = 16;
 pub const FIRST_OUTPUT: u8 = 32;
 pub const REGISTERS: usize = 48;
+/// Then come a spare one for each operand and one for a result, and copies of the uniforms.
+pub const FIRST_SPARE: usize = REGISTERS;
+pub const SPARE_RESULT: usize = FIRST_SPARE + 3;
+pub const FIRST_COPY: usize = SPARE_RESULT + 1;
 /// The source number of `c0`.
 const FIRST_UNIFORM: u8 = 32;
 
@@ -41,6 +47,15 @@ impl Operand {
         Self { origin, index, swizzle: descriptor.swizzle(nth), negated: descriptor.negates(nth) }
     }
 
+    /// The register that has its values before any offset or sign.
+    pub fn home(&self) -> usize {
+        usize::from(self.index) + if self.origin == Origin::Register { 0 } else { FIRST_COPY }
+    }
+
+    fn needs_spare(&self) -> bool {
+        self.negated || !matches!(self.origin, Origin::Register | Origin::Uniform)
+    }
+
     pub fn register(&self) -> Option<u8> {
         (self.origin == Origin::Register).then_some(self.index)
     }
@@ -52,15 +67,18 @@ pub struct Operation {
     pub opcode: Opcode,
     pub instruction: Instruction,
     pub operands: [Operand; 3],
+    /// For each component of each operand, where its vector is among the registers, in bytes.
+    pub reads: [[u16; 4]; 3],
     pub destination: u8,
     /// Bit n is set if component n is written.
     pub writes: u8,
     /// For an output, those bits 16 apart.
     pub output_writes: u64,
-    /// Whether it has operands, and so no say in what runs next.
-    pub computes: bool,
-    /// A bit for each operand that is negated or is no plain register.
-    pub indirect_operands: u8,
+    /// How many instructions from this one on have operands, and so no say in what runs next. Only the first of them
+    /// can read two inputs, or be a MOVA after another.
+    pub run_length: u16,
+    /// A bit for each operand that is negated or offset, and is read from its spare register.
+    pub spare_operands: u8,
     /// Whether writing one component could change an operand of the next.
     pub overwrites_operand: bool,
     pub reads_two_inputs: bool,
@@ -83,14 +101,15 @@ impl Operation {
             opcode,
             instruction,
             operands,
+            reads: std::array::from_fn(|nth| {
+                let register = if operands[nth].needs_spare() { FIRST_SPARE + nth } else { operands[nth].home() };
+                operands[nth].swizzle.map(|at| ((register * 4 + usize::from(at)) * size_of::<Lanes>()) as u16)
+            }),
             destination,
             writes,
-            output_writes: if destination >= FIRST_OUTPUT && opcode != Opcode::Mova { spread(writes) } else { 0 },
-            computes: !used.is_empty(),
-            indirect_operands: (0..)
-                .zip(used)
-                .map(|(nth, it)| u8::from(it.negated || it.register().is_none()) << nth)
-                .sum(),
+            output_writes: if destination >= FIRST_OUTPUT && opcode != Opcode::Mova { space_out(writes) } else { 0 },
+            run_length: (!used.is_empty()).into(),
+            spare_operands: (0..).zip(used).map(|(nth, operand)| u8::from(operand.needs_spare()) << nth).sum(),
             overwrites_operand: used.iter().any(|operand| {
                 operand.register() == Some(destination) && (0..).zip(operand.swizzle).any(is_overwritten)
             }),
@@ -100,7 +119,7 @@ impl Operation {
 }
 
 /// Four bits, 16 apart, so that a product with a set of lanes has a bit for each component of each lane.
-pub fn spread(components: u8) -> u64 {
+pub fn space_out(components: u8) -> u64 {
     (u64::from(components) * 0x2000_4000_8001) & 0x0001_0001_0001_0001
 }
 
@@ -110,6 +129,8 @@ pub struct Program {
     pub operations: Vec<Operation>,
     /// A bit for each input and temporary that some instruction reads.
     pub registers_read: u64,
+    /// The uniforms that some instruction reads with no offset.
+    pub uniforms_read: Vec<u8>,
     /// Kept so that a finding can show its instruction.
     pub descriptors: Vec<u32>,
 }
@@ -117,13 +138,20 @@ pub struct Program {
 impl Program {
     pub fn new(code: &[u32], descriptors: &[u32; DESCRIPTORS]) -> Self {
         let length = code.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
-        let operations: Vec<_> =
+        let mut operations: Vec<_> =
             code[..length].iter().map(|&word| Operation::new(Instruction(word), descriptors)).collect();
-        let registers_read = operations
-            .iter()
-            .flat_map(|operation| &operation.operands[..operation.opcode.source_count()])
-            .filter_map(Operand::register)
-            .fold(0, |set, register| set | 1 << register);
-        Self { operations, registers_read, descriptors: descriptors.into() }
+        for at in (1..length).rev() {
+            let (before, next) = (operations[at - 1], operations[at]);
+            let is_mistake = next.reads_two_inputs || [before.opcode, next.opcode] == [Opcode::Mova; 2];
+            operations[at - 1].run_length += if before.run_length == 0 || is_mistake { 0 } else { next.run_length };
+        }
+        let read = |origin: Origin| {
+            let operands =
+                operations.iter().flat_map(|operation| &operation.operands[..operation.opcode.source_count()]);
+            operands.filter(|operand| operand.origin == origin).fold(0u128, |set, operand| set | 1 << operand.index)
+        };
+        let (registers_read, uniforms) = (read(Origin::Register) as u64, read(Origin::Uniform));
+        let uniforms_read = (0..128).filter(|index| uniforms >> index & 1 != 0).collect();
+        Self { operations, registers_read, uniforms_read, descriptors: descriptors.into() }
     }
 }

@@ -1,37 +1,29 @@
 //! The registers of 16 invocations, and the instructions that compute in them.
 
-use fearless_simd::f32x4;
+use bytemuck::Zeroable;
 use magpie_pica::shader::Opcode;
 
 use super::arithmetic::{self, Extremes, flushed, multiply, one_if};
 use super::flow::Group;
-use super::program::{FIRST_OUTPUT, FIRST_TEMPORARY, Operand, Operation, Origin, REGISTERS};
+use super::program::*;
+use super::uniforms::{UniformValues, Uniforms};
 use super::unit::Shader;
 use crate::lanes::*;
 
-/// After the shader's registers come one for each operand and one for a result, and then copies of the uniforms.
-const FIRST_SPARE: usize = REGISTERS;
-const SPARE_RESULT: usize = FIRST_SPARE + 3;
-const FIRST_UNIFORM: usize = SPARE_RESULT + 1;
+/// So many registers that no offset of 16 bits can miss them.
+const ROOM: usize = (1 << u16::BITS) / size_of::<[Lanes; 4]>() + 1;
 
+#[derive(Zeroable)]
 pub struct RegisterFile {
-    registers: [[Lanes; 4]; FIRST_UNIFORM + 128],
-    /// For each uniform, whether its copy is current.
-    is_copied: [bool; 128],
+    registers: [[Lanes; 4]; ROOM],
+    pub uniforms: UniformValues,
+    /// What the copies among the registers hold.
+    copied: [Quad; 128],
     addresses: [Lanes; 2],
+    /// Whether every lane has the same address, as neighbouring vertices often do.
+    is_address_shared: [bool; 2],
     /// `cmp.x` and `cmp.y`, as a bit for each lane.
     pub comparisons: [u16; 2],
-}
-
-impl Default for RegisterFile {
-    fn default() -> Self {
-        Self {
-            registers: [Default::default(); _],
-            is_copied: [false; _],
-            addresses: Default::default(),
-            comparisons: [0; 2],
-        }
-    }
 }
 
 impl RegisterFile {
@@ -40,12 +32,18 @@ impl RegisterFile {
         for register in set_bits(shader.program.registers_read | u64::from(shader.outputs) << FIRST_OUTPUT) {
             self.registers[register] = Default::default();
         }
-        (self.addresses, self.comparisons) = Default::default();
-        self.forget_uniforms();
+        (self.addresses, self.comparisons, self.is_address_shared) = Default::default();
+        shader.uniforms.copy_to(&mut self.uniforms);
     }
 
-    pub fn forget_uniforms(&mut self) {
-        self.is_copied.fill(false);
+    /// Brings the copies of the uniforms that `program` reads up to date.
+    pub fn copy_uniforms(&mut self, program: &Program) {
+        for index in program.uniforms_read.iter().map(|&index| usize::from(index % 128)) {
+            let bits = self.uniforms[index].map(f32::to_bits);
+            if std::mem::replace(&mut self.copied[index], bits) != bits {
+                self.registers[FIRST_COPY + index] = bits.map(|bits| Lanes([bits; LANES]));
+            }
+        }
     }
 
     #[inline(always)]
@@ -71,26 +69,45 @@ impl RegisterFile {
         }
     }
 
-    /// Runs an instruction that has operands, in the lanes of `group`. If that is `whole`, the others do not matter.
+    /// Runs instructions that have operands, in the lanes of `group`. If that is `whole`, the others do not matter.
     #[inline(always)]
-    pub fn compute<S: Simd, const IS_EXACT: bool>(
+    pub fn compute_all<S: Simd, const IS_EXACT: bool>(
+        &mut self,
+        simd: S,
+        operations: &[Operation],
+        group: (&Group, bool),
+        extremes: &mut Extremes<S>,
+    ) {
+        // In a function of its own, the loop keeps the extremes in the CPU's registers.
+        *extremes = apart(
+            simd,
+            #[inline(always)]
+            || {
+                let (mut extremes, group) = (*extremes, group);
+                for operation in operations {
+                    self.compute::<S, IS_EXACT>(simd, operation, group, &mut extremes);
+                }
+                extremes
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn compute<S: Simd, const IS_EXACT: bool>(
         &mut self,
         simd: S,
         operation: &Operation,
-        shader: &Shader,
         (group, is_whole): (&Group, bool),
         extremes: &mut Extremes<S>,
     ) {
-        let mut sources = each!(nth in [0, 1, 2] => usize::from(operation.operands[nth].index));
-        for nth in set_bits(operation.indirect_operands.into()) {
-            sources[nth % 3] =
-                self.prepare(simd, &operation.operands[nth % 3], FIRST_SPARE + nth, shader, group.flow.counter);
+        for nth in set_bits(operation.spare_operands.into()).map(|nth| nth.min(2)) {
+            self.prepare(simd, &operation.operands[nth], FIRST_SPARE + nth, group.flow.counter);
         }
         let is_direct = is_whole && !operation.overwrites_operand;
         let target = if is_direct { usize::from(operation.destination) } else { SPARE_RESULT };
         macro_rules! read {
             ($nth:literal, $at:expr) => {
-                self.registers[sources[$nth]][usize::from(operation.operands[$nth].swizzle[$at] % 4)].floats(simd)
+                self.read(simd, operation.reads[$nth][$at])
             };
         }
         macro_rules! product {
@@ -147,7 +164,8 @@ impl RegisterFile {
                 let active = Mask::from_bitmask(simd, group.lanes.into());
                 each!(at in [0, 1] => if operation.writes >> at & 1 != 0 {
                     let old = self.addresses[at].words(simd);
-                    self.addresses[at] = Lanes::of(active.select(arithmetic::address(read!(0, at)), old));
+                    let new = active.select(arithmetic::address(read!(0, at)), old);
+                    (self.addresses[at], self.is_address_shared[at]) = (Lanes::of(new), new.simd_eq(new[0]).all_true());
                 });
                 return;
             }
@@ -164,42 +182,33 @@ impl RegisterFile {
         }
     }
 
-    /// Returns a register that holds an operand which is no plain register, before its swizzle.
     #[inline(always)]
-    fn prepare<S: Simd>(&mut self, simd: S, operand: &Operand, spare: usize, shader: &Shader, counter: u8) -> usize {
-        let uniform = |offset: u8| usize::from(operand.index.wrapping_add(offset) % 128);
-        let register = match operand.origin {
-            Origin::Register => operand.index.into(),
-            Origin::Uniform => self.copy_uniform(shader, uniform(0)),
-            Origin::Counted => self.copy_uniform(shader, uniform(if counter < 128 { counter } else { 0 })),
-            Origin::Addressed(axis) => {
-                let offsets = &self.addresses[usize::from(axis % 2)].0;
-                let quarters = each!(quarter => {
-                    let [a, b, c, d] = each!(at => f32x4::load_array_ref(simd, &shader.uniforms[uniform(offsets[quarter * 4 + at] as u8)]));
-                    let ((xy_even, zw_even), (xy_odd, zw_odd)) = (a.interleave(c), b.interleave(d));
-                    let ((x, y), (z, w)) = (xy_even.interleave(xy_odd), zw_even.interleave(zw_odd));
-                    [x, y, z, w]
-                });
-                self.registers[spare] = each!(at => {
-                    let [a, b, c, d] = each!(quarter => quarters[quarter][at]);
-                    Lanes::of(a.combine(b).combine(c.combine(d)))
-                });
-                spare
-            }
-        };
-        if !operand.negated {
-            return register;
-        }
-        self.registers[spare] = each!(at => Lanes::of(-self.registers[register][at].floats(simd)));
-        spare
+    fn read<S: Simd>(&self, simd: S, offset: u16) -> Floats<S> {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.registers);
+        bytemuck::pod_read_unaligned::<Lanes>(&bytes[usize::from(offset)..][..size_of::<Lanes>()]).floats(simd)
     }
 
+    /// Puts an operand that is negated or offset in a spare register, before its swizzle.
     #[inline(always)]
-    fn copy_uniform(&mut self, shader: &Shader, index: usize) -> usize {
-        if !std::mem::replace(&mut self.is_copied[index], true) {
-            self.registers[FIRST_UNIFORM + index] = each!(at => Lanes::filled(shader.uniforms[index][at]));
+    fn prepare<S: Simd>(&mut self, simd: S, operand: &Operand, spare: usize, counter: u8) {
+        let uniform = |offset: u32| &self.uniforms[(usize::from(operand.index) + usize::from(offset as u8)) % 128];
+        let values = match operand.origin {
+            Origin::Register | Origin::Uniform => each!(at => self.registers[operand.home()][at].floats(simd)),
+            Origin::Counted => splat_each(simd, uniform(if counter < 128 { counter.into() } else { 0 })),
+            Origin::Addressed(axis) => {
+                let offsets = &self.addresses[usize::from(axis % 2)].0;
+                if self.is_address_shared[usize::from(axis % 2)] {
+                    splat_each(simd, uniform(offsets[0]))
+                } else {
+                    let bits = gathered!(gather_quads, simd, lane => bytemuck::cast(*uniform(offsets[lane])));
+                    each!(at => bits[at].bitcast())
+                }
+            }
+        };
+        self.registers[spare] = each!(at => Lanes::of(values[at]));
+        if operand.negated {
+            self.registers[spare] = each!(at => Lanes::of(-values[at]));
         }
-        FIRST_UNIFORM + index
     }
 
     #[inline(always)]
@@ -208,12 +217,15 @@ impl RegisterFile {
     }
 }
 
-/// The place of each bit that is set, from the lowest.
 #[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = std::num::NonZero::new(bits)?.trailing_zeros();
-        bits &= bits - 1;
-        Some(place as usize)
-    })
+fn splat_each<S: Simd>(simd: S, vector: &[f32; 4]) -> [Floats<S>; 4] {
+    each!(at => Floats::splat(simd, vector[at]))
+}
+
+impl Default for Box<RegisterFile> {
+    fn default() -> Self {
+        let mut file: Self = bytemuck::zeroed_box();
+        file.uniforms = Uniforms::default().values();
+        file
+    }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use magpie_pica::register::*;
 use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
 
-use super::arithmetic::is_subnormal;
 use super::program::Program;
+use super::uniforms::{UniformValues, Uniforms};
 use crate::registers::Registers;
 
 /// Which shader a unit runs. The value is the instance of its registers.
@@ -15,9 +15,6 @@ pub enum Stage {
     Vertex = 0,
     Geometry = 1,
 }
-
-/// A relative read wraps at 128, and past the real uniforms it gives ones (measured: citra-emu/citra pull 6910).
-pub type Uniforms = [[f32; 4]; 128];
 
 /// What a unit has been sent.
 #[derive(Clone, Default)]
@@ -33,22 +30,22 @@ pub struct ShaderUnit {
     pub uploads: Uploads,
     code: Vec<u32>,
     descriptors: [u32; DESCRIPTORS],
-    uniforms: Arc<Uniforms>,
-    /// A bit for each uniform that has a subnormal component.
-    subnormal_uniforms: u128,
+    values: UniformValues,
+    /// The same, as draws keep them.
+    uniforms: Uniforms,
     /// The decoded code, until a word of it changes.
     program: Option<Arc<Program>>,
 }
 
 impl Default for ShaderUnit {
     fn default() -> Self {
-        let uniforms = std::array::from_fn(|index| [if index < FLOAT_UNIFORMS { 0.0 } else { 1.0 }; 4]);
+        let uniforms = Uniforms::default();
         Self {
             uploads: Uploads::default(),
             code: Vec::new(),
             descriptors: [0; DESCRIPTORS],
-            uniforms: Arc::new(uniforms),
-            subnormal_uniforms: 0,
+            values: uniforms.values(),
+            uniforms,
             program: None,
         }
     }
@@ -65,7 +62,7 @@ impl ShaderUnit {
     }
 
     pub fn uniforms(&self) -> &[[f32; 4]] {
-        &self.uniforms[..FLOAT_UNIFORMS]
+        &self.values[..FLOAT_UNIFORMS]
     }
 
     pub fn set_code(&mut self, index: usize, word: u32) {
@@ -89,10 +86,9 @@ impl ShaderUnit {
     }
 
     pub fn set_uniform(&mut self, index: usize, value: [f32; 4]) {
-        if index < FLOAT_UNIFORMS && self.uniforms[index].map(f32::to_bits) != value.map(f32::to_bits) {
-            Arc::make_mut(&mut self.uniforms)[index] = value;
-            self.subnormal_uniforms &= !(1 << index);
-            self.subnormal_uniforms |= u128::from(value.into_iter().any(is_subnormal)) << index;
+        if index < FLOAT_UNIFORMS && self.values[index].map(f32::to_bits) != value.map(f32::to_bits) {
+            self.values[index] = value;
+            self.uniforms.set(index, value);
         }
     }
 
@@ -105,7 +101,6 @@ impl ShaderUnit {
             stage,
             program: program.clone(),
             uniforms: self.uniforms.clone(),
-            has_subnormals: self.subnormal_uniforms != 0,
             integers: std::array::from_fn(|index| registers.word(integers[index]).to_le_bytes()),
             booleans: own.get(sh_booluniform::BITS) as u16,
             entry: own.get(sh_entrypoint::WORD) as u16 % CODE_WORDS as u16,
@@ -122,8 +117,7 @@ impl ShaderUnit {
 pub struct Shader {
     pub stage: Stage,
     pub program: Arc<Program>,
-    pub uniforms: Arc<Uniforms>,
-    pub has_subnormals: bool,
+    pub uniforms: Uniforms,
     pub integers: [[u8; 4]; 4],
     pub booleans: u16,
     pub entry: u16,

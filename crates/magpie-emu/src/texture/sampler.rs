@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use fearless_simd::u16x32;
 use magpie_pica::register::*;
 
 use super::description::Wrap;
+use super::pairs::{self, exchange};
 use super::projection::Projection;
 use super::{Image, Mode};
 use crate::color;
-use crate::fragment::{Column, Interpolated, Span};
+use crate::column::{Column, Span};
+use crate::fragment::Interpolated;
 use crate::lanes::*;
 use crate::registers::Registers;
 use crate::vertex::semantic;
@@ -41,11 +42,22 @@ pub struct SamplerRoom {
     depths: Column,
     /// The mip level, before it is limited to those that exist.
     details: Column,
-    indices: Column,
-    /// How far the sample is past its first texel in s and in t, in 256ths and [`color::doubled`].
-    fractions: [Column; 2],
+    samples: Samples,
+    /// For each sample, if they differ: the size of its level against the first's, and that level's last row.
+    scales: Column,
+    last_rows: Column,
     /// The share of the second mip level.
     shares: Column,
+    second_level: Column,
+}
+
+/// Where samples fall.
+#[derive(Default)]
+struct Samples {
+    /// The first of their two pairs.
+    indices: Column,
+    /// How far they are past it in 256ths: along s in the lowest byte, and along t in the next.
+    fractions: Column,
 }
 
 impl Sampler {
@@ -90,45 +102,21 @@ impl Sampler {
                 room.details[at] = Lanes::of(self.detail(slopes));
             });
         }
-        let has_second_level = self.sample_level(level, span, values, room, 0.0, texels);
+        if !self.needs_slopes() && !self.mode.is_cube() {
+            dispatch!(level, simd => self.locate::<_, false>(simd, span, values, room));
+            return self.fetch(level, span, &room.samples, &room.depths, texels);
+        }
+        let has_second_level = self.locate_in_level(level, span, values, room, 0.0);
+        self.fetch(level, span, &room.samples, &room.depths, texels);
         if has_second_level {
-            let mut second_level = Column::default();
-            self.sample_level(level, span, values, room, 1.0, &mut second_level);
+            self.locate_in_level(level, span, values, room, 1.0);
+            self.fetch(level, span, &room.samples, &room.depths, &mut room.second_level);
             dispatch!(level, simd => for at in span.vectors() {
-                let [near, far] = [color::widen(texels[at].words(simd)), color::widen(second_level[at].words(simd))];
+                let [near, far] = each!(nth in [0, 1] => color::widen([&texels[at], &room.second_level[at]][nth].words(simd)));
                 let share = color::doubled(room.shares[at].words(simd));
                 texels[at] = Lanes::of(color::narrow(each!(half in [0, 1] => (near[half] << 8) + (far[half] - near[half]) * share + 128)));
             });
         }
-    }
-
-    /// Samples the nearer mip level or, with a `step` of one, the next. Says whether that one has any share.
-    fn sample_level(
-        &self,
-        level: Level,
-        span: Span,
-        values: &Interpolated,
-        room: &mut SamplerRoom,
-        step: f32,
-        texels: &mut Column,
-    ) -> bool {
-        let has_second_level = if self.needs_slopes() || self.mode.is_cube() {
-            dispatch!(level, simd => self.locate::<_, true>(simd, span, values, room, step))
-        } else {
-            dispatch!(level, simd => self.locate::<_, false>(simd, span, values, room, step))
-        };
-        if self.shadow_bias.is_some() {
-            dispatch!(level, simd => self.filter::<_, true>(simd, span, room, texels));
-        } else if self.magnifies_smoothly || self.minifies_smoothly {
-            dispatch!(level, simd => self.filter::<_, false>(simd, span, room, texels));
-        } else {
-            let (image, length) = (self.image.texels(), span.vectors().len() * LANES);
-            let nearest = &image[self.image.stride()..];
-            for (texel, &index) in texels.words_mut().iter_mut().zip(&room.indices.words()[..length]) {
-                *texel = nearest[index as usize];
-            }
-        }
-        has_second_level
     }
 
     /// log₂ of the longest step in texels (assumed).
@@ -167,8 +155,50 @@ impl Sampler {
         }
     }
 
-    /// Finds each sample's place in the image: the first texel of its row at greater t. Says whether a second level
-    /// has any share. `IS_LAYERED` is false if every sample takes the same filter, level and face.
+    /// Locates samples in the nearer mip level or, with a `step` of one, the next. Says whether that has any share.
+    fn locate_in_level(
+        &self,
+        level: Level,
+        span: Span,
+        values: &Interpolated,
+        room: &mut SamplerRoom,
+        step: f32,
+    ) -> bool {
+        let has_second_level = dispatch!(level, simd => self.choose_levels(simd, span, room, step));
+        dispatch!(level, simd => self.locate::<_, true>(simd, span, values, room));
+        has_second_level
+    }
+
+    #[inline(always)]
+    fn choose_levels<S: Simd>(&self, simd: S, span: Span, room: &mut SamplerRoom, step: f32) -> bool {
+        let (description, [least, most]) = (&self.image.description, self.level_range);
+        let (height, rounding) = (description.height as f32, if self.blends_levels { step } else { 0.499 });
+        if !self.needs_slopes() {
+            room.details.fill(span, 0);
+        }
+        let mut any_share = Words::splat(simd, 0);
+        for at in span.vectors() {
+            let exact = clamp(room.details[at].floats(simd), least, most);
+            let mip = truncate((exact + rounding).min(most));
+            let scale = Floats::from_bits(Words::splat(simd, 1f32.to_bits()) - (mip << 23));
+            let last_row = truncate(scale * -height + (2.0 * height + 1.0)) + mip + mip;
+            (room.scales[at], room.last_rows[at]) = (Lanes::of(scale), Lanes::of(last_row));
+            if self.blends_levels {
+                let share = truncate(exact * PARTS) & 0xFF;
+                (room.shares[at], any_share) = (Lanes::of(share), any_share | share);
+            }
+        }
+        if self.mode.is_cube() {
+            let face_rows = self.image.rows_of(description.levels) as f32;
+            for at in span.vectors() {
+                room.last_rows[at] =
+                    Lanes::of(room.last_rows[at].words(simd) + truncate(room.faces[at].floats(simd) * face_rows));
+            }
+        }
+        !any_share.simd_eq(0).all_true()
+    }
+
+    /// Finds each sample's first pair. `IS_LAYERED` is false if all take the same filter, level and face.
     #[inline(always)]
     fn locate<S: Simd, const IS_LAYERED: bool>(
         &self,
@@ -176,77 +206,92 @@ impl Sampler {
         span: Span,
         values: &Interpolated,
         room: &mut SamplerRoom,
-        step: f32,
-    ) -> bool {
+    ) {
         let (description, stride) = (&self.image.description, self.image.stride() as u32);
-        let (size, wraps) = ([description.width as f32, description.height as f32], description.wraps);
-        let face_rows = if self.mode.is_cube() { self.image.rows_of(description.levels) as f32 } else { 0.0 };
+        let (sizes, wraps) = ([description.width as f32 * PARTS, description.height as f32 * PARTS], description.wraps);
         let coordinates = each!(axis in [0, 1] => match self.mode {
             Mode::Flat => values.get(self.coordinates + axis as u8),
             _ => &room.projected[axis],
         });
-        // The frame adds a texel, and a smooth sample starts half a texel early.
-        let filter = |is_smooth: bool| if is_smooth { (PARTS / 2.0, 0xFF) } else { (PARTS, 0) };
-        let filters = [filter(self.magnifies_smoothly), filter(self.minifies_smoothly)];
+        let (starts, last_row) =
+            ([self.magnifies_smoothly, self.minifies_smoothly].map(start), description.height as u32 + 1);
         let least_minified = if self.level_range[0] > 0.0 { f32::MIN } else { 0.0 };
-        let rounding = if self.blends_levels { step } else { 0.499 };
-        let mut any_share = Words::splat(simd, 0);
-        for at in span.vectors() {
-            let (mut start, mut fraction_bits) = (Floats::splat(simd, filters[0].0), Words::splat(simd, filters[0].1));
-            let (mut scale, mut last_row) = (Floats::splat(simd, 1.0), Floats::splat(simd, size[1] + 1.0));
-            if IS_LAYERED && self.needs_slopes() {
-                let detail = room.details[at].floats(simd);
-                if filters[0].1 != filters[1].1 {
-                    let is_minified = detail.simd_gt(least_minified);
-                    start = is_minified.select(Floats::splat(simd, filters[1].0), start);
-                    fraction_bits = is_minified.select(Words::splat(simd, filters[1].1), fraction_bits);
+        macro_rules! locate_each {
+            ($wraps:expr, $filters_differ:expr) => {
+                for at in span.vectors() {
+                    let mut start = Floats::splat(simd, starts[0]);
+                    if $filters_differ {
+                        let is_minified = room.details[at].floats(simd).simd_gt(least_minified);
+                        start = is_minified.select(Floats::splat(simd, starts[1]), start);
+                    }
+                    let [s, t] = each!(axis in [0, 1] => {
+                        let length = if IS_LAYERED { room.scales[at].floats(simd) * sizes[axis] } else { Floats::splat(simd, sizes[axis]) };
+                        let wrapped = wrap($wraps[axis], coordinates[axis][at].floats(simd), length, start);
+                        truncate(clamp(wrapped * length + start, 0.0, length + PARTS))
+                    });
+                    let last_row = if IS_LAYERED { room.last_rows[at].words(simd) } else { Words::splat(simd, last_row) };
+                    room.samples.indices[at] = Lanes::of((last_row - (t >> 8)) * stride + (s >> 8));
+                    let fractions = s & 0xFF | t << 8;
+                    let is_nearest = start.simd_eq(PARTS).to_vector().cast_unsigned();
+                    room.samples.fractions[at] = Lanes::of(if $filters_differ { fractions & !is_nearest } else { fractions });
                 }
-                let exact = detail.clamp(self.level_range[0], self.level_range[1]);
-                let mip = truncate((exact + rounding).min(self.level_range[1]));
-                let share = truncate(exact * PARTS) & 0xFF;
-                (room.shares[at], any_share) = (Lanes::of(share), any_share | share);
-                scale = Floats::from_bits(Words::splat(simd, 1f32.to_bits()) - (mip << 23));
-                last_row = scale * -size[1] + to_floats(mip + mip) + (2.0 * size[1] + 1.0);
-            }
-            if IS_LAYERED && face_rows > 0.0 {
-                last_row += room.faces[at].floats(simd) * face_rows;
-            }
-            let [s, t] = each!(axis in [0, 1] => {
-                let length = scale * (size[axis] * PARTS);
-                let wrapped = wrap(wraps[axis], coordinates[axis][at].floats(simd), length, start);
-                let fixed = truncate(clamp(wrapped * length + start, 0.0, length + PARTS));
-                room.fractions[axis][at] = Lanes::of(color::doubled(fixed & fraction_bits));
-                fixed >> 8
-            });
-            room.indices[at] = Lanes::of((truncate(last_row) - t) * stride + s);
+            };
         }
-        self.blends_levels && !any_share.simd_eq(0).all_true()
+        // The usual samplers each get a loop in which nothing is asked twice.
+        match (wraps, starts[0] != starts[1]) {
+            ([Wrap::Edge, Wrap::Edge], false) => locate_each!([Wrap::Edge; 2], false),
+            ([Wrap::Repeat, Wrap::Repeat], false) => locate_each!([Wrap::Repeat; 2], false),
+            (_, filters_differ) => locate_each!(wraps, IS_LAYERED && filters_differ),
+        }
     }
 
-    /// Weighs the four texels of each sample, in 256ths that always add up to one, and rounds once (assumed).
-    #[inline(always)]
-    fn filter<S: Simd, const IS_SHADOW: bool>(&self, simd: S, span: Span, room: &SamplerRoom, texels: &mut Column) {
-        // Views of one length, so that one check serves both rows of a sample.
-        let lesser_rows = &self.image.texels()[self.image.stride()..];
-        let rows = [lesser_rows, &self.image.texels()[..lesser_rows.len()]];
-        for at in span.vectors() {
-            let [across, down] = each!(axis in [0, 1] => room.fractions[axis][at].words(simd).bitcast::<u16x32<S>>());
-            let far = (across * down + 128) >> 8;
-            let weights = [[far - across - down + 256, across - far], [down - far, far]];
-            let mut sums = [u16x32::splat(simd, 128); 2];
-            each!(row in [0, 1] => {
-                let pairs = gather_pairs(simd, &room.indices[at], #[inline(always)] |index| {
-                    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[row][index..index + 2]))
-                });
-                each!(column in [0, 1] => {
-                    let texel = if IS_SHADOW { light_past(pairs[column], room.depths[at].words(simd)) } else { pairs[column] };
-                    let texel = color::widen(texel);
-                    sums = each!(half in [0, 1] => sums[half] + texel[half] * weights[row][column]);
+    fn fetch(&self, level: Level, span: Span, samples: &Samples, depths: &Column, texels: &mut Column) {
+        let (image, mask) = (self.image.pairs(), self.image.index_mask());
+        let is_smooth = self.magnifies_smoothly || self.minifies_smoothly;
+        macro_rules! filter_each {
+            (|$simd:ident, $at:ident, $column:ident| $seen:expr, $fraction_bits:expr) => {
+                dispatch!(level, $simd => {
+                    let (length, samples, texels) = (mask as usize + 1, samples, &mut *texels);
+                    // Views of one length, so that the mask stands for every check.
+                    let (lefts, rights) = (&image[..length], &image[1..][..length]);
+                    for $at in span.vectors() {
+                        let [a, b, c, d] = gathered!(gather_quads, $simd, lane => {
+                            let index = samples.indices[$at].0[lane] as usize & (length - 1);
+                            bytemuck::cast([lefts[index], rights[index]])
+                        });
+                        let columns = each!(nth in [0, 1] => {
+                            let $column = [[a, b], [c, d]][nth];
+                            $seen
+                        });
+                        let fractions = samples.fractions[$at].words($simd) & $fraction_bits;
+                        texels[$at] = Lanes::of(pairs::filter(columns, fractions, fractions >> 8));
+                    }
                 })
+            };
+        }
+        if self.shadow_bias.is_some() {
+            filter_each!(
+                |simd, at, column| light_past(column, depths[at].words(simd)),
+                if is_smooth { u32::MAX } else { 0 }
+            );
+        } else if is_smooth {
+            filter_each!(|simd, at, column| column, u32::MAX);
+        } else {
+            dispatch!(level, simd => {
+                let image = &image[..mask as usize + 1];
+                for at in span.vectors() {
+                    let pairs = gathered!(gather_pairs, simd, lane => image[samples.indices[at].0[lane] as usize & (image.len() - 1)]);
+                    texels[at] = Lanes::of(exchange(pairs)[0]);
+                }
             });
-            texels[at] = Lanes::of(color::narrow(sums));
         }
     }
+}
+
+/// The frame adds a texel, and a smooth sample starts half a texel early.
+#[inline(always)]
+fn start(is_smooth: bool) -> f32 {
+    if is_smooth { PARTS / 2.0 } else { PARTS }
 }
 
 /// Brings a coordinate into 0 to 1, or leaves it for the frame to clamp.
@@ -263,10 +308,14 @@ fn wrap<S: Simd>(mode: Wrap, coordinate: Floats<S>, length: Floats<S>, start: Fl
     }
 }
 
-/// The light that a shadow map's texel leaves to a fragment at `depth`, in every channel.
+/// The light that a pair of a shadow map leaves to a fragment at `depth`, in every channel.
 #[inline(always)]
-fn light_past<S: Simd>(texel: Words<S>, depth: Words<S>) -> Words<S> {
-    (texel.swap_bytes() >> 8).simd_gt(depth).select(color::grey(texel >> 24), Words::splat(texel.token(), 0))
+fn light_past<S: Simd>(pair: [Words<S>; 2], depth: Words<S>) -> [Words<S>; 2] {
+    let texels = exchange(pair);
+    exchange(each!(at in [0, 1] => {
+        let is_lit = (texels[at].swap_bytes() >> 8).simd_gt(depth);
+        is_lit.select(color::grey(texels[at] >> 24), Words::splat(depth.token(), 0))
+    }))
 }
 
 /// log₂ of a value that is not negative: exact at powers of two, and within 0.008 between them.

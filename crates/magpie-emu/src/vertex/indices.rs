@@ -36,8 +36,14 @@ pub struct Selection {
     pub numbers: Vec<u32>,
     /// For each index of the draw, its vertex's place in `numbers`.
     pub order: Vec<u32>,
-    /// For each vertex number, its place plus one. All zero between draws.
-    places: Vec<u32>,
+    seen: Option<Box<Seen>>,
+}
+
+#[derive(bytemuck::Zeroable)]
+struct Seen {
+    /// For each vertex number, its place with every bit inverted. All zero between draws.
+    marks: [u32; 1 << 16],
+    numbers: [u16; 1 << 16],
 }
 
 impl Selection {
@@ -53,24 +59,20 @@ impl Selection {
     }
 
     fn select_from(&mut self, indices: impl ExactSizeIterator<Item = u16>) {
-        if self.places.is_empty() {
-            self.places = vec![0; 1 << 16];
-        }
+        let Seen { marks, numbers } = &mut **self.seen.get_or_insert_with(bytemuck::zeroed_box);
         self.order.resize(indices.len(), 0);
-        self.numbers.resize(indices.len(), 0);
-        let (numbers, places) = (&mut self.numbers[..], &mut self.places[..1 << 16]);
-        let mut distinct = 0;
+        let mut next_mark = u32::MAX;
         // Whether an index is new cannot be predicted, so nothing here branches on it.
         for (number, order) in indices.zip(&mut self.order) {
-            let place = &mut places[usize::from(number)];
-            let is_new = *place == 0;
-            numbers[distinct] = number.into();
-            distinct += usize::from(is_new);
-            *place = std::hint::select_unpredictable(is_new, distinct as u32, *place);
-            *order = *place - 1;
+            let old = marks[usize::from(number)];
+            let mark = old.max(next_mark);
+            next_mark -= u32::from(old < next_mark);
+            (marks[usize::from(number)], numbers[usize::from(!mark as u16)], *order) = (mark, number, !mark);
         }
-        self.numbers.truncate(distinct);
-        self.numbers.iter().for_each(|&number| places[number as usize % (1 << 16)] = 0);
+        let numbers = &numbers[..!next_mark as usize];
+        numbers.iter().for_each(|&number| marks[usize::from(number)] = 0);
+        self.numbers.clear();
+        self.numbers.extend(numbers.iter().copied().map(u32::from));
     }
 
     /// Selects a vertex for each index, with repeats.

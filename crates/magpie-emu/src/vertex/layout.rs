@@ -41,7 +41,7 @@ pub enum Attribute {
 impl Attribute {
     /// Reads the vertices with these numbers. One that is outside memory reads as zero, and the result is false.
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, memory: &Memory, numbers: &[u32], input: &mut [Lanes; 4]) -> bool {
+    fn load<S: Simd>(&self, simd: S, memory: &Memory, numbers: &Numbers, input: &mut [Lanes; 4]) -> bool {
         let (address, stride, element, components) = match *self {
             Self::Fixed(value) => {
                 *input = value.map(Lanes::filled);
@@ -49,49 +49,49 @@ impl Attribute {
             }
             Self::Array { address, stride, element, components } => (address, stride, element, components),
         };
-        let read = match components * element.bytes() {
-            1 => read_words::<1>,
-            2 => read_words::<2>,
-            3 => read_words::<3>,
-            4 => read_words::<4>,
-            6 => read_words::<6>,
-            8 => read_words::<8>,
-            12 => read_words::<12>,
-            _ => read_words::<16>,
+        let (array, size) = (memory.from(address), (components * element.bytes()) as usize);
+        let start = |number: u32| usize::try_from(u64::from(number) * u64::from(stride as u8)).unwrap_or(usize::MAX);
+        // Only near the end of memory are there not 16 bytes to read.
+        let (words, is_inside) = if start(numbers.greatest).saturating_add(16) <= array.len() {
+            let read = |start: usize| quad(&array[start..start + 16]);
+            (gathered!(gather_quads, simd, lane => read(start(numbers.padded.0[lane]))), true)
+        } else {
+            let (quads, is_inside) = read_what_exists(array, numbers.padded.0.map(start), size);
+            (gathered!(gather_quads, simd, lane => quads[lane]), is_inside)
         };
-        let is_inside = read(memory.from(address), stride as u8, numbers, input);
-        // From the last component back, so that no word is overwritten before it is unpacked.
-        for at in (0..4).rev() {
-            let (word, shift) = (at * element.bytes() / 4, at * element.bytes() % 4 * 8);
-            let packed = input[word as usize].words(simd);
-            input[at as usize] = match element {
-                _ if at >= components => Lanes::filled(if at == 3 { 1.0 } else { 0.0 }),
-                Element::I8 => Lanes::of(to_floats(signed_bits(packed, shift, 8))),
-                Element::U8 => Lanes::of(to_floats(packed >> shift & 0xFF)),
-                Element::I16 => Lanes::of(to_floats(signed_bits(packed, shift, 16))),
-                Element::F32 => continue,
-            };
-        }
+        let values = match element {
+            Element::I8 => each!(at => to_floats(signed_bits(words[0], at as u32 * 8, 8))),
+            Element::U8 => each!(at => to_floats(words[0] >> (at as u32 * 8) & 0xFF)),
+            Element::I16 => each!(at => to_floats(signed_bits(words[at / 2], at as u32 % 2 * 16, 16))),
+            Element::F32 => each!(at => words[at].bitcast()),
+        };
+        *input = each!(at => Lanes::of(values[at]));
+        each!(at in [1, 2, 3] => if at >= components as usize {
+            input[at] = Lanes::filled(if at == 3 { 1.0 } else { 0.0 });
+        });
         is_inside
     }
 }
 
-/// Spreads the `SIZE` bytes of each vertex over its lane of `words`.
-fn read_words<const SIZE: usize>(array: &[u8], stride: u8, numbers: &[u32], words: &mut [Lanes; 4]) -> bool {
-    let mut is_inside = true;
-    for (lane, &number) in (0..LANES).zip(numbers) {
-        let start = (number as usize).saturating_mul(stride.into());
-        let found = array.get(start..start.saturating_add(SIZE)).unwrap_or_else(|| {
-            is_inside = false;
-            &[0; SIZE]
-        });
-        for (word, bytes) in words.iter_mut().zip(found.chunks(4)) {
-            let mut whole = [0; 4];
-            whole[..bytes.len()].copy_from_slice(bytes);
-            word.0[lane] = u32::from_le_bytes(whole);
-        }
-    }
-    is_inside
+/// The numbers of up to 16 vertices. Lanes past the last repeat the first.
+struct Numbers {
+    padded: Lanes,
+    greatest: u32,
+}
+
+/// Up to 16 bytes as words.
+#[inline(always)]
+fn quad(bytes: &[u8]) -> Quad {
+    let mut whole = [[0; 4]; 4];
+    whole.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
+    whole.map(u32::from_le_bytes)
+}
+
+/// The `size` bytes at each start or, if they are not all there, zeros and false.
+#[cold]
+fn read_what_exists(array: &[u8], starts: [usize; LANES], size: usize) -> ([Quad; LANES], bool) {
+    let found = starts.map(|start| array.get(start..).and_then(|rest| rest.get(..size)));
+    (found.map(|bytes| quad(bytes.unwrap_or_default())), found.iter().all(Option::is_some))
 }
 
 /// Where each attribute of a vertex comes from.
@@ -140,7 +140,7 @@ impl Layout {
         Self { attributes, count, wrong_strides }
     }
 
-    /// Puts up to 16 vertices in the shader's inputs.
+    /// Puts from 1 to 16 vertices in the shader's inputs.
     pub fn load(
         &self,
         level: Level,
@@ -150,9 +150,14 @@ impl Layout {
         machine: &mut Machine,
         faults: &mut Faults,
     ) {
-        dispatch!(level, simd => for (index, attribute) in self.attributes().iter().enumerate().take(shader.input_count) {
-            if !attribute.load(simd, memory, numbers, machine.input(shader.input_register(index))) {
-                faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 }, None);
+        let mut padded = Lanes([numbers[0]; LANES]);
+        padded.0[..numbers.len()].copy_from_slice(numbers);
+        dispatch!(level, simd => {
+            let numbers = Numbers { padded, greatest: padded.words(simd).reduce_max() };
+            for (index, attribute) in self.attributes().iter().enumerate().take(shader.input_count) {
+                if !attribute.load(simd, memory, &numbers, machine.input(shader.input_register(index))) {
+                    faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 }, None);
+                }
             }
         });
     }

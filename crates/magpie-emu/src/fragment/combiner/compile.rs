@@ -18,10 +18,13 @@ const DOT3_RGBA: u32 = 7;
 /// A stage has a constant and a zero at most, and for each half three arguments and a function.
 const MAX_STEPS: usize = 3 + STAGES * 10;
 
+pub type Settings = ([[u32; 4]; STAGES], u32);
+
 /// The columns that hold a value's colour and its alpha.
 type Value = [u8; 2];
 
 impl Combiner {
+    /// Reads no more than the [settings](Self::settings). The constants are [yet to come](Self::with_constants).
     pub fn new(registers: &Registers) -> Self {
         let mut compiler = Compiler::default();
         let zero = compiler.constant(ZERO);
@@ -36,7 +39,14 @@ impl Combiner {
             next_buffer = [0, 1].map(|half| if updates[half] >> index & 1 != 0 { previous } else { buffer }[half]);
         }
         let result = compiler.gather(previous.map(Part::plain));
-        compiler.finish(result).with_constants(registers)
+        compiler.finish(result)
+    }
+
+    /// The registers that decide the steps.
+    pub fn settings(registers: &Registers) -> Settings {
+        let kinds = [texenv_source::IDS, texenv_operand::IDS, texenv_combiner::IDS, texenv_scale::IDS];
+        let stages = std::array::from_fn(|stage| kinds.map(|ids| registers.word(ids[stage])));
+        (stages, registers.word(texenv_update_buffer::ID))
     }
 
     /// The same steps with the constant colours that the registers hold now.
@@ -171,22 +181,48 @@ impl Compiler {
         }
     }
 
-    /// Keeps the steps that lead to `result`.
+    /// Keeps the steps that lead to `result`, and gives each the column of a value that is no longer needed.
     fn finish(self, result: u8) -> Combiner {
         let mut live = 1u128 << result;
-        let mut steps = Vec::with_capacity(self.steps.len());
-        for (index, &step) in self.steps.iter().enumerate().rev() {
-            let column = (Input::COUNT + index) as u8;
-            if live >> column & 1 != 0 {
-                live |= match step {
-                    Step::Constant(_) => 0,
-                    Step::Gather([rgb, alpha]) => 1 << rgb.column | 1 << alpha.column,
-                    Step::Apply { arguments: [a, b, c], .. } => 1 << a | 1 << b | 1 << c,
-                };
-                steps.push((column, step));
+        let mut kept = Vec::with_capacity(self.steps.len());
+        for (index, mut step) in self.steps.into_iter().enumerate().rev() {
+            let (value, needed_later) = (Input::COUNT + index, live);
+            if live >> value & 1 != 0 {
+                live |= step.sources().fold(0, |set, source| set | 1 << *source);
+                kept.push((value, step, needed_later));
             }
         }
-        steps.reverse();
-        Combiner { steps: steps.into(), constants: [0; 8], result, live }
+        // Gas reads texture 0 after the combiners. Columns that were just read are the likeliest to be in the cache.
+        let mut columns: [u8; Input::COUNT + MAX_STEPS] = std::array::from_fn(|value| value as u8);
+        let (mut free, mut count) = (Vec::new(), Input::COUNT as u8);
+        let place = |(value, mut step, needed_later): (usize, Step, u128)| {
+            for source in step.sources() {
+                let is_done = needed_later >> *source & 1 == 0 && *source != Input::Texture0 as u8;
+                *source = columns[usize::from(*source)];
+                free.extend((is_done && !free.contains(source)).then_some(*source));
+            }
+            columns[value] = free.pop().unwrap_or(count);
+            count = count.max(columns[value] + 1);
+            (columns[value], step)
+        };
+        let steps = kept.into_iter().rev().map(place).collect();
+        Combiner {
+            steps,
+            constants: [0; 8],
+            result: columns[usize::from(result)],
+            columns: count,
+            inputs: (live % (1 << Input::COUNT)) as u8,
+        }
+    }
+}
+
+impl Step {
+    fn sources(&mut self) -> impl Iterator<Item = &mut u8> {
+        let (parts, arguments): (&mut [Part], &mut [u8]) = match self {
+            Self::Constant(_) => (&mut [], &mut []),
+            Self::Gather(parts) => (parts, &mut []),
+            Self::Apply { arguments, .. } => (&mut [], arguments),
+        };
+        parts.iter_mut().map(|part| &mut part.column).chain(arguments)
     }
 }

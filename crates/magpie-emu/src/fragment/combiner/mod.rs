@@ -4,8 +4,9 @@ mod compile;
 
 use std::sync::Arc;
 
-use super::{Column, Span};
+pub use self::compile::Settings;
 use crate::color;
+use crate::column::{Column, Span};
 use crate::lanes::*;
 
 /// The first columns, which earlier steps fill.
@@ -60,20 +61,21 @@ enum Step {
     },
 }
 
-/// Each step fills a column of its own, after those that it reads.
+/// Each step comes with the column that it fills, which may be one that it reads.
 #[derive(Clone, Debug)]
 pub struct Combiner {
     steps: Arc<[(u8, Step)]>,
     /// Each stage's, the buffer's, and zero. They change far more often than the steps do.
     constants: [u32; 8],
     result: u8,
-    /// A bit for each column that the result depends on.
-    live: u128,
+    columns: u8,
+    /// A bit for each input that the result depends on.
+    inputs: u8,
 }
 
 impl Combiner {
     pub fn reads(&self, input: Input) -> bool {
-        self.live >> input as u32 & 1 != 0
+        self.inputs >> input as u32 & 1 != 0
     }
 
     pub fn reads_lighting(&self) -> bool {
@@ -81,14 +83,13 @@ impl Combiner {
     }
 
     pub fn columns(&self) -> usize {
-        Input::COUNT.max(usize::from(self.result) + 1)
+        self.columns.into()
     }
 
     /// Returns the column that has the result.
     pub fn apply(&self, level: Level, span: Span, columns: &mut [Column]) -> usize {
-        dispatch!(level, simd => for (target, step) in self.steps.iter() {
-            let (earlier, later) = columns.split_at_mut(usize::from(*target));
-            step.run(simd, span, &self.constants, earlier, &mut later[0]);
+        dispatch!(level, simd => for &(target, step) in self.steps.iter() {
+            step.run(simd, span, &self.constants, columns, target.into());
         });
         self.result.into()
     }
@@ -96,56 +97,43 @@ impl Combiner {
 
 impl Step {
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, span: Span, constants: &[u32; 8], columns: &[Column], result: &mut Column) {
-        match *self {
-            Self::Constant(which) => result.fill(span, constants[usize::from(which)]),
-            Self::Gather(parts) => {
-                let sources = each!(half in [0, 1] => &columns[usize::from(parts[half].column)]);
-                let inversion =
-                    color::RGB * u32::from(parts[0].is_inverted) + color::ALPHA * u32::from(parts[1].is_inverted);
-                for at in span.vectors() {
-                    let rgb = match parts[0].channel {
-                        Some(channel) => color::grey(color::channel(sources[0][at].words(simd), channel.into())),
-                        None => sources[0][at].words(simd),
-                    };
-                    let alpha = color::channel(sources[1][at].words(simd), parts[1].channel.unwrap_or(3).into());
-                    result[at] = Lanes::of((rgb & color::RGB | alpha) ^ inversion);
-                }
-            }
-            Self::Apply { function, arguments, doublings } => {
-                let arguments = each!(nth in [0, 1, 2] => &columns[usize::from(arguments[nth])]);
-                function.run(simd, span, arguments, result);
-                for _ in 0..doublings {
-                    for at in span.vectors() {
-                        result[at] = Lanes::of(color::add(result[at].words(simd), result[at].words(simd)));
-                    }
-                }
-            }
-        }
-    }
-}
-
-impl Function {
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, span: Span, arguments: [&Column; 3], result: &mut Column) {
+    fn run<S: Simd>(self, simd: S, span: Span, constants: &[u32; 8], columns: &mut [Column], target: usize) {
         macro_rules! fill {
-            ($names:pat => $value:expr) => {
+            ($sources:expr, $names:pat => $value:expr) => {{
+                let sources: [usize; 3] = $sources.map(usize::from);
+                // Checked here, the loop needs no check.
+                assert!(sources.iter().all(|&source| source < columns.len()) && target < columns.len());
                 for at in span.vectors() {
-                    let $names = each!(nth in [0, 1, 2] => arguments[nth][at].words(simd));
-                    result[at] = Lanes::of($value);
+                    let $names = each!(nth in [0, 1, 2] => columns[sources[nth]][at].words(simd));
+                    columns[target][at] = Lanes::of($value);
                 }
-            };
+            }};
         }
         match self {
-            Self::Replace => fill!([a, ..] => a),
-            Self::Modulate => fill!([a, b, _] => color::multiply(a, b)),
-            Self::Add => fill!([a, b, _] => color::add(a, b)),
-            Self::AddSigned => fill!([a, b, _] => color::add_signed(a, b)),
-            Self::Interpolate => fill!([a, b, c] => color::mix(a, b, c)),
-            Self::Subtract => fill!([a, b, _] => color::subtract(a, b)),
-            Self::Dot3 => fill!([a, b, _] => color::dot3(a, b)),
-            Self::MultiplyAdd => fill!([a, b, c] => color::add(color::multiply(a, b), c)),
-            Self::AddMultiply => fill!([a, b, c] => color::multiply(color::add(a, b), c)),
+            Self::Constant(which) => columns[target].fill(span, constants[usize::from(which)]),
+            Self::Gather([rgb, alpha]) => {
+                let inversion = color::RGB * u32::from(rgb.is_inverted) + color::ALPHA * u32::from(alpha.is_inverted);
+                fill!([rgb.column, alpha.column, 0], [a, b, _] => {
+                    let a = if let Some(channel) = rgb.channel { color::grey(color::channel(a, channel.into())) } else { a };
+                    (a & color::RGB | color::channel(b, alpha.channel.unwrap_or(3).into())) ^ inversion
+                });
+            }
+            Self::Apply { function, arguments, doublings } => {
+                match function {
+                    Function::Replace => fill!(arguments, [a, ..] => a),
+                    Function::Modulate => fill!(arguments, [a, b, _] => color::multiply(a, b)),
+                    Function::Add => fill!(arguments, [a, b, _] => color::add(a, b)),
+                    Function::AddSigned => fill!(arguments, [a, b, _] => color::add_signed(a, b)),
+                    Function::Interpolate => fill!(arguments, [a, b, c] => color::mix(a, b, c)),
+                    Function::Subtract => fill!(arguments, [a, b, _] => color::subtract(a, b)),
+                    Function::Dot3 => fill!(arguments, [a, b, _] => color::dot3(a, b)),
+                    Function::MultiplyAdd => fill!(arguments, [a, b, c] => color::add(color::multiply(a, b), c)),
+                    Function::AddMultiply => fill!(arguments, [a, b, c] => color::multiply(color::add(a, b), c)),
+                }
+                for _ in 0..doublings {
+                    fill!([target; 3], [a, ..] => color::add(a, a));
+                }
+            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use magpie_pica::register::*;
 
-use super::curve::{Angle, Curve};
-use super::{Bump, Light, Lighting, Shadow};
+use super::curve::{Angle, Curve, Lookup};
+use super::{Bump, Light, Lighting, Shadow, factor};
 use crate::fragment::Tables;
 use crate::registers::{Instance, Registers};
 
@@ -56,12 +56,18 @@ impl Lighting {
         let count = registers.get(lighting_num_lights::COUNT_MINUS_1) + 1;
         let lit_alphas = [FRESNEL_PRIMARY, FRESNEL_SECONDARY].map(|field| registers.flag(field));
         let (unit, keeps_z) = (registers.get(BUMP_UNIT) as usize, registers.flag(KEEP_BUMP_Z));
+        let distributions = [curve(Purpose::D0, NO_D0), curve(Purpose::D1, NO_D1)];
+        let reflections = [curve(Purpose::Red, NO_RED), curve(Purpose::Green, NO_GREEN), curve(Purpose::Blue, NO_BLUE)];
+        let shared = Lookup::group(factor::D0, distributions.into_iter().chain(reflections));
+        let light = |slot: u32| {
+            // Only the last light's Fresnel term is kept (reverse-engineered by the Citra project).
+            let has_fresnel = slot + 1 == count && lit_alphas.contains(&true);
+            let fresnel = has_fresnel.then(|| curve(Purpose::Fresnel, NO_FRESNEL)).flatten();
+            decoder.light((slots >> (slot * 4) & 7) as usize, &shared, fresnel)
+        };
         Self {
-            lights: (0..count).map(|slot| decoder.light((slots >> (slot * 4) & 7) as usize)).collect(),
+            lights: (0..count).map(light).collect(),
             ambient: color(registers.word(lighting_ambient::ID)),
-            distributions: [curve(Purpose::D0, NO_D0), curve(Purpose::D1, NO_D1)],
-            reflections: [curve(Purpose::Red, NO_RED), curve(Purpose::Green, NO_GREEN), curve(Purpose::Blue, NO_BLUE)],
-            fresnel: curve(Purpose::Fresnel, NO_FRESNEL).filter(|_| lit_alphas.contains(&true)),
             lit_alphas,
             clamps_highlights: registers.flag(CLAMP_HIGHLIGHTS),
             bump: match registers.get(BUMP_MODE) {
@@ -88,10 +94,14 @@ impl Decoder<'_> {
         (is_on && purpose.is_in(layers)).then(|| Curve::new(&self.tables.lighting[table], angle, is_signed, scale))
     }
 
-    fn light(&self, index: usize) -> Light {
+    fn light(&self, index: usize, shared: &[Lookup], fresnel: Option<Curve>) -> Light {
         let own: Instance<'_> = self.registers.instance(index);
         let is_on = |off: Field| self.registers.get(off) >> index & 1 == 0;
         let is_shadowed = is_on(lighting_config1::NO_SHADOW) && self.registers.flag(lighting_config0::SHADOW);
+        let spot = self.curve(Purpose::Spot, FIRST_SPOT_TABLE + index, is_on(lighting_config1::NO_SPOT));
+        let distance = is_on(lighting_config1::NO_DISTANCE)
+            .then(|| Curve::new(&self.tables.lighting[FIRST_DISTANCE_TABLE + index], Angle::Distance, false, 1.0));
+        let lookups = [shared, &Lookup::group(factor::SPOT, [spot, distance, fresnel])].concat();
         Light {
             position: [light_xy::X, light_xy::Y, light_z::Z].map(|field| own.float(field)),
             is_directional: own.flag(light_config::DIRECTIONAL),
@@ -102,9 +112,9 @@ impl Decoder<'_> {
             specular: [light_specular0::IDS, light_specular1::IDS].map(|ids| color(own.word(ids))),
             spot_direction: [light_spotdir_xy::X, light_spotdir_xy::Y, light_spotdir_z::Z]
                 .map(|field| own.float(field) / 2047.0),
-            spot: self.curve(Purpose::Spot, FIRST_SPOT_TABLE + index, is_on(lighting_config1::NO_SPOT)),
-            distance: is_on(lighting_config1::NO_DISTANCE)
-                .then(|| Curve::new(&self.tables.lighting[FIRST_DISTANCE_TABLE + index], Angle::Distance, false, 1.0)),
+            angles: lookups.iter().fold(0, |set, lookup| set | 1 << lookup.angle() as u8),
+            factors: lookups.iter().flat_map(Lookup::columns).fold(0, |set, column| set | 1 << column),
+            lookups,
             distance_scale: own.float(light_attenuation_scale::VALUE),
             distance_bias: own.float(light_attenuation_bias::VALUE),
             shadowed: [lighting_config0::SHADOW_PRIMARY, lighting_config0::SHADOW_SECONDARY]

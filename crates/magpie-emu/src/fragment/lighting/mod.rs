@@ -6,27 +6,39 @@ mod config;
 mod curve;
 mod vector;
 
-use self::curve::{Angle, Curve, Lookup};
+use self::curve::{Angle, Cursor, Lookup};
 use self::vector::{Vectors, inverse_length};
-use super::{Column, Interpolated, Span};
+use super::Interpolated;
 use crate::color;
+use crate::column::{Column, Span};
 use crate::lanes::*;
 use crate::vertex::semantic;
+
+/// The columns that take the results of a light's tables.
+mod factor {
+    pub const D0: usize = 0;
+    pub const D1: usize = 1;
+    /// Green and blue come next, and follow red where they have no table.
+    pub const RED: usize = 2;
+    pub const SPOT: usize = 5;
+    pub const DISTANCE: usize = 6;
+    pub const FRESNEL: usize = 7;
+    pub const COUNT: usize = 8;
+}
 
 #[derive(Debug)]
 pub struct Lighting {
     lights: Vec<Light>,
     ambient: [f32; 3],
-    distributions: [Option<Curve>; 2],
-    /// Green and blue follow red where they have no table.
-    reflections: [Option<Curve>; 3],
-    fresnel: Option<Curve>,
     /// Whether Fresnel and shadows reach the alpha of the diffuse and of the specular colour.
     lit_alphas: [bool; 2],
     clamps_highlights: bool,
     bump: Option<Bump>,
     shadow: Option<Shadow>,
 }
+
+/// A factor that has no table.
+static ONES: Column = Column::filled(1.0);
 
 #[derive(Debug)]
 struct Light {
@@ -38,8 +50,10 @@ struct Light {
     diffuse: [f32; 3],
     specular: [[f32; 3]; 2],
     spot_direction: [f32; 3],
-    spot: Option<Curve>,
-    distance: Option<Curve>,
+    lookups: Vec<Lookup>,
+    /// A bit for each angle that those take, and for each factor that they give.
+    angles: u8,
+    factors: u8,
     distance_scale: f32,
     distance_bias: f32,
     /// Whether shadows dim its diffuse and its specular light.
@@ -68,9 +82,8 @@ pub struct Room {
     view: [Column; 3],
     angles: [Column; Angle::COUNT],
     geometric: Column,
-    /// The results of one light's tables, in the order of [`Lighting::curves`], and then Fresnel's.
-    factors: [Column; 8],
-    lookup: Lookup,
+    factors: [Column; factor::COUNT],
+    cursor: Cursor,
     /// Diffuse and specular.
     sums: [[Column; 3]; 2],
 }
@@ -79,16 +92,6 @@ impl Lighting {
     pub fn reads_texture(&self, texture: usize) -> bool {
         matches!(self.bump, Some(Bump::Normal { unit, .. } | Bump::Tangent { unit }) if unit == texture)
             || self.shadow.as_ref().is_some_and(|shadow| shadow.unit == texture)
-    }
-
-    fn curves<'a>(&'a self, light: &'a Light) -> [Option<&'a Curve>; 7] {
-        let ([d0, d1], [red, green, blue]) = (&self.distributions, &self.reflections);
-        [d0, d1, red, green, blue, &light.spot, &light.distance].map(Option::as_ref)
-    }
-
-    /// A bit for each angle that a light's tables take.
-    fn angles(&self, light: &Light) -> u8 {
-        self.curves(light).into_iter().flatten().chain(&self.fresnel).fold(0, |set, it| set | 1 << it.angle as u8)
     }
 
     /// Fills the two columns of `lit` with the diffuse and the specular colour.
@@ -102,17 +105,13 @@ impl Lighting {
         lit: &mut [Column],
     ) {
         dispatch!(level, simd => self.orient(simd, span, values, textures, room));
-        for (index, light) in self.lights.iter().enumerate() {
-            dispatch!(level, simd => light.measure(simd, span, values, self.angles(light), room));
-            // Only the last light's Fresnel term is kept (reverse-engineered by the Citra project).
-            let fresnel = self.fresnel.as_ref().filter(|_| index + 1 == self.lights.len());
-            room.lookup.forget();
-            for (curve, results) in self.curves(light).into_iter().chain([fresnel]).zip(&mut room.factors) {
-                if let Some(curve) = curve {
-                    let angles = (&room.angles[..], light.is_two_sided);
-                    dispatch!(level, simd => room.lookup.evaluate(simd, span, curve, angles, results));
-                }
-            }
+        for light in &self.lights {
+            dispatch!(level, simd => light.measure(simd, span, values, room));
+            room.cursor.forget();
+            dispatch!(level, simd => for lookup in &light.lookups {
+                room.cursor.find(simd, span, lookup, &room.angles, light.is_two_sided);
+                lookup.evaluate(simd, span, &room.cursor, &mut room.factors);
+            });
             dispatch!(level, simd => self.accumulate(simd, span, light, textures, room));
         }
         dispatch!(level, simd => self.finish(simd, span, textures, room, lit));
@@ -121,7 +120,7 @@ impl Lighting {
     /// Finds what is the same for every light.
     #[inline(always)]
     fn orient<S: Simd>(&self, simd: S, span: Span, values: &Interpolated, textures: &[Column], room: &mut Room) {
-        let needs_tangent = self.lights.iter().any(|light| self.angles(light) >> Angle::CosPhi as u8 & 1 != 0);
+        let needs_tangent = self.lights.iter().any(|light| light.angles >> Angle::CosPhi as u8 & 1 != 0);
         for at in span.vectors() {
             let [x, y, z, w] = each!(axis => values.get(semantic::QUATERNION + axis as u8)[at].floats(simd));
             let (mut normal, mut tangent) =
@@ -151,12 +150,14 @@ impl Lighting {
     #[inline(always)]
     fn accumulate<S: Simd>(&self, simd: S, span: Span, light: &Light, textures: &[Column], room: &mut Room) {
         let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
-        let present = self.curves(light).map(|curve| curve.is_some());
+        let factor_or = |which: usize, other| if light.has(which) { &room.factors[which] } else { other };
+        let red = factor_or(factor::RED, &ONES);
+        let factors: [_; factor::FRESNEL] = std::array::from_fn(|which| {
+            factor_or(which, if (factor::RED..factor::SPOT).contains(&which) { red } else { &ONES })
+        });
         for at in span.vectors() {
-            let [d0, d1, red, spot, distance] =
-                each!(nth in [0, 1, 2, 5, 6] => if present[nth] { room.factors[nth][at].floats(simd) } else { one });
-            let reflection =
-                each!(nth in [2, 3, 4] => if present[nth] { room.factors[nth][at].floats(simd) } else { red });
+            let [d0, d1, spot, distance] =
+                each!(nth => factors[[factor::D0, factor::D1, factor::SPOT, factor::DISTANCE][nth]][at].floats(simd));
             let facing = light.facing(room.angles[Angle::LightNormal as usize][at].floats(simd));
             let attenuation = spot * distance;
             let highlight =
@@ -167,8 +168,8 @@ impl Lighting {
             });
             for channel in 0..3 {
                 let mut diffuse = facing * light.diffuse[channel];
-                let mut specular =
-                    d0 * light.specular[0][channel] + d1 * reflection[channel] * light.specular[1][channel];
+                let mut specular = d0 * light.specular[0][channel]
+                    + d1 * factors[factor::RED + channel][at].floats(simd) * light.specular[1][channel];
                 if light.shadowed != [false; 2] {
                     let unshadowed = self.unshadowed(simd, textures, at, channel);
                     diffuse *= if light.shadowed[0] { unshadowed } else { one };
@@ -184,11 +185,12 @@ impl Lighting {
 
     #[inline(always)]
     fn finish<S: Simd>(&self, simd: S, span: Span, textures: &[Column], room: &Room, lit: &mut [Column]) {
+        let has_fresnel = self.lights.iter().any(|light| light.has(factor::FRESNEL));
         for ((colors, sums), has_alpha) in lit.iter_mut().zip(&room.sums).zip(self.lit_alphas) {
             for at in span.vectors() {
                 let mut alpha = Floats::splat(simd, 1.0);
-                if has_alpha && self.fresnel.is_some() {
-                    alpha = room.factors[7][at].floats(simd);
+                if has_alpha && has_fresnel {
+                    alpha = room.factors[factor::FRESNEL][at].floats(simd);
                 }
                 if has_alpha && self.shadow.as_ref().is_some_and(|shadow| shadow.dims_alpha) {
                     alpha *= self.unshadowed(simd, textures, at, 3);
@@ -210,14 +212,19 @@ impl Lighting {
 
 impl Light {
     #[inline(always)]
+    fn has(&self, factor: usize) -> bool {
+        self.factors >> factor & 1 != 0
+    }
+
+    #[inline(always)]
     fn facing<S: Simd>(&self, light_normal: Floats<S>) -> Floats<S> {
         at_least(if self.is_two_sided { light_normal.abs() } else { light_normal }, 0.0)
     }
 
-    /// Finds the angles that have a bit in `wanted`.
+    /// Finds the angles that are wanted.
     #[inline(always)]
-    fn measure<S: Simd>(&self, simd: S, span: Span, values: &Interpolated, wanted: u8, room: &mut Room) {
-        let wants = |angle: Angle| wanted >> angle as u8 & 1 != 0;
+    fn measure<S: Simd>(&self, simd: S, span: Span, values: &Interpolated, room: &mut Room) {
+        let wants = |angle: Angle| self.angles >> angle as u8 & 1 != 0;
         let position = Vectors::splat(simd, self.position);
         let direction = position * inverse_length(position.dot(position));
         for at in span.vectors() {

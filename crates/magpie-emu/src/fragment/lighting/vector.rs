@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::fragment::Column;
+use crate::column::Column;
 use crate::lanes::*;
 
 #[derive(Clone, Copy)]

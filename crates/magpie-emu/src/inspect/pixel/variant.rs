@@ -1,16 +1,18 @@
 //! Runs a draw again on one pixel, with some registers changed, through the stages that always render it.
 
+use std::slice::from_ref;
+
 use magpie_pica::map::VRAM;
 use magpie_pica::register::*;
 use magpie_pica::tiling::tiled_index;
 
 use crate::engine::Plans;
-use crate::fragment::FragmentStage;
 use crate::inspect::DrawView;
 use crate::lanes::{LANES, Lanes};
+use crate::pass::Painter;
 use crate::primitive::{Draw, DrawReport, Job, Mesh, VertexStage};
 use crate::processor::Changes;
-use crate::raster::{BAND_ROWS, Band, draw_band};
+use crate::raster::{BAND_ROWS, Band};
 use crate::registers::Registers;
 use crate::target::{Format, Target};
 
@@ -56,7 +58,7 @@ pub struct Bench<'a> {
     pub position: [u32; 2],
     plans: Plans,
     vertices: VertexStage,
-    fragments: Box<FragmentStage>,
+    painter: Box<Painter>,
     /// A band each of colour, depth and early depth.
     planes: [Vec<Lanes>; 3],
 }
@@ -72,8 +74,8 @@ pub struct Variant {
 impl<'a> Bench<'a> {
     pub fn new(view: &'a DrawView<'a>, position: [u32; 2]) -> Self {
         let planes = std::array::from_fn(|_| vec![Lanes::default(); view.target.band_pixels() / LANES]);
-        let (plans, vertices, fragments) = Default::default();
-        Self { view, position, plans, vertices, fragments, planes }
+        let (plans, vertices, painter) = Default::default();
+        Self { view, position, plans, vertices, painter, planes }
     }
 
     /// What the buffers hold at the pixel now.
@@ -104,7 +106,10 @@ impl<'a> Bench<'a> {
         processor.changes = Changes::all();
         let described = Target::described(&processor.registers).in_memory(memory);
         self.plans.update(&mut processor, &described);
-        self.plans.textures.undecoded.drain(..).for_each(|image| image.decode(memory));
+        for (image, mut pairs) in self.plans.textures.take_undecoded() {
+            image.strips(&mut pairs).for_each(|strip| strip.decode(level, memory));
+            image.finish(pairs);
+        }
 
         let draw = Draw { plan: self.plans.plan(), ..self.view.draw.clone() };
         let (mut mesh, mut unfinished) = (Mesh::default(), self.view.pass.unfinished);
@@ -134,8 +139,9 @@ impl<'a> Bench<'a> {
         }
         variant.mesh.bands[index] = vec![triangle as u32];
         let [color, depth, early_depth] = &mut self.planes;
-        let mut band = Band { index, width, color, depth, early_depth, meter: None };
-        draw_band(self.view.level, &variant.mesh, std::slice::from_ref(&variant.draw), &mut band, &mut self.fragments);
+        let is_flipped = self.view.target.is_flipped;
+        let mut band = Band { index, width, is_flipped, color, depth, early_depth, meter: None };
+        self.painter.draw(self.view.level, from_ref(&variant.mesh), from_ref(&variant.draw), &mut band);
         let [color, depth, early_depth] = self.planes.each_ref().map(|plane| plane[at / LANES].0[at % LANES]);
         Words { color, depth, early_depth }
     }

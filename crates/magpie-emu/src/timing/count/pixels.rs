@@ -5,7 +5,8 @@ use super::tile::Tile;
 use crate::fragment::Plan;
 use crate::lanes::*;
 use crate::output::Timing;
-use crate::primitive::{Mesh, Triangle};
+use crate::primitive::Mesh;
+use crate::raster::Surface;
 use crate::timing::PixelWork;
 
 /// More than the tiles across the widest target.
@@ -56,7 +57,7 @@ impl BandMeter {
     /// Counts the blocks noted since the last call, which were those of `triangle`.
     #[cold]
     #[inline(never)]
-    pub fn triangle(&mut self, level: Level, mesh: &Mesh, plan: &Plan, triangle: &Triangle) {
+    pub fn triangle(&mut self, level: Level, mesh: &Mesh, plan: &Plan, triangle: &Surface) {
         if self.tiles.is_empty() {
             return;
         }

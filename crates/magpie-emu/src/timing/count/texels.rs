@@ -6,8 +6,8 @@
 use super::tile::Tile;
 use crate::fragment::Plan;
 use crate::lanes::*;
-use crate::primitive::{Mesh, Triangle};
-use crate::raster::{Gradients, block_positions};
+use crate::primitive::Mesh;
+use crate::raster::{Gradients, Surface, block_positions};
 use crate::texture::{Mode, Projection, Sampler, Wrap};
 use crate::timing::Traffic;
 use crate::vertex::semantic;
@@ -56,16 +56,16 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     #[inline(always)]
-    pub fn new(sampler: &'a Sampler, mesh: &Mesh, plan: &Plan, triangle: &Triangle) -> Self {
+    pub fn new(sampler: &'a Sampler, mesh: &Mesh, plan: &Plan, triangle: &Surface) -> Self {
         let (semantics, vertices) = (plan.varyings.semantics(), triangle.vertices);
         let wanted = [sampler.coordinates, sampler.coordinates + 1, semantic::TEXCOORD0_W];
         let coordinates = each!(axis in [0, 1, 2] => {
-            semantics.iter().position(|&meaning| meaning == wanted[axis]).map_or([0.0; 3], |row| {
-                let [a, b, c] = vertices.map(|id| mesh.varyings(id, semantics.len())[row].float(id.lane()));
+            semantics.iter().position(|&meaning| meaning == wanted[axis]).map_or([0.0; 3], |place| {
+                let [a, b, c] = mesh.varyings(place / 4).of(vertices).map(|group| group[place % 4]);
                 [a, b - a, c - a]
             })
         });
-        Self { sampler, gradients: Gradients::new(&each!(at in [0, 1, 2] => mesh.corner(vertices[at]))), coordinates }
+        Self { sampler, gradients: triangle.gradients, coordinates }
     }
 
     /// Returns what the misses fetch.
@@ -113,9 +113,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn locate<S: Simd>(&self, simd: S, positions: Words<S>) -> ([Floats<S>; 2], Words<S>) {
         let (sampler, description) = (self.sampler, &self.sampler.image.description);
-        let offsets = self.gradients.offsets(positions);
-        let w = Floats::splat(simd, 1.0) / self.gradients.inverse_w(offsets);
-        let [second, third] = each!(at in [0, 1] => offsets.along(self.gradients.weight_slopes[at]) * w);
+        let [second, third] = self.gradients.weights(self.gradients.offsets(positions));
         let coordinates = each!(axis in [0, 1, 2] => {
             let [first, to_second, to_third] = self.coordinates[axis];
             second * to_second + third * to_third + first

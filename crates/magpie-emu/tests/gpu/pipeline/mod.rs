@@ -7,6 +7,7 @@ mod commands;
 mod flow;
 mod fragments;
 mod geometry;
+mod layers;
 mod lighting;
 mod output;
 mod random;

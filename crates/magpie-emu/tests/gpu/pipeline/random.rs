@@ -42,7 +42,7 @@ impl Random {
         self.word() % limit
     }
 
-    fn one_in(&mut self, chances: u32) -> bool {
+    pub fn one_in(&mut self, chances: u32) -> bool {
         self.below(chances) == 0
     }
 

@@ -122,3 +122,36 @@ fn a_colour_loses_its_sign_and_stops_at_one_before_it_is_spread() -> Outcome {
     assert_eq!(only_color(&list), FULL, "with no output for it");
     Ok(())
 }
+
+#[test]
+fn a_vertex_may_end_where_memory_does() -> Outcome {
+    let mut list = canvas(8, 8);
+    list.set_shader(&pass_through(&COLORED))?;
+    list.load(VRAM.end - 8, &[1, 2, 3, 4, 5, 6, 7, 8])?;
+    let entries = vec![ArrayEntry::Input(0, AttributeFormat::U8x2), ArrayEntry::Input(1, AttributeFormat::U8x2)];
+    list.set_attributes(&[VertexArray::new(VRAM.end - 8, entries)], &[])?;
+    list.draw_arrays(Primitive::Triangles, 0, 2)?;
+    assert_eq!(results(&list), [[3.0, 4.0, 0.0, 1.0], [7.0, 8.0, 0.0, 1.0]]);
+    run(&list);
+    draw_on(&mut list, 0, 3)?;
+    assert_eq!(results(&list)[2], [0.0, 0.0, 0.0, 1.0]);
+    let codes: Vec<_> = Emulator::new().run(&list)?.findings().iter().map(|finding| finding.code).collect();
+    assert_eq!(codes, [Code::AddressOutsideMemory; 2]);
+    Ok(())
+}
+
+#[test]
+fn a_skipped_draw_makes_no_mistake() -> Outcome {
+    let mut list = canvas(8, 8);
+    list.set_shader(&pass_through(&COLORED))?;
+    load_vertices(&mut list, &corners())?;
+    list.draw_arrays(Primitive::Strip, 0, 4)?;
+    list.write_register(register::attribbuffers_loc::ID, 0)?;
+    write_field(&mut list, register::start_draw_func0::CONFIGURING, 0)?;
+    list.write_register(register::drawelements::ID, 1)?;
+    run_faulty(&list, Code::AddressOutsideMemory);
+    let mut emulator = Emulator::new();
+    emulator.skip_draws_after(0);
+    assert_eq!(emulator.run(&list)?.findings(), []);
+    Ok(())
+}

@@ -3,10 +3,18 @@
 //! Float `min`, `max` and conversion differ between CPUs on NaN and on overflow, so anything that may hold either
 //! goes through [`clamp`] first. Nothing here or elsewhere fuses a multiply and an add.
 
+mod gather;
+mod native;
+mod spread;
+
 use bytemuck::{Pod, Zeroable};
 pub use fearless_simd::Level;
 pub use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16, u64x8};
+use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16};
+
+pub use self::gather::*;
+pub use self::native::*;
+pub use self::spread::spread;
 
 /// How many values a vector holds.
 pub const LANES: usize = 16;
@@ -28,7 +36,7 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn filled(value: f32) -> Self {
+    pub const fn filled(value: f32) -> Self {
         Self([value.to_bits(); LANES])
     }
 
@@ -45,6 +53,11 @@ impl Lanes {
     #[inline(always)]
     pub fn floats<S: Simd>(&self, simd: S) -> Floats<S> {
         self.words(simd).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn int(&self, lane: usize) -> i32 {
+        self.0[lane % LANES].cast_signed()
     }
 
     #[inline(always)]
@@ -90,26 +103,26 @@ pub fn merge_bits<S: Simd>(mask: u32, chosen: Words<S>, other: Words<S>) -> Word
     other ^ ((chosen ^ other) & mask)
 }
 
-/// The entry of `table` for each lane. Indices wrap.
+/// A bit for each lane that is set.
 #[inline(always)]
-pub fn look_up<S: Simd, const LENGTH: usize>(table: &[u32; LENGTH], indices: Words<S>) -> Words<S> {
-    let mut entries = indices.to_array();
-    for entry in &mut entries {
-        *entry = table[*entry as usize % LENGTH];
-    }
-    Words::load_array(indices.token(), entries)
+pub fn bits<S: Simd>(mask: Mask<S>) -> u16 {
+    mask.to_bitmask() as u16
 }
 
-/// The pair of words that `fetch` finds for each lane's index: all the low words, and all the high.
-///
-/// Safe code has no gather instruction, and loads of two words each are about as quick.
+/// The place of each bit that is set, from the lowest.
 #[inline(always)]
-pub fn gather_pairs<S: Simd>(simd: S, indices: &Lanes, fetch: impl Fn(usize) -> u64) -> [Words<S>; 2] {
-    let [near, far] = each!(first in [0, 8] => {
-        let pairs = each!(lane in [0, 1, 2, 3, 4, 5, 6, 7] => fetch(indices.0[first + lane] as usize));
-        u64x8::load_array(simd, pairs).bitcast::<Words<S>>()
-    });
-    near.deinterleave(far).into()
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = std::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(place as usize)
+    })
+}
+
+/// Runs `work` in a function that is not inlined, and is compiled for the same SIMD level.
+#[inline(never)]
+pub fn apart<S: Simd, Outcome>(simd: S, work: impl FnOnce() -> Outcome) -> Outcome {
+    simd.vectorize(work)
 }
 
 /// Compiles `$work` for each SIMD level, and runs it at `$level`. On x86-64 it leaves out SSE4.2, which few CPUs stop
@@ -143,3 +156,15 @@ macro_rules! each {
     };
 }
 pub(crate) use each;
+
+/// Runs `$work` at each level that this CPU has.
+#[cfg(test)]
+macro_rules! at_every_level {
+    ($simd:ident => $work:expr) => {
+        for level in [crate::SimdLevel::Best, crate::SimdLevel::Avx2, crate::SimdLevel::Baseline] {
+            dispatch!(level.detect(), $simd => $work);
+        }
+    };
+}
+#[cfg(test)]
+pub(crate) use at_every_level;
