@@ -19,6 +19,7 @@
 //! # Ok::<(), magpie_emu::Error>(())
 //! ```
 
+mod band;
 mod color;
 mod column;
 mod dma;
@@ -37,6 +38,7 @@ mod options;
 mod output;
 mod pass;
 mod picture;
+mod plan;
 mod primitive;
 mod processor;
 mod raster;

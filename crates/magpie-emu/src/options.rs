@@ -43,7 +43,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Renders on this many threads. The default is one, which is the caller's.
+    /// Renders on this many threads, up to 32. The default is one, which is the caller's.
     #[must_use]
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads, ..self }

@@ -6,8 +6,8 @@ use magpie_pica::register::*;
 use magpie_pica::tiling::{block32_index, tiled_index};
 use magpie_pixel::ColorFormat;
 
+use crate::band::BAND_ROWS;
 use crate::memory::Memory;
-use crate::raster::BAND_ROWS;
 use crate::registers::Registers;
 
 /// The longest side of a render buffer (documented: 3dbrew, `GPUREG_FRAMEBUFFER_DIM`).

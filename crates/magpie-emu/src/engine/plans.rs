@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::fragment::{Combiner, CombinerSettings, Lighting, Plan};
+use crate::fragment::{Combiner, CombinerSettings, Lighting};
+use crate::plan::Plan;
 use crate::processor::{Changes, Processor};
 use crate::registers::Registers;
 use crate::shader::Shader;

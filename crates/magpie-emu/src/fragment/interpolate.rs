@@ -5,11 +5,12 @@
 use bytemuck::Zeroable;
 use fearless_simd::{f32x4, i32x4, u32x4};
 
+use super::Queue;
 use super::queue::Run;
 use super::varyings::Places;
-use super::{Plan, Queue};
 use crate::column::Column;
 use crate::lanes::*;
+use crate::plan::Plan;
 use crate::primitive::{Mesh, VaryingGroup};
 use crate::raster::Surface;
 use crate::vertex::semantic;

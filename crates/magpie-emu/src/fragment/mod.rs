@@ -4,25 +4,30 @@ mod combiner;
 mod fog;
 mod interpolate;
 mod lighting;
-mod plan;
 mod procedural;
 mod queue;
 mod tables;
 mod varyings;
 
-use self::combiner::Input;
-pub use self::combiner::{Combiner, Settings as CombinerSettings};
+pub use self::combiner::{Combiner, Input, Settings as CombinerSettings};
+pub use self::fog::Fog;
 pub use self::interpolate::Interpolated;
 pub use self::lighting::Lighting;
-pub use self::plan::Plan;
+pub use self::procedural::Procedural;
 use self::queue::Queue;
 pub use self::tables::Tables;
 pub use self::varyings::Varyings;
+use crate::band::{Band, Block};
+use crate::color;
 use crate::column::Column;
 use crate::lanes::Level;
+use crate::plan::Plan;
 use crate::primitive::Mesh;
-use crate::raster::{Band, Block, Surface};
+use crate::raster::Surface;
 use crate::texture::SamplerRoom;
+
+/// What a texture unit that is off gives: opaque black (assumed).
+const DISABLED_TEXTURE: u32 = color::ALPHA;
 
 /// One thread's working room for fragments.
 pub struct FragmentStage {
@@ -70,7 +75,7 @@ impl FragmentStage {
             match (plan.samplers.get(unit), &plan.procedural) {
                 (Some(Some(sampler)), _) => sampler.sample(level, span, values, sampler_room, texels),
                 (None, Some(procedural)) => procedural.sample(level, span, values, texels),
-                _ if plan.reads_texture[unit] => texels.fill(span, plan::DISABLED_TEXTURE),
+                _ if plan.reads_texture[unit] => texels.fill(span, DISABLED_TEXTURE),
                 _ => {}
             }
         }

@@ -3,10 +3,11 @@
 use fearless_simd::u32x8;
 use magpie_pica::tiling::unmorton;
 
+use crate::band::Block;
 use crate::column::{CAPACITY, Column, Span};
 use crate::lanes::*;
 use crate::primitive::VertexId;
-use crate::raster::{Block, Positions, Surface};
+use crate::raster::{Positions, Surface};
 
 /// For each set of pixels in two rows of a block, their positions with no gaps.
 static PACKED_POSITIONS: [[u32; LANES / 2]; 256] = {

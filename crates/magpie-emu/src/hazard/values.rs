@@ -4,7 +4,8 @@ use magpie_pica::register::*;
 
 use super::Scene;
 use crate::finding::{Code, Findings, Subject};
-use crate::fragment::{Combiner, Plan};
+use crate::fragment::Combiner;
+use crate::plan::Plan;
 use crate::processor::Changes;
 use crate::registers::{ExternalRegisters, Instance, Registers};
 

@@ -45,7 +45,7 @@ fn pick_within_halves<S: Simd>(values: Words<S>, sources: Words<S>) -> Words<S> 
     return_if_native!(_mm256_permutevar8x32_epi32; values, sources);
     let (values, mut picked) = (values.to_array(), sources.to_array());
     for (lane, picked) in picked.iter_mut().enumerate() {
-        *picked = values[lane & HALF | *picked as usize % HALF];
+        *picked = values[lane / HALF * HALF + *picked as usize % HALF];
     }
     Words::load_array(sources.token(), picked)
 }

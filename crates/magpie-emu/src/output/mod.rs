@@ -13,10 +13,10 @@ use self::comparison::Comparison;
 pub use self::depth_stencil::{DepthStencil, Timing};
 use self::narrowing::Narrowing;
 use self::special::{GasDensity, ShadowMap};
+use crate::band::{Band, Block};
 use crate::color;
 use crate::column::Column;
 use crate::lanes::*;
-use crate::raster::{Band, Block};
 use crate::registers::Registers;
 use crate::target::Target;
 

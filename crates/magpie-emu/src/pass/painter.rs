@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::ptr;
 
-use crate::fragment::{FragmentStage, Plan};
+use crate::band::Band;
+use crate::fragment::FragmentStage;
 use crate::lanes::{LANES, Level};
+use crate::plan::Plan;
 use crate::primitive::{Draw, Mesh};
-use crate::raster::{Band, Rasterizer};
+use crate::raster::Rasterizer;
 
 /// One thread's working room for bands.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use magpie_pica::tiling::{block32_index, tiled_index};
 
+use crate::band::BAND_ROWS;
 use crate::lanes::{LANES, Lanes};
-use crate::raster::BAND_ROWS;
 use crate::target::{Format, Target};
 
 /// A band of a colour or depth buffer, in memory.

@@ -6,9 +6,10 @@ use bytemuck::{Pod, Zeroable};
 use super::clip::clip;
 use super::cull::Verdicts;
 use super::{Corners, Vertex};
-use crate::fragment::{Plan, Varyings};
+use crate::band::BAND_ROWS;
+use crate::fragment::Varyings;
 use crate::lanes::*;
-use crate::raster::BAND_ROWS;
+use crate::plan::Plan;
 use crate::vertex::{OutputMap, semantic};
 
 /// Vertices stay in the batches of 16 that they were shaded in. A row of a batch has four values of each.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BAND_ROWS, Band};
+use crate::band::{BAND_ROWS, Band, Block};
 use crate::lanes::*;
 use crate::target::MAX_SIDE;
 
@@ -21,18 +21,6 @@ pub const ROWS: Lanes = Lanes([0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3]);
 #[inline(always)]
 pub fn block_positions<S: Simd>(simd: S) -> Words<S> {
     COLUMNS.words(simd) | ROWS.words(simd) << 16
-}
-
-/// The pixels of one block that belong to one triangle.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Block {
-    /// Its place in the band.
-    pub index: u16,
-    /// A bit for each pixel.
-    pub covered: u16,
-    /// Its triangle's place among the surfaces.
-    pub surface: u32,
 }
 
 /// The position of the first pixel of each block of a band.

@@ -6,7 +6,8 @@ use fearless_simd::i32x8;
 
 use super::blocks::{COLUMNS, MAX_BLOCKS, ROWS};
 use super::setup::{Edges, Outlines};
-use super::{Band, Block, Blocks, block_positions};
+use super::{Blocks, block_positions};
+use crate::band::{Band, Block};
 use crate::lanes::*;
 use crate::primitive::Viewport;
 

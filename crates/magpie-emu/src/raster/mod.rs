@@ -1,6 +1,5 @@
 //! From triangles to the pixels that they show in, one band of the target at a time.
 
-mod band;
 mod blocks;
 mod cover;
 mod early_depth;
@@ -10,14 +9,14 @@ mod visibility;
 
 use std::ops::Range;
 
-pub use self::band::{BAND_ROWS, Band};
-pub use self::blocks::{Block, Blocks, Positions, block_positions};
+pub use self::blocks::{Blocks, Positions, block_positions};
 pub use self::early_depth::EarlyDepth;
 pub use self::gradients::Gradients;
 use self::setup::Outlines;
 pub use self::setup::Surface;
-use crate::fragment::Plan;
+use crate::band::Band;
 use crate::lanes::*;
+use crate::plan::Plan;
 use crate::primitive::Mesh;
 
 /// Past this many triangles or blocks, those found so far should be shaded while they are in the cache.

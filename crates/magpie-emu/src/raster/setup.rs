@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BAND_ROWS, Band, Gradients};
+use super::Gradients;
+use crate::band::{BAND_ROWS, Band};
 use crate::lanes::*;
 use crate::primitive::{Corners, Mesh, SUBPIXELS, Triangle, VertexId};
 

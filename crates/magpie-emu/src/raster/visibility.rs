@@ -1,10 +1,11 @@
 //! The tests that need no colour, which take hidden pixels out of blocks before they are shaded.
 
 use super::blocks::Positions;
-use super::{Band, Block, Blocks, EarlyDepth, Surface, block_positions};
-use crate::fragment::Plan;
+use super::{Blocks, EarlyDepth, Surface, block_positions};
+use crate::band::{Band, Block};
 use crate::lanes::*;
 use crate::output::Timing;
+use crate::plan::Plan;
 use crate::primitive::Mesh;
 
 /// Tests the blocks from `first` on. Most draws need no test, or only that of depth, whose loop is much shorter.

@@ -6,13 +6,13 @@ use magpie_pica::map::VRAM;
 use magpie_pica::register::*;
 use magpie_pica::tiling::tiled_index;
 
+use crate::band::{BAND_ROWS, Band};
 use crate::engine::Plans;
 use crate::inspect::DrawView;
 use crate::lanes::{LANES, Lanes};
 use crate::pass::Painter;
 use crate::primitive::{Draw, DrawReport, Job, Mesh, VertexStage};
 use crate::processor::Changes;
-use crate::raster::{BAND_ROWS, Band};
 use crate::registers::Registers;
 use crate::target::{Format, Target};
 

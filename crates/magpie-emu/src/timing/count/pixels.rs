@@ -2,9 +2,9 @@
 
 use super::texels::{Reader, TexelCache};
 use super::tile::Tile;
-use crate::fragment::Plan;
 use crate::lanes::*;
 use crate::output::Timing;
+use crate::plan::Plan;
 use crate::primitive::Mesh;
 use crate::raster::Surface;
 use crate::timing::PixelWork;

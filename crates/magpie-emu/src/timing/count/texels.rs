@@ -4,8 +4,8 @@
 //! an edge that does not repeat reads the edge.
 
 use super::tile::Tile;
-use crate::fragment::Plan;
 use crate::lanes::*;
+use crate::plan::Plan;
 use crate::primitive::Mesh;
 use crate::raster::{Gradients, Surface, block_positions};
 use crate::texture::{Mode, Projection, Sampler, Wrap};

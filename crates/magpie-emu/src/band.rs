@@ -1,10 +1,24 @@
 //! A strip of the render buffers, at one word a pixel whatever their formats.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::lanes::*;
 use crate::timing::BandMeter;
 
 /// The height of a band: a whole number of 32×32 blocks, and few enough rows to stay in the cache.
 pub const BAND_ROWS: usize = 32;
+
+/// The pixels of one block that belong to one triangle.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Block {
+    /// Its place in the band.
+    pub index: u16,
+    /// A bit for each pixel.
+    pub covered: u16,
+    /// Its triangle's place among the surfaces.
+    pub surface: u32,
+}
 
 /// The pixels are in 8×8 tiles of Z order, so each 4×4 block is one vector.
 pub struct Band<'a> {

@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use magpie_pica::register::*;
 
-use super::combiner::Input;
-use super::fog::Fog;
-use super::procedural::Procedural;
-use super::{Combiner, Lighting, Tables, Varyings};
-use crate::color;
+use crate::fragment::{Combiner, Fog, Input, Lighting, Procedural, Tables, Varyings};
 use crate::output::Output;
 use crate::primitive::Viewport;
 use crate::raster::EarlyDepth;
@@ -16,9 +12,6 @@ use crate::registers::Registers;
 use crate::target::Target;
 use crate::texture::Sampler;
 use crate::vertex::semantic;
-
-/// What a texture unit that is off gives: opaque black (assumed).
-pub const DISABLED_TEXTURE: u32 = color::ALPHA;
 
 pub struct Plan {
     pub viewport: Viewport,
