@@ -119,17 +119,18 @@ impl Replay {
 
     fn show_progress(&mut self) {
         let progress = self.dump().progress();
+        let position = (progress.unwrap_or_default() * BAR_STEPS as f64) as u64;
         if self.bar.is_none()
             && self.started.is_some_and(|started| started.elapsed() > PATIENCE)
             && io::stderr().is_terminal()
         {
-            let template = if progress.is_some() { "{wide_bar} {msg}, {eta} left" } else { "{spinner} {msg}" };
-            self.bar =
-                ProgressStyle::with_template(template).ok().map(|style| ProgressBar::new(BAR_STEPS).with_style(style));
+            let template = if progress.is_some() { "{wide_bar} {msg}, {percent}%" } else { "{spinner} {msg}" };
+            let bar = |style| ProgressBar::new(BAR_STEPS).with_style(style).with_position(position);
+            self.bar = ProgressStyle::with_template(template).ok().map(bar);
         }
         if let Some(bar) = &self.bar {
             bar.set_message(format!("frame {}", self.frame));
-            bar.set_position((progress.unwrap_or_default() * BAR_STEPS as f64) as u64);
+            bar.set_position(position);
         }
     }
 }

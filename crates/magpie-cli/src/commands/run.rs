@@ -81,6 +81,9 @@ impl Arguments {
             pictures += self.write_screens(frame, emulator)?;
             frames += 1;
         }
+        if pictures == 0 && self.save.is_empty() {
+            output::tell("note: nothing is drawn and no screen is in use; --save ADDR:LEN=FILE writes memory");
+        }
         self.save_memory(emulator)?;
         Ok((format!("{} of {}", counted(pictures, "picture"), counted(frames, "frame")), emulator.take_findings()))
     }

@@ -43,7 +43,8 @@ codes! {
         rule: "A list's jumps form a cycle, or run over 16,777,216 words.",
         effect: "the GPU never reaches FINALIZE, and hangs",
         remedy: "make the last list of the chain end with FINALIZE",
-        example: "load 0x20000000 list {\n  CMDBUF_JUMP0 1\n  FINALIZE 0x12345678\n}\nrun_list 0x20000000 16",
+        example: "load 0x20000000 list {\n  CMDBUF_ADDR0 address=0x20000000\n  CMDBUF_SIZE0 4\n  CMDBUF_JUMP0 1\n  \
+            FINALIZE 0x12345678\n}\nrun_list 0x20000000 32",
         source: "3dbrew, GPU/Internal Registers",
     }
     CommandsAfterFinalize "commands-after-finalize" Risk {

@@ -1,10 +1,13 @@
 //! What a draw saw and did, and how that differs from another.
 
+use std::sync::Arc;
+
 use magpie_dump::FieldValue;
-use magpie_emu::{BufferKind, DrawMesh, DrawView, Picture, Place, ShaderMemory};
+use magpie_emu::{DrawMesh, DrawView, Picture, Place, ShaderMemory};
 use magpie_pica::register::{self, Role};
 use serde::Serialize;
 
+use super::pictures::Pictures;
 use crate::features::TEXTURE_UNITS;
 
 pub struct Draw {
@@ -14,7 +17,7 @@ pub struct Draw {
     pub color: Option<Picture>,
     registers: Vec<u32>,
     shaders: [Option<Shader>; 2],
-    textures: [Option<Picture>; TEXTURE_UNITS],
+    textures: [Option<Arc<Picture>>; TEXTURE_UNITS],
     vertex_count: usize,
     mesh: DrawMesh,
 }
@@ -54,14 +57,14 @@ pub struct InputChange {
 }
 
 impl Draw {
-    pub fn of(view: &DrawView<'_>) -> Self {
+    pub fn of(view: &DrawView<'_>, pictures: &mut Pictures) -> Self {
         Self {
             number: view.number(),
             place: view.place(),
-            color: view.buffer(BufferKind::Color),
+            color: pictures.color(view),
             registers: view.registers().into(),
             shaders: [Some(view.vertex_shader().into()), view.geometry_shader().map(Shader::from)],
-            textures: std::array::from_fn(|unit| view.texture(unit)),
+            textures: std::array::from_fn(|unit| pictures.texture(view, unit)),
             vertex_count: view.vertex_count(),
             mesh: view.mesh(),
         }

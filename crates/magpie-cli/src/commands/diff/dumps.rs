@@ -10,6 +10,7 @@ use magpie_emu::{Command, Picture, Screen};
 
 use super::Arguments;
 use super::draw::Draw;
+use super::pictures::Pictures;
 use super::verdict::{DrawChange, PictureChange, Verdict};
 use crate::input::Input;
 use crate::replay::{Replay, opaque};
@@ -40,18 +41,22 @@ pub fn compare(arguments: &Arguments, verdict: &mut Verdict) -> Result<()> {
 
 fn replay(path: &Path, arguments: &Arguments, wants_draws: &AtomicBool, to: &SyncSender<Result<Event>>) -> Result<()> {
     let send = |event| to.send(Ok(event)).map_err(|_| anyhow!("the comparison has ended"));
-    let mut replay = Replay::open(&Input::of(path.into()), arguments.frames)?.without_progress();
-    let mut emulator = arguments.host.emulator();
+    let replay = Replay::open(&Input::of(path.into()), arguments.frames)?;
+    // The two keep in step, so one bar serves both.
+    let mut replay = if std::ptr::eq(path, &*arguments.a) { replay } else { replay.without_progress() };
+    let (mut emulator, mut pictures) = (arguments.host.emulator(), Pictures::default());
     while let Some((frame, command)) = replay.next_command()? {
         let is_compared = arguments.frames.contains(frame);
         if is_compared && wants_draws.load(Ordering::Relaxed) {
-            replay.execute_with(&mut emulator, &command, |draw| send(Event::Draw(Box::new(Draw::of(draw)))))?;
+            replay.execute_with(&mut emulator, &command, |draw| {
+                send(Event::Draw(Box::new(Draw::of(draw, &mut pictures))))
+            })?;
         } else {
             replay.execute(&mut emulator, &command)?;
         }
         if is_compared && command == Command::EndFrame {
-            let pictures = emulator.pictures().map(|(screen, picture)| (screen, opaque(&picture)));
-            send(Event::EndFrame(frame, pictures.collect()))?;
+            let screens = emulator.pictures().map(|(screen, picture)| (screen, opaque(&picture)));
+            send(Event::EndFrame(frame, screens.collect()))?;
         }
     }
     Ok(())

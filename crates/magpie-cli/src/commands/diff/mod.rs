@@ -2,6 +2,7 @@
 
 mod draw;
 mod dumps;
+mod pictures;
 mod verdict;
 
 use std::fs::File;
