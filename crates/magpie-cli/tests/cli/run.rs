@@ -36,7 +36,9 @@ fn findings_are_counted_and_do_not_fail_the_run() {
     let folder =
         Folder::new().with("stray.mgs", "write 0x10400010 0x100\nwrite 0x10400014 0x200\nwrite 0x1040001c 1\n");
     let errors = folder.succeeds("run stray.mgs").errors;
-    assert_eq!(errors, "Found 1 warning in stray.mgs; `magpie check` explains each\n");
+    let (note, count) = errors.split_once('\n').unwrap();
+    assert!(note.starts_with("note: nothing is drawn"), "{note}");
+    assert_eq!(count, "Found 1 warning in stray.mgs; `magpie check` explains each\n");
 }
 
 #[test]
