@@ -96,8 +96,7 @@ impl ValueCheck {
     fn check_combiners(&mut self, registers: &Registers, findings: &mut Findings) {
         for (index, sound) in self.sound_stages.iter_mut().enumerate() {
             let stage = registers.instance(index);
-            let settings = [texenv_source::IDS, texenv_operand::IDS, texenv_combiner::IDS, texenv_scale::IDS];
-            let (settings, reports) = (settings.map(|ids| stage.word(ids)), findings.reports);
+            let (settings, reports) = (Combiner::stage_settings(stage), findings.reports);
             if settings != *sound {
                 check_stage(stage, Fields::new(registers, findings).instance(index));
                 *sound = if findings.reports == reports { settings } else { *sound };

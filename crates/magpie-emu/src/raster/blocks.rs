@@ -46,7 +46,7 @@ pub struct Blocks {
 
 impl Blocks {
     pub fn begin(&mut self, band: &Band<'_>) {
-        let tile_rows = self.positions.0.chunks_exact_mut(band.width / 2).take(BAND_ROWS / 8);
+        let tile_rows = self.positions.0.chunks_exact_mut(band.tile_row_blocks() as usize).take(BAND_ROWS / 8);
         for (top, tiles) in (band.top().cast_unsigned()..).step_by(8).zip(tile_rows) {
             for (left, tile) in (0..).step_by(8).zip(tiles.as_chunks_mut().0) {
                 *tile = [0, 4, 4 << 16, 4 << 16 | 4].map(|corner| corner + (left | top << 16));

@@ -63,7 +63,7 @@ impl<S: Simd> Extremes<S> {
     /// A bit for each lane that has had such a value.
     #[inline(always)]
     pub fn lanes(&self) -> u16 {
-        (self.least.simd_lt(Self::LEAST_SAFE * 2) | self.greatest.simd_gt(INFINITY as u32 * 2)).to_bitmask() as u16
+        bits(self.least.simd_lt(Self::LEAST_SAFE * 2) | self.greatest.simd_gt(INFINITY as u32 * 2))
     }
 }
 
@@ -135,7 +135,7 @@ pub fn compare<S: Simd>(test: u8, a: Floats<S>, b: Floats<S>) -> u16 {
         5 => a.simd_ge(b),
         _ => return u16::MAX,
     };
-    outcome.to_bitmask() as u16
+    bits(outcome)
 }
 
 /// MOVA's offsets, modulo 256. One outside −128..=127 is ignored, which is to say zero.

@@ -151,7 +151,7 @@ impl RegisterFile {
             }
             Opcode::Litp => {
                 let operand = each!(at => read!(0, at));
-                self.set_comparisons(each!(at in [0, 3] => operand[at].simd_ge(0.0).to_bitmask() as u16), group.lanes);
+                self.set_comparisons(each!(at in [0, 3] => bits(operand[at].simd_ge(0.0))), group.lanes);
                 let result = arithmetic::prepare_lighting(operand);
                 write_each!(at => result[at]);
             }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use magpie_pica::tiling::TILE;
 use magpie_pixel::decode_texture;
 
 use super::Description;
@@ -12,7 +13,7 @@ use crate::picture::Picture;
 
 /// The rows that one thread decodes at a time.
 const STRIP_ROWS: usize = 64;
-const TILE_ROWS: usize = 8;
+const TILE_ROWS: usize = TILE as usize;
 
 /// Rows of [pairs](super::pairs), with the levels of each face one below another at one stride.
 ///

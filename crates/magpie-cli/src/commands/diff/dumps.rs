@@ -26,10 +26,11 @@ enum Event {
 pub fn compare(arguments: &Arguments, verdict: &mut Verdict) -> Result<()> {
     let wants_draws = &AtomicBool::new(true);
     thread::scope(|scope| {
-        let [a, b] = [&arguments.a, &arguments.b].map(|path| {
+        // The two keep in step, so one progress bar serves both.
+        let [a, b] = [(&arguments.a, true), (&arguments.b, false)].map(|(path, shows_progress)| {
             let (sender, receiver) = sync_channel(LEAD);
             scope.spawn(move || {
-                if let Err(cause) = replay(path, arguments, wants_draws, &sender) {
+                if let Err(cause) = replay(path, shows_progress, arguments, wants_draws, &sender) {
                     let _ = sender.send(Err(cause));
                 }
             });
@@ -39,11 +40,16 @@ pub fn compare(arguments: &Arguments, verdict: &mut Verdict) -> Result<()> {
     })
 }
 
-fn replay(path: &Path, arguments: &Arguments, wants_draws: &AtomicBool, to: &SyncSender<Result<Event>>) -> Result<()> {
+fn replay(
+    path: &Path,
+    shows_progress: bool,
+    arguments: &Arguments,
+    wants_draws: &AtomicBool,
+    to: &SyncSender<Result<Event>>,
+) -> Result<()> {
     let send = |event| to.send(Ok(event)).map_err(|_| anyhow!("the comparison has ended"));
     let replay = Replay::open(&Input::of(path.into()), arguments.frames)?;
-    // The two keep in step, so one bar serves both.
-    let mut replay = if std::ptr::eq(path, &*arguments.a) { replay } else { replay.without_progress() };
+    let mut replay = if shows_progress { replay } else { replay.without_progress() };
     let (mut emulator, mut pictures) = (arguments.host.emulator(), Pictures::default());
     while let Some((frame, command)) = replay.next_command()? {
         let is_compared = arguments.frames.contains(frame);

@@ -44,9 +44,14 @@ impl Combiner {
 
     /// The registers that decide the steps.
     pub fn settings(registers: &Registers) -> Settings {
-        let kinds = [texenv_source::IDS, texenv_operand::IDS, texenv_combiner::IDS, texenv_scale::IDS];
-        let stages = std::array::from_fn(|stage| kinds.map(|ids| registers.word(ids[stage])));
+        let stages = std::array::from_fn(|index| Self::stage_settings(registers.instance(index)));
         (stages, registers.word(texenv_update_buffer::ID))
+    }
+
+    /// All of a stage's registers but its constant.
+    #[inline]
+    pub fn stage_settings(stage: Instance<'_>) -> [u32; 4] {
+        [texenv_source::IDS, texenv_operand::IDS, texenv_combiner::IDS, texenv_scale::IDS].map(|ids| stage.word(ids))
     }
 
     /// The same steps with the constant colours that the registers hold now.
