@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use magpie_cmdlist::{BlockCopy, Lines};
 
-use crate::memory::Memory;
+use crate::base::memory::Memory;
 
 pub fn run(copy: &BlockCopy, memory: &mut Memory) {
     let (sides, total) = ([copy.source, copy.target], copy.total as u32);

@@ -3,7 +3,7 @@
 use magpie_cmdlist::Fill;
 use magpie_pica::map::VRAM;
 
-use crate::memory::Memory;
+use crate::base::memory::Memory;
 
 /// Whole values of every width and whole cache lines, and enough of them for `memcpy` to reach its speed.
 const PATTERN_BYTES: usize = 12 * 1024;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lanes::dispatch;
+use crate::base::simd::dispatch;
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x16};

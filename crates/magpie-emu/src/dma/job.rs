@@ -7,9 +7,9 @@ use magpie_pica::register::external::{
     transfer_flags, transfer_input, transfer_input_size, transfer_output, transfer_output_size,
 };
 
-use crate::finding::Findings;
-use crate::hazard::Fields;
-use crate::registers::ExternalRegisters;
+use crate::base::finding::Findings;
+use crate::base::registers::ExternalRegisters;
+use crate::watch::hazard::Fields;
 
 /// Addresses and sizes lose their low four bits (measured for a copy's source and size, documented for the rest).
 const ALIGNED: u32 = !15;

@@ -19,7 +19,7 @@ pub use job::Job;
 use magpie_cmdlist::{ConvertPixels, Error, PixelStore};
 pub use transfer::images as transfer_images;
 
-use crate::memory::{Memory, span};
+use crate::base::memory::{Memory, span};
 
 impl Job {
     /// Does the work, unless it leaves memory. What a console would make of it is for the hazards to say.

@@ -6,8 +6,8 @@ use magpie_cmdlist::{Downscale, Tiling, Transfer};
 
 use super::image::{Image, Order, Rows};
 use super::read_and_write;
-use crate::lanes::dispatch;
-use crate::memory::Memory;
+use crate::base::memory::Memory;
+use crate::base::simd::dispatch;
 
 /// Formats that hang a console are converted too: the picture that the program meant is the most useful one to show.
 pub fn run(transfer: &Transfer, level: Level, memory: &mut Memory) {

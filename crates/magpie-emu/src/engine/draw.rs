@@ -3,15 +3,15 @@
 use magpie_pica::register::*;
 
 use super::{Bus, Engine};
-use crate::finding::{Code, Subject};
-use crate::hazard::{Scene, report_outside};
-use crate::inspect::DrawView;
-use crate::memory::overlap;
-use crate::primitive::{Draw, GeometryShader, Topology};
+use crate::api::inspect::DrawView;
+use crate::base::finding::{Code, Subject};
+use crate::base::memory::overlap;
 use crate::processor::Changes;
-use crate::shader::Stage;
-use crate::target::Target;
-use crate::vertex::{IndexArray, Vertices};
+use crate::render::geometry::primitive::{Draw, GeometryShader, Topology};
+use crate::render::geometry::shader::Stage;
+use crate::render::geometry::vertex::{IndexArray, Vertices};
+use crate::render::target::Target;
+use crate::watch::hazard::{Scene, report_outside};
 
 /// The most vertices of one draw. A console would take three frames over them.
 const MAX_VERTICES: usize = 1 << 20;

@@ -9,15 +9,15 @@ use magpie_pica::list::{Header, mask_bits};
 use magpie_pica::register::{cmdbuf_jump, finalize, framebuffer_flush, framebuffer_invalidate, texunit_config};
 
 pub use self::plans::Plans;
-use crate::finding::{Code, Findings};
-use crate::hazard::{self, Hazards, report_outside};
-use crate::inspect::DrawView;
-use crate::lanes::Level;
-use crate::memory::Memory;
-use crate::pass::Pass;
+use crate::api::inspect::DrawView;
+use crate::base::finding::{Code, Findings};
+use crate::base::memory::Memory;
+use crate::base::simd::Level;
 use crate::processor::{Action, Jumps, List, Processor};
-use crate::raster::EarlyDepth;
-use crate::timing::{Clock, Meter, Unit};
+use crate::render::pass::Pass;
+use crate::render::raster::EarlyDepth;
+use crate::watch::hazard::{self, Hazards, report_outside};
+use crate::watch::timing::{Clock, Meter, Unit};
 
 /// The most words that one submission runs, through all of its jumps.
 const MAX_SUBMITTED_WORDS: usize = 1 << 24;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::fragment::{Combiner, CombinerSettings, Lighting};
-use crate::plan::Plan;
+use crate::base::registers::Registers;
 use crate::processor::{Changes, Processor};
-use crate::registers::Registers;
-use crate::shader::Shader;
-use crate::target::Target;
-use crate::texture::{Description, Mode, Sampler, TextureCache};
-use crate::vertex::{Layout, OutputMap};
+use crate::render::fragment::{Combiner, CombinerSettings, Lighting};
+use crate::render::geometry::shader::Shader;
+use crate::render::geometry::vertex::{Layout, OutputMap};
+use crate::render::plan::Plan;
+use crate::render::target::Target;
+use crate::render::texture::{Description, Mode, Sampler, TextureCache};
 
 /// Past this many compiled combiners, they are all forgotten.
 const MAX_COMBINERS: usize = 256;

@@ -3,8 +3,8 @@
 use magpie_pica::register::{cmdbuf_addr, cmdbuf_size};
 use rustc_hash::FxHashSet;
 
-use crate::memory::{Memory, span};
-use crate::registers::Registers;
+use crate::base::memory::{Memory, span};
+use crate::base::registers::Registers;
 
 #[derive(Clone, Copy, Debug)]
 pub enum List<'a> {

@@ -6,10 +6,10 @@ mod ports;
 
 pub use self::action::{Action, Changes};
 pub use self::list::{Jumps, List};
-use crate::fragment::Tables;
-use crate::registers::Registers;
-use crate::shader::ShaderUnit;
-use crate::vertex::FixedAttributes;
+use crate::base::registers::Registers;
+use crate::render::fragment::Tables;
+use crate::render::geometry::shader::ShaderUnit;
+use crate::render::geometry::vertex::FixedAttributes;
 
 /// The first words of a vector that is on its way through a port.
 #[derive(Clone, Copy, Default)]

@@ -6,7 +6,7 @@ use magpie_pica::float::unpack_vector;
 use magpie_pica::register::*;
 
 use super::{Action, Changes, Partial, Processor};
-use crate::shader::ShaderUnit;
+use crate::render::geometry::shader::ShaderUnit;
 
 /// The fixed attribute that stands for immediate vertices.
 const IMMEDIATE: usize = 15;

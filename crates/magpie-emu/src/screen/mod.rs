@@ -12,11 +12,11 @@ use magpie_pica::register::external::{
 };
 use magpie_pixel::ColorFormat;
 
+use crate::base::memory::Memory;
+use crate::base::picture::{Picture, Screen};
+use crate::base::registers::ExternalRegisters;
+use crate::base::simd::dispatch;
 use crate::dma::image::decode_row;
-use crate::lanes::dispatch;
-use crate::memory::Memory;
-use crate::picture::{Picture, Screen};
-use crate::registers::ExternalRegisters;
 
 /// The pixels in a row of either panel, and the rows of each.
 const ROW_PIXELS: usize = 240;

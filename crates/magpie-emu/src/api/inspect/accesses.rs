@@ -1,0 +1,130 @@
+//! Which memory a command or a draw uses, so that a dump can be cut down to what it needs.
+
+use std::ops::Range;
+
+use magpie_cmdlist::{BlockCopy, ColorFormat, Command, Fill, Transfer};
+use magpie_pica::map::{EXTERNAL_REGISTERS, is_memory};
+
+use super::DrawView;
+use crate::api::emulator::Emulator;
+use crate::base::finding::Findings;
+use crate::base::memory::{Memory, span};
+use crate::base::picture::Screen;
+use crate::dma::Job;
+use crate::render::geometry::primitive::Draw;
+use crate::render::geometry::vertex::{Attribute, Selection, Vertices};
+use crate::screen::Framebuffer;
+
+/// A use of memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Access {
+    /// What these bytes hold may matter: they are read, or only partly written.
+    Reads(Range<u32>),
+    /// Every one of these bytes is written.
+    Replaces(Range<u32>),
+}
+
+/// A write that leaves memory does not happen.
+fn replaces(address: u32, size: u64) -> Access {
+    Access::Replaces(span(address, if is_memory(address, size) { size } else { 0 }))
+}
+
+impl Emulator {
+    /// The memory that `command` would use if it ran now, in order. The end of a frame reads the screens.
+    ///
+    /// Command lists are left out, and so is what their draws use: see [`DrawView::memory_used`].
+    pub fn accesses(&self, command: &Command) -> Vec<Access> {
+        match command {
+            Command::Load { address, bytes } => vec![replaces(*address, bytes.len() as u64)],
+            Command::Fill(fill) => fill_accesses(fill),
+            Command::Transfer(transfer) => transfer_accesses(transfer),
+            Command::BlockCopy(copy) => copy_accesses(copy),
+            Command::WriteRegister { address, value } => match self.job_started_by(*address, *value) {
+                Some(Job::Fill(fill)) => fill_accesses(&fill),
+                Some(Job::Transfer(transfer)) => transfer_accesses(&transfer),
+                Some(Job::Copy(copy)) => copy_accesses(&copy),
+                None => Vec::new(),
+            },
+            Command::ConvertPixels(convert) => convert.validate(self.pixel_store()).map_or(Vec::new(), |plan| {
+                let sides = [(convert.source, plan.source_size()), (convert.target, plan.target_size())];
+                sides.map(|(address, size)| Access::Reads(span(address, size as u64))).into()
+            }),
+            Command::EndFrame => Screen::ALL.iter().filter_map(|&screen| self.screen_access(screen)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn job_started_by(&self, address: u32, value: u32) -> Option<Job> {
+        let id = EXTERNAL_REGISTERS.contains(&address).then(|| (address - EXTERNAL_REGISTERS.start) as u16 / 4)?;
+        let mut registers = self.external.clone();
+        registers.0[usize::from(id)] = value;
+        Job::started_by(id, &mut registers, &mut Findings::default())
+    }
+
+    fn screen_access(&self, screen: Screen) -> Option<Access> {
+        let framebuffer = Framebuffer::selected(&self.external, screen)?;
+        let rows = (0..framebuffer.rows).map(|row| framebuffer.row_extent(row));
+        let rows = rows.filter(|&(address, size)| is_memory(address, size as u64));
+        let rows = rows.map(|(address, size)| span(address, size as u64));
+        rows.reduce(|all, row| all.start.min(row.start)..all.end.max(row.end)).map(Access::Reads)
+    }
+}
+
+fn fill_accesses(fill: &Fill) -> Vec<Access> {
+    fill.validate().map_or(Vec::new(), |()| vec![replaces(fill.address, fill.size.into())])
+}
+
+fn transfer_accesses(transfer: &Transfer) -> Vec<Access> {
+    let size = |format: ColorFormat, (width, height): (u16, u16)| {
+        u64::from(width) * u64::from(height) * format.bytes_per_pixel() as u64
+    };
+    let source_size = size(transfer.source_format, (transfer.source_width.max(transfer.width), transfer.height));
+    let target_size = size(transfer.target_format, transfer.target_dimensions());
+    // An odd transfer may leave parts of its target as they were, which then stay to be read.
+    let target = transfer.validate().ok().map(|()| replaces(transfer.target, target_size));
+    [Access::Reads(span(transfer.source, source_size))].into_iter().chain(target).collect()
+}
+
+fn copy_accesses(copy: &BlockCopy) -> Vec<Access> {
+    let total = copy.total as u32;
+    let is_whole = copy.validate().is_ok() && copy.target.interval == 0;
+    let target = is_whole.then(|| replaces(copy.target.address, total.into()));
+    [Access::Reads(span(copy.source.address, copy.source.span(total)))].into_iter().chain(target).collect()
+}
+
+impl DrawView<'_> {
+    /// The memory of its render buffers, textures, indices and vertices.
+    pub fn memory_used(&self) -> Vec<Range<u32>> {
+        self.target.ranges().chain(self.draw.inputs(self.memory)).collect()
+    }
+}
+
+impl Draw {
+    /// The memory of its textures, indices and vertices.
+    pub fn inputs(&self, memory: &Memory) -> Vec<Range<u32>> {
+        let samplers = self.plan.samplers.iter().flatten();
+        let textures = samplers.flat_map(|sampler| sampler.image.description.ranges());
+        textures.chain(self.arrays(memory)).collect()
+    }
+
+    fn arrays(&self, memory: &Memory) -> Vec<Range<u32>> {
+        let indices = match &self.vertices {
+            Vertices::Immediate { .. } => return Vec::new(),
+            Vertices::Indexed(indices) => indices.bytes(memory).map(|bytes| span(indices.address, bytes.len() as u64)),
+            Vertices::Consecutive { .. } => None,
+        };
+        let mut selection = Selection::default();
+        selection.select_all(&self.vertices, memory);
+        let (first, last) = (selection.numbers.iter().min(), selection.numbers.iter().max());
+        let arrays = self.layout.attributes().iter().filter_map(|attribute| {
+            let &Attribute::Array { address, stride, element, components } = attribute else { return None };
+            let offset = |number: &u32| u64::from(*number) * u64::from(stride);
+            Some(
+                span(address, offset(first?)).end
+                    ..span(address, offset(last?) + u64::from(element.bytes() * components)).end,
+            )
+        });
+        indices.into_iter().chain(arrays).collect()
+    }
+}

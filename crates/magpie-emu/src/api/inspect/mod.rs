@@ -1,0 +1,82 @@
+//! Looks at the machine between draws.
+
+mod accesses;
+mod buffers;
+mod changes;
+mod pixel;
+mod prefix;
+mod render_target;
+mod resources;
+mod vertices;
+
+pub use self::accesses::Access;
+pub use self::buffers::BufferKind;
+pub(crate) use self::buffers::buffer_picture;
+pub use self::changes::ColorChanges;
+pub use self::pixel::{Fragment, FragmentTest, PixelHistory, PixelOrigin, PixelSearch, PixelWriter, StoredPixel};
+pub use self::render_target::RenderTarget;
+pub use self::resources::{ShaderMemory, TextureId};
+pub use self::vertices::{DrawMesh, ShadedVertex};
+use crate::base::finding::Place;
+use crate::base::memory::Memory;
+use crate::base::picture::Picture;
+use crate::base::simd::Level;
+use crate::processor::Processor;
+use crate::render::geometry::primitive::Draw;
+use crate::render::pass::Pass;
+use crate::render::target::Target;
+
+/// A draw that has just been rendered or is [about to be](Self::is_rendered), with the state that it sees.
+pub struct DrawView<'a> {
+    pub(crate) number: u64,
+    pub(crate) is_rendered: bool,
+    pub(crate) draw: &'a Draw,
+    pub(crate) target: Target,
+    pub(crate) level: Level,
+    pub(crate) memory: &'a Memory,
+    pub(crate) processor: &'a Processor,
+    pub(crate) pass: &'a Pass,
+}
+
+impl DrawView<'_> {
+    /// How many draws came before it, in all frames.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Whether its pixels are in memory, and its textures decoded. Only
+    /// [`Emulator::execute_around`](crate::Emulator::execute_around) shows a draw before that.
+    pub fn is_rendered(&self) -> bool {
+        self.is_rendered
+    }
+
+    /// Where it was started.
+    pub fn place(&self) -> Place {
+        self.draw.place
+    }
+
+    /// The value of each internal register, by id.
+    pub fn registers(&self) -> &[u32] {
+        &self.processor.registers.0
+    }
+
+    /// How many vertices or indices it has.
+    pub fn vertex_count(&self) -> usize {
+        self.draw.vertices.count()
+    }
+
+    /// One of its render buffers, turned as a screen would show it.
+    pub fn buffer(&self, kind: BufferKind) -> Option<Picture> {
+        buffer_picture(&self.target, kind, self.memory)
+    }
+
+    /// The first level of the texture that it samples through unit 0, 1 or 2. A cube map's faces are one above another.
+    pub fn texture(&self, unit: usize) -> Option<Picture> {
+        self.draw.plan.samplers.get(unit)?.as_ref()?.image.picture()
+    }
+
+    /// Where that texture begins in memory.
+    pub fn texture_address(&self, unit: usize) -> Option<u32> {
+        self.draw.plan.samplers.get(unit)?.as_ref()?.image.description.faces.first().copied()
+    }
+}

@@ -1,0 +1,39 @@
+//! The render buffers of a draw, to be looked at later.
+
+use super::{BufferKind, DrawView, buffer_picture};
+use crate::api::emulator::Emulator;
+use crate::base::picture::Picture;
+use crate::render::target::Target;
+
+/// Where a draw's colour and depth buffers lie, with their size and formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RenderTarget(Target);
+
+impl RenderTarget {
+    /// Where a buffer begins, if the target has it.
+    pub fn address(&self, kind: BufferKind) -> Option<u32> {
+        match kind {
+            BufferKind::Color => self.0.color.map(|buffer| buffer.address),
+            BufferKind::Depth | BufferKind::Stencil => self.0.depth.map(|buffer| buffer.address),
+        }
+    }
+
+    /// The width and height of its buffers' pictures.
+    pub fn size(&self) -> [u32; 2] {
+        [self.0.height, self.0.width]
+    }
+}
+
+impl DrawView<'_> {
+    /// What it renders to.
+    pub fn render_target(&self) -> RenderTarget {
+        RenderTarget(self.target)
+    }
+}
+
+impl Emulator {
+    /// What one of an earlier draw's buffers holds now, turned as a screen would show it.
+    pub fn buffer_of(&self, target: &RenderTarget, kind: BufferKind) -> Option<Picture> {
+        buffer_picture(&target.0, kind, &self.memory)
+    }
+}

@@ -1,0 +1,141 @@
+//! What a shader unit remembers between draws: its code and its uniforms.
+
+use std::sync::Arc;
+
+use magpie_pica::register::*;
+use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
+
+use super::program::Program;
+use super::uniforms::{UniformValues, Uniforms};
+use crate::base::registers::Registers;
+
+/// Which shader a unit runs. The value is the instance of its registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Vertex = 0,
+    Geometry = 1,
+}
+
+/// What a unit has been sent.
+#[derive(Clone, Default)]
+pub struct Uploads {
+    /// Goes up with every word of code and every descriptor.
+    pub count: u32,
+    /// The run of code words that came last.
+    pub latest: std::ops::Range<usize>,
+}
+
+#[derive(Clone)]
+pub struct ShaderUnit {
+    pub uploads: Uploads,
+    code: Vec<u32>,
+    descriptors: [u32; DESCRIPTORS],
+    values: UniformValues,
+    /// The same, as draws keep them.
+    uniforms: Uniforms,
+    /// The decoded code, until a word of it changes.
+    program: Option<Arc<Program>>,
+}
+
+impl Default for ShaderUnit {
+    fn default() -> Self {
+        let uniforms = Uniforms::default();
+        Self {
+            uploads: Uploads::default(),
+            code: Vec::new(),
+            descriptors: [0; DESCRIPTORS],
+            values: uniforms.values(),
+            uniforms,
+            program: None,
+        }
+    }
+}
+
+impl ShaderUnit {
+    /// The code, up to the last word that was written.
+    pub fn code(&self) -> &[u32] {
+        &self.code
+    }
+
+    pub fn descriptors(&self) -> &[u32; DESCRIPTORS] {
+        &self.descriptors
+    }
+
+    pub fn uniforms(&self) -> &[[f32; 4]] {
+        &self.values[..FLOAT_UNIFORMS]
+    }
+
+    pub fn set_code(&mut self, index: usize, word: u32) {
+        let index = index % CODE_WORDS;
+        let Uploads { count, latest } = &mut self.uploads;
+        *latest = if index == latest.end { latest.start } else { index }..index + 1;
+        *count = count.wrapping_add(1);
+        if index >= self.code.len() {
+            self.code.resize(index + 1, 0);
+        }
+        if std::mem::replace(&mut self.code[index], word) != word {
+            self.program = None;
+        }
+    }
+
+    pub fn set_descriptor(&mut self, index: usize, word: u32) {
+        self.uploads.count = self.uploads.count.wrapping_add(1);
+        if self.descriptors.get_mut(index).is_some_and(|old| std::mem::replace(old, word) != word) {
+            self.program = None;
+        }
+    }
+
+    pub fn set_uniform(&mut self, index: usize, value: [f32; 4]) {
+        if index < FLOAT_UNIFORMS && self.values[index].map(f32::to_bits) != value.map(f32::to_bits) {
+            self.values[index] = value;
+            self.uniforms.set(index, value);
+        }
+    }
+
+    /// The shader that a draw would run now. Later uploads do not change it.
+    pub fn shader(&mut self, stage: Stage, registers: &Registers) -> Shader {
+        let own = registers.instance(stage as usize);
+        let integers = [vsh_intuniform_i::IDS, gsh_intuniform_i::IDS][stage as usize];
+        let program = self.program.get_or_insert_with(|| Arc::new(Program::new(&self.code, &self.descriptors)));
+        Shader {
+            stage,
+            program: program.clone(),
+            uniforms: self.uniforms.clone(),
+            integers: std::array::from_fn(|index| registers.word(integers[index]).to_le_bytes()),
+            booleans: own.get(sh_booluniform::BITS) as u16,
+            entry: own.get(sh_entrypoint::WORD) as u16 % CODE_WORDS as u16,
+            outputs: own.get(sh_outmap_mask::OUTPUTS) as u16,
+            inputs: u64::from(own.word(sh_attributes_permutation_high::IDS)) << 32
+                | u64::from(own.word(sh_attributes_permutation_low::IDS)),
+            input_count: own.get(sh_inputbuffer_config::COUNT_MINUS_1) as usize + 1,
+        }
+    }
+}
+
+/// A shader with everything that it reads but its inputs.
+#[derive(Clone)]
+pub struct Shader {
+    pub stage: Stage,
+    pub program: Arc<Program>,
+    pub uniforms: Uniforms,
+    pub integers: [[u8; 4]; 4],
+    pub booleans: u16,
+    pub entry: u16,
+    /// A bit for each output register in use.
+    pub outputs: u16,
+    /// Four bits for each attribute: its input register.
+    inputs: u64,
+    pub input_count: usize,
+}
+
+impl Shader {
+    pub fn input_register(&self, attribute: usize) -> usize {
+        (self.inputs >> (attribute % 16 * 4) & 15) as usize
+    }
+
+    /// The output registers in use, in the order that later stages number them.
+    pub fn output_registers(&self) -> impl Iterator<Item = usize> + use<> {
+        let outputs = self.outputs;
+        (0..16).filter(move |register| outputs >> register & 1 != 0)
+    }
+}

@@ -1,0 +1,39 @@
+//! The coarse depth test in the rasteriser.
+//!
+//! Only its registers are documented. Assumed: it keeps the top 12 bits of each pixel's depth, lets ties through, and
+//! stores the depth of a fragment that passes the full test before it is shaded.
+
+use magpie_pica::register::{earlydepth_data, earlydepth_func, earlydepth_test1, earlydepth_test2};
+
+use crate::base::registers::Registers;
+use crate::base::simd::*;
+
+const DROPPED_BITS: u32 = 12;
+
+#[derive(Clone, Copy, Debug)]
+pub struct EarlyDepth {
+    keeps_greater: bool,
+}
+
+impl EarlyDepth {
+    pub fn new(registers: &Registers) -> Option<Self> {
+        (registers.flag(earlydepth_test1::ENABLE) && registers.flag(earlydepth_test2::ENABLE))
+            .then(|| Self { keeps_greater: registers.get(earlydepth_func::FUNCTION) < 2 })
+    }
+
+    /// What a clear stores.
+    pub fn cleared(registers: &Registers) -> Lanes {
+        Lanes([registers.get(earlydepth_data::DEPTH) >> DROPPED_BITS; LANES])
+    }
+
+    #[inline(always)]
+    pub fn coarse<S: Simd>(depth: Floats<S>) -> Words<S> {
+        truncate(depth * 0xFF_FFFF as f32) >> DROPPED_BITS
+    }
+
+    #[inline(always)]
+    pub fn passes<S: Simd>(self, depth: Floats<S>, stored: &Lanes) -> Mask<S> {
+        let (own, stored) = (Self::coarse(depth), stored.words(depth.token()));
+        if self.keeps_greater { own.simd_ge(stored) } else { own.simd_le(stored) }
+    }
+}

@@ -1,0 +1,63 @@
+//! From triangles to the pixels that they show in, one band of the target at a time.
+
+mod blocks;
+mod cover;
+mod early_depth;
+mod gradients;
+mod setup;
+mod visibility;
+
+use std::ops::Range;
+
+pub use self::blocks::{Blocks, Positions, block_positions};
+pub use self::early_depth::EarlyDepth;
+pub use self::gradients::Gradients;
+use self::setup::Outlines;
+pub use self::setup::Surface;
+use crate::base::simd::*;
+use crate::render::band::Band;
+use crate::render::geometry::primitive::Mesh;
+use crate::render::plan::Plan;
+
+/// Past this many triangles or blocks, those found so far should be shaded while they are in the cache.
+const ENOUGH_SURFACES: usize = 2048;
+const ENOUGH_BLOCKS: usize = 8192;
+const _: () = assert!(ENOUGH_BLOCKS <= blocks::MAX_BLOCKS / 2, "the next batch may take the other half");
+
+/// One thread's working room, with what it has found and is yet to be shaded.
+pub struct Rasterizer {
+    /// Of the latest batch.
+    outlines: Outlines,
+    pub surfaces: Vec<Surface>,
+    pub blocks: Box<Blocks>,
+}
+
+impl Default for Rasterizer {
+    fn default() -> Self {
+        Self { outlines: Outlines::default(), surfaces: Vec::new(), blocks: bytemuck::zeroed_box() }
+    }
+}
+
+impl Rasterizer {
+    /// Makes from 1 to 16 of a mesh's triangles the latest batch, and returns their place among the surfaces.
+    pub fn set_up(&mut self, level: Level, mesh: &Mesh, triangles: &[u32], band: &Band<'_>) -> Range<usize> {
+        // A batch always takes 16 places, so that a place tells its lane.
+        let first = self.surfaces.len();
+        self.surfaces.resize(first + LANES, Surface::default());
+        if let Some(surfaces) = self.surfaces.last_chunk_mut() {
+            dispatch!(level, simd => self.outlines.set_up(simd, mesh, triangles, band, surfaces));
+        }
+        first..first + triangles.len()
+    }
+
+    /// Adds the blocks of some surfaces of the latest batch, after the tests that need no colour.
+    pub fn scan(&mut self, level: Level, mesh: &Mesh, plan: &Plan, surfaces: Range<usize>, band: &mut Band<'_>) {
+        let first = self.blocks.len();
+        dispatch!(level, simd => cover::find_blocks(simd, &self.outlines, surfaces, &plan.viewport, band, &mut self.blocks));
+        visibility::test(level, mesh, plan, &self.surfaces, &mut self.blocks, first, band);
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.surfaces.len() >= ENOUGH_SURFACES || self.blocks.len() >= ENOUGH_BLOCKS
+    }
+}

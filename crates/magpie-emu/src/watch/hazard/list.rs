@@ -1,0 +1,74 @@
+//! How a list ends.
+
+use magpie_pica::list::Header;
+use magpie_pica::register::{self, finalize};
+
+use crate::base::finding::{Code, Findings, Subject};
+use crate::base::memory::Memory;
+use crate::processor::List;
+
+/// A list's size counts in units of this many words (documented: 3dbrew, GBATEK).
+const UNIT_WORDS: u32 = 4;
+/// How many words past a list's size a FINALIZE is still taken to be its own.
+const NEARBY_WORDS: u32 = 64;
+
+/// The first value and the header of a command that begins at word `start`.
+fn command(list: List<'_>, memory: &Memory, start: usize) -> Option<(u32, Header)> {
+    match *list.read(memory, start, &mut [0; 2]) {
+        [value, header] => Some((value, Header(header))),
+        _ => None,
+    }
+}
+
+/// The current word, a write to `register`, leaves the list. Magpie runs it even where a console drops it.
+pub fn check_exit(list: List<'_>, register: u16, findings: &mut Findings) {
+    if let List::InMemory { address, size } = list
+        && findings.place.word.is_some_and(|word| word >= size / 4 / UNIT_WORDS * UNIT_WORDS)
+    {
+        findings.report(Code::FinalizeDropped.at(register).with(address), || {
+            format!("{} lies in the last {} of this list's {size} bytes", Subject::Register(register), size % 16)
+        });
+    }
+}
+
+/// FINALIZE has run, and the next command begins at word `next`. Writes that change nothing known are padding.
+pub fn check_rest(list: List<'_>, memory: &Memory, mut next: usize, findings: &mut Findings) {
+    while let Some((_, header)) = command(list, memory, next) {
+        let id = header.register();
+        if header.mask() != 0 && id != finalize::ID && register::by_id(id).is_some() {
+            let mistake = Code::CommandsAfterFinalize.at(id).with(list.address().unwrap_or(next as u32));
+            return findings.report(mistake, || {
+                format!("the commands from word {next} on follow FINALIZE; the first writes {}", Subject::Register(id))
+            });
+        }
+        next += header.words();
+    }
+}
+
+/// The list has ended with neither FINALIZE nor a jump.
+pub fn ran_out(list: List<'_>, memory: &Memory, findings: &mut Findings) {
+    let (words, detail) = match list {
+        // That it leaves memory has been reported, and is the cause.
+        List::InMemory { address, size } if !memory.contains(address, size.into()) => return,
+        List::InMemory { address, size } => (size as usize / 4, address),
+        List::Given(words) => (words.len(), words.len() as u32),
+    };
+    findings.report(Code::MissingFinalize.at(finalize::ID).with(detail), || {
+        format!("this list never signals that it is done{}", cause(list, memory, words).unwrap_or_default())
+    });
+}
+
+/// Why the FINALIZE that a list of `words` seems to have did nothing.
+fn cause(list: List<'_>, memory: &Memory, words: usize) -> Option<String> {
+    let longer = match list {
+        List::InMemory { address, size } => List::InMemory { address, size: size.saturating_add(NEARBY_WORDS * 4) },
+        given => given,
+    };
+    let mut commands = (0..).step_by(2).map_while(|start| Some((start, command(longer, memory, start)?)));
+    let (start, (value, _)) = commands.find(|(_, (_, header))| *header == Header::new(finalize::ID, 0xF, 0, false))?;
+    Some(match value {
+        _ if start + 2 > words => format!(": FINALIZE, at word {start}, is past its size of {words} words"),
+        0 => format!(": word {start} writes 0 to FINALIZE"),
+        _ => format!(": a header with too great a count takes FINALIZE, at word {start}, as its data"),
+    })
+}

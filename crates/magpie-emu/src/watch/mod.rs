@@ -1,0 +1,4 @@
+//! The watchers. They judge what the units do, and never change a pixel.
+
+pub(crate) mod hazard;
+pub mod timing;
