@@ -40,7 +40,8 @@ pub use dma::{
 };
 pub use error::Error;
 pub use list::{Capacity, CommandList, Commands};
+pub use magpie_pica::screen::Panel;
 pub use magpie_pixel::{
     ColorFormat, Pack, PixelFormat, PixelSetting, PixelStore, StoreParameter, TextureFormat, Unpack,
 };
-pub use requests::{Framebuffer, Panel};
+pub use requests::Framebuffer;

@@ -5,30 +5,13 @@ use alloc::sync::Arc;
 use magpie_pica::map::{external_address, is_memory};
 use magpie_pica::register::external::{screen_format, screen_left_a, screen_left_b, screen_right_a, screen_right_b};
 use magpie_pica::register::external::{screen_select, screen_size, screen_stride};
+use magpie_pica::screen::{Panel, ROW_PIXELS};
 
 use crate::encoder::require;
 use crate::settings::settings;
 use crate::state::{DepthFormat, Target};
 use crate::{BlockCopy, ColorFormat, Command, CommandList, ConvertPixels, Error, Fill, FillUnit, FillWidth};
 use crate::{PixelSetting, PixelStore, Transfer};
-
-/// The pixels in a row of either screen's framebuffer, which is a column of the screen.
-const SCREEN_ROW: u32 = 240;
-
-/// One of the two screens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Panel {
-    /// 400 rows in memory.
-    Top,
-    /// 320 rows in memory.
-    Bottom,
-}
-
-impl Panel {
-    fn rows(self) -> u32 {
-        if self == Self::Top { 400 } else { 320 }
-    }
-}
 
 settings! {
     /// An untiled image for a screen, in rows of 240 pixels.
@@ -50,14 +33,14 @@ impl Framebuffer {
     fn commands(&self) -> Result<impl Iterator<Item = Command> + use<>, Error> {
         let (is_top, is_stereo) = (self.panel == Panel::Top, self.right_eye.is_some());
         let (stride, right) =
-            (SCREEN_ROW * self.format.bytes_per_pixel() as u32, self.right_eye.unwrap_or(self.address));
+            (ROW_PIXELS * self.format.bytes_per_pixel() as u32, self.right_eye.unwrap_or(self.address));
         let fits = |address: u32| address.is_multiple_of(16) && is_memory(address, (stride * self.panel.rows()).into());
         require(fits(self.address) && fits(right) && (is_top || !is_stereo))?;
         let format = screen_format::FORMAT.encode(self.format.transfer_code())
             | screen_format::STEREO.encode(is_stereo.into())
             | screen_format::DOUBLE_LINES.encode((is_top && !is_stereo).into());
         let writes = [
-            (screen_size::IDS, screen_size::WIDTH.encode(SCREEN_ROW) | screen_size::HEIGHT.encode(self.panel.rows())),
+            (screen_size::IDS, screen_size::WIDTH.encode(ROW_PIXELS) | screen_size::HEIGHT.encode(self.panel.rows())),
             (screen_left_a::IDS, self.address),
             (screen_left_b::IDS, self.address),
             (screen_right_a::IDS, right),
@@ -169,7 +152,7 @@ impl CommandList {
             source_width: target.width as u16,
             target_format: framebuffer.format,
             block32: target.block32,
-            ..Transfer::new(target.address, framebuffer.address, SCREEN_ROW as u16, rows as u16)
+            ..Transfer::new(target.address, framebuffer.address, ROW_PIXELS as u16, rows as u16)
         };
         self.enqueue(|| {
             require(target.height >= rows)?;

@@ -2,33 +2,57 @@
 
 use std::io;
 
+use crate::error::Fault;
 use crate::form::Form;
-use crate::script::is_statement;
 use crate::source::decode_text;
-use crate::{bare, citrace, native};
+use crate::{bare, citrace, foreign, native, script};
 
-/// The form of a file that begins with `head`.
-pub(crate) fn detect(head: &[u8]) -> Form {
+/// Text with a few stray bytes is still text, so that its reader can name their line. A binary file has more than one
+/// unprintable character in this many.
+const CHARACTERS_FOR_EACH_STRAY_ONE: usize = 8;
+
+/// The form of a file that begins with `head`, unless it is known to be something else.
+pub(crate) fn detect(head: &[u8]) -> Result<Form, Fault> {
     if head.starts_with(citrace::MAGIC) {
-        return Form::CiTrace;
+        return Ok(Form::CiTrace);
     }
     if head.starts_with(&native::MAGIC[..4]) {
-        return Form::Native;
+        return Ok(Form::Native);
+    }
+    // A list's first word may be anything, even another format's signature.
+    if bare::is_binary_list(head) {
+        return Ok(Form::Binary);
+    }
+    if let Some(cause) = foreign::cause(head) {
+        return Err(Fault::whole(cause));
     }
     let text = io::read_to_string(decode_text(head)).unwrap_or_default();
-    if text.chars().any(|character| character < '\x08') { Form::Binary } else { detect_text(&text) }
+    Ok(if is_text(&text) { detect_text(&text.replace('\0', " ")) } else { Form::Binary })
+}
+
+fn is_text(head: &str) -> bool {
+    if !head.contains(bare::is_never_in_text) {
+        return true;
+    }
+    // A buffer that is saved whole ends in zeros.
+    let head = head.trim_end_matches('\0');
+    let is_unprintable =
+        |letter: &char| *letter == char::REPLACEMENT_CHARACTER || (letter.is_control() && !letter.is_whitespace());
+    let unprintable = head.chars().filter(is_unprintable).count();
+    unprintable * CHARACTERS_FOR_EACH_STRAY_ONE < head.chars().count()
 }
 
 fn detect_text(head: &str) -> Form {
-    let lines = head.split(['\n', '\r']).filter_map(|line| line.split('#').next()?.split_whitespace().next());
-    let mut are_statements = lines.map(|word| is_statement(word.trim_end_matches('{')));
+    let statements = || head.split(['\n', '\r']).filter_map(script::Resemblance::of_line);
+    let first = statements().next();
+    let has_statement = || statements().any(|line| line == script::Resemblance::Statement);
     match bare::detect(head) {
-        // A title may begin with a statement's word, as in "List at 0x20000000".
-        Some(Form::CopyAll) => Form::CopyAll,
+        // A title may begin with a statement's word, as in "Load of frame 3".
         Some(Form::Hex) if bare::is_plain_hex(head) => Form::Hex,
-        Some(_) if are_statements.next() == Some(true) => Form::Script,
-        Some(form) => form,
-        None if are_statements.any(|is_statement| is_statement) => Form::Script,
-        None => Form::Hex,
+        Some(Form::CopyAll) => Form::CopyAll,
+        // The code around an array may have one too.
+        Some(Form::Array) if first != Some(script::Resemblance::Statement) => Form::Array,
+        _ if has_statement() || first == Some(script::Resemblance::Slip) => Form::Script,
+        _ => Form::Hex,
     }
 }

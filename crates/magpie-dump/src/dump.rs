@@ -48,12 +48,23 @@ impl Dump {
     pub fn open_as(path: impl AsRef<Path>, form: Option<Form>) -> Result<Self, Error> {
         let path = path.as_ref();
         let name = path.display().to_string();
+        if path.is_dir() {
+            return Err(Fault::whole("this is a folder: name one of the dumps in it").in_file(&name));
+        }
+        let file = File::open(path).map_err(|error| Fault::from(error).in_file(&name))?;
+        Self::from_file(&name, file, form)
+    }
+
+    /// Reads a dump from a file that is open at its start. Errors call it `name`.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn from_file(name: &str, file: File, form: Option<Form>) -> Result<Self, Error> {
         let open = || {
-            let file = File::open(path)?;
             let seekable = if file.metadata()?.is_file() { Some(file.try_clone()?) } else { None };
-            Self::start(&name, Box::new(file), seekable, form)
+            Self::start(name, Box::new(file), seekable, form)
         };
-        open().map_err(|fault| fault.in_file(&name))
+        open().map_err(|fault| fault.in_file(name))
     }
 
     /// Reads a dump from `reader`. Errors call it `name`.
@@ -72,7 +83,7 @@ impl Dump {
             (head, stream) = peek(Box::new(MultiGzDecoder::new(stream)))?;
             seekable = None;
         }
-        let form = given.unwrap_or_else(|| detect(&head));
+        let form = given.map_or_else(|| detect(&head), Ok)?;
         let source: Box<dyn Source> = match (form, seekable) {
             (Form::Native, _) => Box::new(native::Reader::new(stream)?),
             (Form::Binary | Form::Hex | Form::Array | Form::CopyAll, _) => {

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+const QUOTED_LETTERS: usize = 40;
+
 /// A position in a dump, after any gzip is undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,6 +49,11 @@ impl Fault {
         Self { place: Some(place), cause: cause.to_string() }
     }
 
+    /// A fault in the file as a whole.
+    pub fn whole(cause: impl fmt::Display) -> Self {
+        Self { place: None, cause: cause.to_string() }
+    }
+
     pub fn in_file(self, file: &str) -> Error {
         Error { file: file.to_owned(), place: self.place, cause: self.cause }
     }
@@ -54,6 +61,18 @@ impl Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        Self { place: None, cause: error.to_string() }
+        Self::whole(error)
     }
+}
+
+/// The start of a user's text, safe to show in a message.
+pub(crate) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(QUOTED_LETTERS).flat_map(char::escape_debug).collect();
+    format!("`{shown}{}`", if text.chars().nth(QUOTED_LETTERS).is_some() { "…" } else { "" })
+}
+
+/// What to say of a control character in text.
+pub(crate) fn stray(character: char) -> String {
+    let name = if character == '\0' { "NUL" } else { "control" };
+    format!("this line has a stray {name} character (byte {:#04x}), which an editor may not show", u32::from(character))
 }

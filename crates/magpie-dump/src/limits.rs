@@ -10,6 +10,8 @@ pub(crate) const LIST_WORDS: usize = LIST_BYTES / 4;
 pub(crate) const TEXT_BYTES: usize = 128 << 20;
 /// The bytes of a CiTrace that is gzipped or piped, and so is held in memory.
 pub(crate) const HELD_BYTES: usize = 512 << 20;
+/// The words of lists in memory that are decoded as text, in one frame.
+pub(crate) const FOLLOWED_WORDS: usize = 4 * LIST_WORDS;
 /// The bytes of all a dump's loads and lists together, with repeats counted.
 pub(crate) const TOTAL_BYTES: u64 = 1 << 40;
 /// The commands of a dump.

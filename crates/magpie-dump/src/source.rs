@@ -1,6 +1,6 @@
 //! What the reader of each form provides, and the helpers that they share.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use magpie_cmdlist::Command;
@@ -36,7 +36,13 @@ pub(crate) fn read_whole(reader: impl Read, limit: usize, what: &str) -> Result<
     let mut bytes = Vec::new();
     let outcome = reader.take(limit as u64 + 1).read_to_end(&mut bytes);
     let place = Place::Byte(bytes.len() as u64);
-    outcome.map_err(|error| Fault::at(place, format!("the file is cut short or damaged: {error}")))?;
+    outcome.map_err(|error| match error.kind() {
+        // These come from undoing gzip.
+        ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData => {
+            Fault::at(place, format!("the file is cut short or damaged: {error}"))
+        }
+        _ => Fault::at(place, format!("the file cannot be read: {error}")),
+    })?;
     if bytes.len() > limit {
         return Err(Fault::at(place, format!("{what} is past the limit of {} MiB", limit.div_ceil(1 << 20))));
     }

@@ -1,7 +1,8 @@
 //! The vocabulary of the PICA200, the GPU of the Nintendo 3DS.
 //!
-//! This crate holds facts and no state: the [`register`] table, the [`list`] word format, the chip's [`float`]
-//! formats, its [`shader`] instructions and their [`assembly`], its memory [`map`] and its [`tiling`].
+//! This crate holds facts and no state: the [`register`] table, the words of a command [`list`] and how it ends,
+//! the data [`port`]s, the chip's [`float`] formats, its [`shader`] instructions and their [`assembly`], its memory
+//! [`map`], its [`tiling`] and the size of each [`screen`].
 //!
 //! ```
 //! use magpie_pica::list::{Header, writes};
@@ -21,6 +22,8 @@ pub mod assembly;
 pub mod float;
 pub mod list;
 pub mod map;
+pub mod port;
 pub mod register;
+pub mod screen;
 pub mod shader;
 pub mod tiling;

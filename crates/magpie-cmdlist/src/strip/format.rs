@@ -55,6 +55,13 @@ impl VertexFormat {
         Self { extra_coordinates, vertex, facet }
     }
 
+    /// The flag that each number of a vertex belongs to. Those of the position and of the application have none.
+    pub fn columns(&self, illumination_words: u8) -> impl Iterator<Item = Option<VertexFlags>> + use<> {
+        let flags = VertexFlags::all().into_iter().zip(self.lengths(illumination_words));
+        let data = flags.flat_map(|(flag, length)| core::iter::repeat_n(Some(flag), length));
+        [None; 3].into_iter().chain(data.chain(core::iter::repeat(None)).take(self.extra_coordinates))
+    }
+
     /// How many numbers each flag stands for, in the order of the flags.
     pub(super) fn lengths(&self, illumination_words: u8) -> [usize; 7] {
         let lengths = [3, 1, 3, 2, 1, 6, illumination_words.into()];

@@ -4,13 +4,11 @@
 
 use std::collections::HashMap;
 
-use magpie_pica::list::{Header, mask_bits};
-use magpie_pica::register::{cmdbuf_jump, finalize};
+use magpie_pica::list::{ALL_BYTES, Exit, Header, mask_bits};
+use magpie_pica::register::finalize;
 
 use super::{at_line, check_length, hex_value, numbered_lines, quoted};
 use crate::error::{Fault, Place};
-
-const ALL_BYTES: u8 = 0xF;
 
 struct Write {
     register: u16,
@@ -28,20 +26,21 @@ pub fn parse(text: &str) -> Result<Vec<(Place, Vec<u32>)>, Fault> {
     let (mut registers, mut bytes, mut has_list_ended) = (HashMap::new(), 0, true);
     for (line, text) in numbered_lines(text).filter(|(_, text)| fields(text).next().is_some()) {
         let Some(Write { register, mask, value }) = parse_line(text) else {
-            if lists.is_empty() && !text.to_ascii_uppercase().contains("GPUREG_") {
+            if lists.is_empty() && !resembles_write(text) {
                 continue;
             }
             let cause = "expected a name, a register in 3 hex digits, a mask in 4 binary digits and 8 hex digits";
             return Err(at_line(line, format!("{cause}, not {}", quoted(text))));
         };
+        let exit = Exit::of(register, value, mask_bits(mask));
         // The writes that a jump led to follow it here, and their memory does not come with them.
-        if cmdbuf_jump::IDS.contains(&register) {
+        if matches!(exit, Some(Exit::Jump(_))) {
             continue;
         }
-        if lists.is_empty() || (has_list_ended && register != finalize::ID) {
+        if lists.is_empty() || (has_list_ended && exit.is_none()) {
             lists.push((Place::Line(line.into()), Vec::new()));
         }
-        has_list_ended = register == finalize::ID;
+        has_list_ended = exit.is_some();
         // Bytes outside the mask may show state from before the capture, which is worth having.
         let before = registers.insert(register, value).unwrap_or_default();
         let mask = if (before ^ value) & !mask_bits(mask) == 0 { mask } else { ALL_BYTES };
@@ -69,6 +68,13 @@ pub fn parse(text: &str) -> Result<Vec<(Place, Vec<u32>)>, Fault> {
 fn fields(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     line.split(|character: char| character.is_whitespace() || matches!(character, ',' | ';' | '"'))
         .filter(|field| !field.is_empty())
+}
+
+/// A first write with a label or a slip in it must not pass for a title.
+fn resembles_write(line: &str) -> bool {
+    let is_mask = |field: &str| field.len() == 4 && u8::from_str_radix(field, 2).is_ok();
+    line.to_ascii_uppercase().contains("GPUREG_")
+        || fields(line).zip(fields(line).skip(1)).any(|(mask, value)| is_mask(mask) && value.len() == 8)
 }
 
 fn parse_line(line: &str) -> Option<Write> {

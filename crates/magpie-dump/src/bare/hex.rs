@@ -1,10 +1,15 @@
 //! Rows of hexadecimal numbers: typed or logged, or with offsets as from `xxd` and GDB.
 
+use magpie_pica::list::Header;
+
+use super::plausibility::is_sound;
 use super::{ListBytes, at_line, hex_value, numbered_lines, quoted, without_hex_prefix};
 use crate::error::Fault;
 
 /// How many numbers at the start tell whether a dump is of bytes, halves, words or pairs of words.
 const TELLING_NUMBERS: usize = 16;
+/// More bytes in a row than the numbers of a date and a time make.
+const DATA_BYTES: usize = 8;
 /// What GDB prints between the rows.
 const DEBUGGER_LINES: [&str; 3] = ["(gdb)", "--type", "---type"];
 
@@ -69,22 +74,49 @@ struct Row<'a> {
 fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, Fault>> {
     let mut is_past_title = false;
     numbered_lines(text).filter(|(_, text)| !is_from_debugger(text)).filter_map(move |(line, text)| {
-        let (offset, rest) = split_offset(text).map_or((None, text), |(offset, rest)| (Some(offset), rest));
-        let row = Row {
-            line,
-            offset,
-            numbers: if offset.is_some() { before_text_column(rest) } else { before_comment(rest) },
+        let row = match split_offset(text) {
+            Some((offset, rest)) => Row { line, offset: Some(offset), numbers: before_text_column(rest) },
+            None => Row { line, offset: None, numbers: after_label(before_comment(text)) },
         };
         numbers(row.numbers).next()?;
-        match numbers(row.numbers).find(|number| hex_value(digits(number)).is_none()) {
-            Some(_) if !is_past_title && !is_mistyped_row(row.numbers) => None,
-            Some(stray) => Some(Err(at_line(line, format!("{} is not a hexadecimal word", quoted(stray))))),
-            None => {
-                is_past_title = true;
-                Some(Ok(row))
-            }
+        let Some(stray) = numbers(row.numbers).find(|number| hex_value(digits(number)).is_none()) else {
+            is_past_title = true;
+            return Some(Ok(row));
+        };
+        let cause = format!("{} is not a hexadecimal word", quoted(stray));
+        if is_past_title || is_mistyped_row(row.numbers) {
+            Some(Err(at_line(line, cause)))
+        } else if has_list_data(row.numbers) {
+            Some(Err(at_line(line, format!("{cause}, but the line seems to hold some of the list: part the two"))))
+        } else {
+            None
         }
     })
+}
+
+/// The row in `list: 00000001 000f0110`. A title such as `Address: 0x20000000` begins no command, and stays whole.
+fn after_label(text: &str) -> &str {
+    let Some((_, row)) = text.rsplit_once([':', '=', ']']) else { return text };
+    let values: Option<Vec<u64>> = numbers(row).take(2).map(|number| hex_value(digits(number))).collect();
+    if matches!(values.as_deref(), Some(&[_, header]) if is_header(header)) { row } else { text }
+}
+
+/// Whether text that is no row still holds a command, as words or as a run of bytes or of pairs of bytes.
+fn has_list_data(text: &str) -> bool {
+    let (mut follows_word, mut run_bytes) = (false, 0);
+    for token in text.split(|letter: char| !letter.is_alphanumeric()).filter(|token| !token.is_empty()) {
+        let (value, length) = (hex_value(digits(token)), digits(token).len());
+        run_bytes = if value.is_some() && matches!(length, 2 | 4) { run_bytes + length / 2 } else { 0 };
+        if run_bytes >= DATA_BYTES || (follows_word && value.is_some_and(is_header)) {
+            return true;
+        }
+        follows_word = value.is_some() && (length == 8 || length < token.len());
+    }
+    false
+}
+
+fn is_header(number: u64) -> bool {
+    u32::try_from(number).is_ok_and(|word| is_sound(Header(word)))
 }
 
 fn is_from_debugger(line: &str) -> bool {

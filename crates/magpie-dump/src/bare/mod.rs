@@ -11,7 +11,7 @@ use std::io::Read;
 use magpie_cmdlist::Command;
 pub(crate) use writer::Writer;
 
-use crate::error::{Fault, Place};
+use crate::error::{Fault, Place, quoted, stray};
 use crate::form::Form;
 use crate::limits;
 use crate::source::{Source, decode_text, read_whole, words};
@@ -32,6 +32,16 @@ pub(crate) fn is_plain_hex(head: &str) -> bool {
     hex::is_plain(head)
 }
 
+/// Whether `head` is the start of a list as binary words.
+pub(crate) fn is_binary_list(head: &[u8]) -> bool {
+    plausibility::is_list(&words(head).collect::<Vec<_>>())
+}
+
+/// Whether no editor, terminal or log puts `character` in text. Every command's header has such a byte.
+pub(crate) fn is_never_in_text(character: char) -> bool {
+    character < '\x08'
+}
+
 pub(crate) struct Reader {
     lists: std::vec::IntoIter<(Place, Vec<u32>)>,
     place: Place,
@@ -45,6 +55,7 @@ impl Reader {
         } else {
             let text = read_whole(decode_text(stream), limits::TEXT_BYTES, "a list's text")?;
             let text = String::from_utf8_lossy(&text);
+            refuse_stray_characters(&text)?;
             match form {
                 Form::CopyAll => return Ok(Self::of(copy_all::parse(&text)?)),
                 Form::Array => array::parse(&text)?,
@@ -103,6 +114,15 @@ impl ListBytes {
     }
 }
 
+fn refuse_stray_characters(text: &str) -> Result<(), Fault> {
+    for (line, text) in numbered_lines(text) {
+        if let Some(character) = text.chars().find(|&character| is_never_in_text(character)) {
+            return Err(at_line(line, stray(character)));
+        }
+    }
+    Ok(())
+}
+
 fn check_length(bytes: usize, line: u32) -> Result<(), Fault> {
     if bytes > limits::LIST_BYTES {
         return Err(at_line(
@@ -120,12 +140,6 @@ fn at_line(line: u32, cause: impl std::fmt::Display) -> Fault {
 /// Each line with its number, whether lines end in LF, CRLF or CR.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
-}
-
-/// The start of a user's text, safe to show in a message.
-fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(32).flat_map(char::escape_debug).collect();
-    format!("`{shown}{}`", if text.chars().nth(32).is_some() { "…" } else { "" })
 }
 
 fn without_hex_prefix(number: &str) -> Option<&str> {

@@ -1,10 +1,20 @@
 //! Whether words are a whole command list. A bare list has no signature, so this is what keeps other files out.
 
-use magpie_pica::list::Header;
-use magpie_pica::register::{self, finalize};
+use magpie_pica::list::{Header, commands};
+use magpie_pica::register;
 
 /// A list may have mistakes, but not in more than one of so many commands.
 const COMMANDS_FOR_EACH_ODD_ONE: usize = 4;
+
+/// Whether `words` look like a list, which may be cut short.
+pub fn is_list(words: &[u32]) -> bool {
+    Survey::of(words).is_list()
+}
+
+/// Whether a program might mean `header`: it writes some bytes of a register that exists.
+pub fn is_sound(header: Header) -> bool {
+    header.0 & Header::RESERVED_BITS == 0 && header.mask() != 0 && usize::from(header.register()) < register::COUNT
+}
 
 /// The word at which `words` stop looking like a whole list, and why.
 pub fn doubt(words: &[u32]) -> Option<(usize, String)> {
@@ -14,10 +24,10 @@ pub fn doubt(words: &[u32]) -> Option<(usize, String)> {
         return survey.cut_command.map(|word| (word, cause.into()));
     }
     let swapped: Vec<u32> = words.iter().map(|word| word.swap_bytes()).collect();
-    let cause = if Survey::of(&swapped).is_list() {
+    let cause = if is_list(&swapped) {
         "the bytes of each word seem reversed: binary words are little-endian, and 8 hex digits are one word's value, \
          as from `xxd -e`"
-    } else if words.len() > 2 && Survey::of(&words[1..]).is_list() {
+    } else if words.len() > 2 && is_list(&words[1..]) {
         "the list seems to begin at its second word: is the first a length or a title, or is one missing?"
     } else {
         "this is no dump that Magpie knows: it has no signature, and its words are not GPU commands"
@@ -25,7 +35,7 @@ pub fn doubt(words: &[u32]) -> Option<(usize, String)> {
     Some((survey.first_odd.unwrap_or_default(), cause.into()))
 }
 
-/// The commands up to the end of the list. What follows that in a buffer is stale, and may be anything.
+/// The commands up to the end of the list, or its jump. What follows that in a buffer is stale, and may be anything.
 #[derive(Default)]
 struct Survey {
     sound: usize,
@@ -37,26 +47,23 @@ struct Survey {
 impl Survey {
     fn of(words: &[u32]) -> Self {
         let mut survey = Self::default();
-        let mut start = 0;
-        while start < words.len() {
-            let Some(&word) = words.get(start + 1) else { return Self { cut_command: Some(start), ..survey } };
-            let header = Header(word);
-            let rebuilt = Header::new(header.register(), header.mask(), header.extra() as u8, header.is_consecutive());
-            if header == rebuilt && header.mask() != 0 && usize::from(header.register()) < register::COUNT {
+        let mut end = 0;
+        for command in commands(words) {
+            if is_sound(command.header) {
                 survey.sound += 1;
-            } else if word != 0 {
+            } else if command.header.0 != 0 {
                 survey.odd += 1;
-                survey.first_odd.get_or_insert(start + 1);
+                survey.first_odd.get_or_insert(command.start + 1);
             }
-            if start + 2 + header.extra() > words.len() {
-                return Self { cut_command: Some(start), ..survey };
+            if command.is_cut_short() {
+                return Self { cut_command: Some(command.start), ..survey };
             }
-            if header.register() == finalize::ID && header.mask() != 0 {
-                break;
+            if command.exit().is_some() {
+                return survey;
             }
-            start += header.words();
+            end = command.end();
         }
-        survey
+        Self { cut_command: (end < words.len()).then_some(end), ..survey }
     }
 
     fn is_list(&self) -> bool {

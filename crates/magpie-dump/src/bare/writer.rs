@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use magpie_cmdlist::Command;
-use magpie_pica::list::{Header, writes};
-use magpie_pica::register::{cmdbuf_jump, finalize};
+use magpie_pica::list::{Header, commands};
 
+use crate::follow::Follower;
 use crate::limits;
-use crate::list::Follower;
 use crate::sink::{Losses, Sink, refused};
 
 pub struct Writer<Out> {
@@ -27,21 +26,18 @@ impl<Out: Write> Writer<Out> {
     fn append(&mut self, words: &[u32]) -> io::Result<()> {
         self.bytes += words.len() * 4;
         if self.bytes > limits::LIST_BYTES {
-            return Err(refused("the lists are too long for one; choose fewer frames"));
+            return Err(too_long());
         }
         words.iter().try_for_each(|word| self.out.write_all(&word.to_le_bytes()))
     }
 
     /// Appends the commands before the one that ends a list or leaves it.
     fn append_body(&mut self, words: &[u32]) -> io::Result<()> {
-        let leaves = |register| register == finalize::ID || cmdbuf_jump::IDS.contains(&register);
-        let mut rest = words;
-        while let Some(command) = rest.get(1).and_then(|&header| rest.get(..Header(header).words()))
-            && !writes(command).any(|write| leaves(write.register))
-        {
-            rest = &rest[command.len()..];
-        }
-        self.append(&words[..words.len() - rest.len()])
+        let body = commands(words).take_while(|command| command.exit().is_none() && !command.is_cut_short());
+        let end = body.last().map_or(0, |command| command.start + command.header.words());
+        self.append(&words[..end.min(words.len())])?;
+        // The last command may lack its padding.
+        self.append(&vec![0; end.saturating_sub(words.len())])
     }
 }
 
@@ -52,6 +48,9 @@ impl<Out: Write> Sink for Writer<Out> {
                 losses.add("a bare list is one list, so the dump's are joined, without their jumps and earlier ends");
                 self.append_body(&earlier)?;
             }
+        }
+        if self.follower.has_given_up() {
+            return Err(too_long());
         }
         match command {
             Command::RunWords(_) | Command::RunList { .. } | Command::EndFrame => {}
@@ -72,4 +71,8 @@ impl<Out: Write> Sink for Writer<Out> {
         self.append(&last)?;
         self.out.flush()
     }
+}
+
+fn too_long() -> io::Error {
+    refused("the lists are too long for one; choose fewer frames")
 }

@@ -7,18 +7,13 @@ use std::ops::Range;
 use magpie_cmdlist::Command;
 use magpie_pica::float::{F24, pack_vector_bits};
 use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS, LCD_REGISTERS, internal_address};
-use magpie_pica::register::{
-    fixedattrib_data, fixedattrib_index, sh_codetransfer_config, sh_codetransfer_end, sh_floatuniform_config,
-    sh_opdescs_config, vsh_codetransfer_data, vsh_floatuniform_data, vsh_opdescs_data,
-};
+use magpie_pica::port::{Port, Unit};
+use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
 
 use super::layout::Block;
 use crate::error::Fault;
 
 const FIXED_ATTRIBUTES: usize = 12;
-const UNIFORMS: usize = 96;
-const PROGRAM_WORDS: usize = 4096;
-const DESCRIPTORS: usize = 128;
 /// The registers that control the interrupt. Old recordings leave them zero, and expect the defaults.
 const INTERRUPT_CONTROL: Range<usize> = 0x20..0x40;
 
@@ -32,15 +27,15 @@ impl InitialState {
     /// `read_block` gives at most so many words of a block.
     pub fn read(mut read_block: impl FnMut(Block, usize) -> Result<Vec<u32>, Fault>) -> Result<Self, Fault> {
         let mut state = Self::default();
-        let program = read_block(Block::Program, PROGRAM_WORDS)?;
-        if state.upload(sh_codetransfer_config::ID, vsh_codetransfer_data::ID, &program) {
-            state.write(sh_codetransfer_end::ID, 1);
+        let program = read_block(Block::Program, CODE_WORDS)?;
+        if state.upload(Port::Code(Unit::Vertex), &program) {
+            state.write(Unit::Vertex.code_end(), 1);
         }
-        state.upload(sh_opdescs_config::ID, vsh_opdescs_data::ID, &read_block(Block::Descriptors, DESCRIPTORS)?);
+        state.upload(Port::Descriptors(Unit::Vertex), &read_block(Block::Descriptors, DESCRIPTORS)?);
         let attributes = read_block(Block::FixedAttributes, FIXED_ATTRIBUTES * 4)?;
-        let uniforms = read_block(Block::Uniforms, UNIFORMS * 4)?;
-        let vectors = state.send_vectors(fixedattrib_index::ID, fixedattrib_data::ID, &attributes, 1.0)
-            + state.send_vectors(sh_floatuniform_config::ID, vsh_floatuniform_data::ID, &uniforms, 0.0);
+        let uniforms = read_block(Block::Uniforms, FLOAT_UNIFORMS * 4)?;
+        let vectors = state.send_vectors(Port::Attributes, &attributes, 1.0)
+            + state.send_vectors(Port::Uniforms(Unit::Vertex), &uniforms, 0.0);
         if vectors > 0 {
             let note = "the recording begins mid-session, where Citra loses lookup tables and the w of each uniform \
                         and fixed attribute; pictures may be wrong until the program sends them again";
@@ -69,19 +64,21 @@ impl InitialState {
     }
 
     /// Sends `words` up to the last that is not zero, and tells whether there was one.
-    fn upload(&mut self, index_register: u16, port: u16, words: &[u32]) -> bool {
+    fn upload(&mut self, port: Port, words: &[u32]) -> bool {
         let Some(last) = words.iter().rposition(|&word| word != 0) else { return false };
-        self.write(index_register, 0);
-        words[..=last].iter().for_each(|&word| self.write(port, word));
+        self.write(port.index_register(), 0);
+        words[..=last].iter().for_each(|&word| self.write(port.data_register(), word));
         true
     }
 
     /// Sends the vectors that are not zero, and counts them. Citra's w is rubbish, so `w` stands in (assumed).
-    fn send_vectors(&mut self, index_register: u16, port: u16, components: &[u32], w: f32) -> usize {
+    fn send_vectors(&mut self, port: Port, components: &[u32], w: f32) -> usize {
         let mut count = 0;
         for (index, &[x, y, z, _]) in (0..).zip(components.as_chunks().0).filter(|(_, vector)| vector[..3] != [0; 3]) {
-            self.write(index_register, index);
-            pack_vector_bits([x, y, z, F24.encode(w)]).into_iter().for_each(|word| self.write(port, word));
+            self.write(port.index_register(), index);
+            pack_vector_bits([x, y, z, F24.encode(w)])
+                .into_iter()
+                .for_each(|word| self.write(port.data_register(), word));
             count += 1;
         }
         count

@@ -14,3 +14,10 @@ pub(crate) use writer::Writer;
 const LIST_SIZE: u32 = internal_address(cmdbuf_size::ID);
 const LIST_ADDRESS: u32 = internal_address(cmdbuf_addr::ID);
 const LIST_TRIGGER: u32 = internal_address(cmdbuf_jump::ID);
+
+/// Whether a load of `loaded` bytes, at a list's address, shows that the size which was `written` is in bytes.
+///
+/// Citra gives the size so, and then loads the list: four times too much of it before December 2016.
+fn gives_size_in_bytes(written: u32, loaded: u32) -> bool {
+    loaded == written || Some(loaded) == written.checked_mul(4)
+}

@@ -9,7 +9,7 @@ use magpie_pica::map::{EXTERNAL_REGISTERS, LCD_REGISTERS};
 
 use super::initial_state::InitialState;
 use super::layout::{ELEMENT_BYTES, Element, Extent, HEADER_BYTES, Header};
-use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER};
+use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER, gives_size_in_bytes};
 use crate::cache::Cache;
 use crate::error::{Fault, Place};
 use crate::limits;
@@ -121,14 +121,14 @@ impl<File: Read + Seek> Reader<File> {
         self.ready.push_back(Command::WriteRegister { address, value });
     }
 
-    /// Citra gives a list's size in bytes, and then loads the list: four times too much of it before December 2016.
+    /// The size in units of 8 bytes. Citra's is in bytes, which the load that follows it shows.
     fn list_size_as_on_a_console(&mut self, written: u32) -> u32 {
         let mut list_address = self.register(LIST_ADDRESS) << 3;
         for element in self.upcoming.iter_mut().take(LOOKAHEAD) {
             match element {
                 Element::Write { address: LIST_ADDRESS, value, .. } => list_address = (*value as u32) << 3,
                 Element::Load { size, address, .. }
-                    if *address == list_address && (*size == written || Some(*size) == written.checked_mul(4)) =>
+                    if *address == list_address && gives_size_in_bytes(written, *size) =>
                 {
                     *size = written;
                     return written >> 3;

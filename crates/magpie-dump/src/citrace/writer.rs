@@ -1,22 +1,29 @@
 //! Commands to a CiTrace, with sizes as on a console. Loads come first in the file, and the stream last.
 
 use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::sync::Arc;
 
 use magpie_cmdlist::{Command, RegisterWrite};
 use magpie_pica::map::FCRAM;
+use magpie_pica::register::Role;
+use rangemap::RangeSet;
 
 use super::layout::{ELEMENT_BYTES, Element, Extent, HEADER_BYTES, Header};
-use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER};
+use super::{LIST_ADDRESS, LIST_SIZE, LIST_TRIGGER, gives_size_in_bytes};
 use crate::cache::Cache;
 use crate::limits;
+use crate::registers::register_at;
 use crate::sink::{Losses, Sink, refused, unknown_command};
-use crate::state::preset_writes;
 
 /// The words in each block of initial state, which other readers expect to find. Ours are zeros.
 const BLOCK_WORDS: [u32; 10] = [0x1000, 0x400, 0x300, 64, 1024, 1024, 384, 0, 0, 0];
 /// How many bytes of loads are remembered, so that equal ones are stored once.
 const CACHE_BYTES: usize = 64 << 20;
+
+/// Where lists go that have no address. On a console the top 32 MiB of FCRAM are the system's, so no program uses
+/// them. The last of them are left for the screens of scripts.
+const SPARE_MEMORY: Range<u32> = FCRAM.end - (32 << 20)..FCRAM.end - (1 << 20);
 
 pub struct Writer<Out> {
     out: Out,
@@ -25,6 +32,10 @@ pub struct Writer<Out> {
     end: u32,
     offsets: Cache<Arc<[u8]>, u32>,
     stream: Vec<[u8; ELEMENT_BYTES]>,
+    /// The spare memory that the dump itself has written.
+    taken: RangeSet<u32>,
+    /// The list size that has been written since the last load or trigger.
+    list_size: Option<u32>,
 }
 
 impl<Out: Write + Seek> Writer<Out> {
@@ -36,7 +47,8 @@ impl<Out: Write + Seek> Writer<Out> {
         });
         out.write_all(&vec![0; end as usize])?;
         let header = Header { blocks, stream: Extent::default() };
-        Ok(Self { out, header, end, offsets: Cache::new(CACHE_BYTES), stream: Vec::new() })
+        let (offsets, stream, taken) = (Cache::new(CACHE_BYTES), Vec::new(), RangeSet::new());
+        Ok(Self { out, header, end, offsets, stream, taken, list_size: None })
     }
 
     fn push(&mut self, element: Element) -> io::Result<()> {
@@ -46,6 +58,10 @@ impl<Out: Write + Seek> Writer<Out> {
 
     fn load(&mut self, address: u32, bytes: &Arc<[u8]>) -> io::Result<()> {
         let size = bytes.len() as u32;
+        // A reader tells the unit of a list's size from the next load. An empty one keeps this one from misleading it.
+        if self.list_size.take().is_some_and(|written| size != 0 && gives_size_in_bytes(written, size)) {
+            self.push(Element::Load { offset: 0, size: 0, address })?;
+        }
         let offset = match self.offsets.get(bytes) {
             Some(&offset) => offset,
             None => {
@@ -60,9 +76,24 @@ impl<Out: Write + Seek> Writer<Out> {
     }
 
     fn write_registers(&mut self, writes: impl IntoIterator<Item = RegisterWrite>) -> io::Result<()> {
-        writes
-            .into_iter()
-            .try_for_each(|(address, value)| self.push(Element::Write { address, bytes: 4, value: value.into() }))
+        for (address, value) in writes {
+            match address {
+                LIST_SIZE => self.list_size = Some(value),
+                LIST_TRIGGER => self.list_size = None,
+                _ => {}
+            }
+            self.push(Element::Write { address, bytes: 4, value: value.into() })?;
+        }
+        Ok(())
+    }
+
+    /// Notes that the dump writes `size` bytes at `address`, so that no list is put there.
+    fn take(&mut self, address: u32, size: u64) {
+        let end = (u64::from(address) + size).min(SPARE_MEMORY.end.into()) as u32;
+        let spare = address.max(SPARE_MEMORY.start)..end;
+        if !spare.is_empty() {
+            self.taken.insert(spare);
+        }
     }
 
     fn run_list(&mut self, address: u32, size: u32) -> io::Result<()> {
@@ -73,7 +104,8 @@ impl<Out: Write + Seek> Writer<Out> {
         let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         bytes.resize(bytes.len().next_multiple_of(8), 0);
         let size = bytes.len() as u32;
-        let address = FCRAM.end - size.max(1).next_multiple_of(16);
+        let mut gaps = self.taken.gaps(&SPARE_MEMORY).map(|gap| gap.start.next_multiple_of(16)..gap.end);
+        let address = gaps.find(|gap| gap.len() >= bytes.len()).ok_or_else(no_room)?.start;
         self.load(address, &bytes.into())?;
         self.run_list(address, size)
     }
@@ -82,12 +114,15 @@ impl<Out: Write + Seek> Writer<Out> {
 impl<Out: Write + Seek> Sink for Writer<Out> {
     fn write(&mut self, command: &Command, losses: &mut Losses) -> io::Result<()> {
         match command {
-            Command::Load { address, bytes } => self.load(*address, bytes),
+            Command::Load { address, bytes } => {
+                self.take(*address, bytes.len() as u64);
+                self.load(*address, bytes)
+            }
             Command::WriteRegister { address, value } => self.write_registers([(*address, *value)]),
             Command::PresetRegisters { address, values } => self.write_registers(preset_writes(*address, values)),
             Command::RunList { address, size } => self.run_list(*address, *size),
             Command::RunWords(words) => {
-                losses.add("a CiTrace cannot hold a list without an address, so it is loaded at the end of FCRAM");
+                losses.add("a CiTrace cannot hold a list without an address, so it is loaded into spare memory");
                 self.run_words(words)
             }
             Command::Fill(fill) => {
@@ -119,4 +154,14 @@ impl<Out: Write + Seek> Sink for Writer<Out> {
 
 fn too_large() -> io::Error {
     io::Error::other("the dump is too large for a CiTrace; write a .mgd")
+}
+
+fn no_room() -> io::Error {
+    refused("a CiTrace needs an address for each list, and the dump leaves no memory spare; write a .mgd")
+}
+
+/// The writes that can stand for a preset: all but those to triggers and data ports.
+fn preset_writes(first: u32, values: &[u32]) -> impl Iterator<Item = RegisterWrite> + '_ {
+    let holds_state = |address| register_at(address).is_none_or(|instance| instance.register.role == Role::State);
+    (first..=u32::MAX).step_by(4).zip(values.iter().copied()).filter(move |&(address, _)| holds_state(address))
 }

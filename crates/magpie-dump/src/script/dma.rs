@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use magpie_cmdlist::{
-    BlockCopy, ColorFormat, ConvertPixels, Downscale, Error, Fill, FillUnit, FillWidth, Lines, PixelSetting,
-    PixelStore, Tiling, Transfer,
+    BlockCopy, ColorFormat, ConvertPixels, Downscale, Error, Fill, FillUnit, FillWidth, Lines, PixelFormat,
+    PixelSetting, PixelStore, StoreParameter, Tiling, Transfer,
 };
 
 use super::error::Parsed;
@@ -100,7 +100,7 @@ pub fn block_copy_text(copy: &BlockCopy) -> String {
 /// An integer is `glPixelStorei`'s argument, and any other number `glPixelStoref`'s.
 pub fn pixel_store(words: &mut Words<'_>, store: &mut PixelStore) -> Parsed<PixelSetting> {
     let [name, value] = words.arguments(["PARAMETER", "VALUE"])?;
-    let parameter = name.blame(name.text.parse())?;
+    let parameter = name.one_named(StoreParameter::ALL.iter().copied())?;
     let setting = match value.lowercase().trim_start_matches("gl_") {
         truth @ ("true" | "false") => PixelSetting { parameter, value: (truth == "true").into() },
         _ if number::integer(value.text).is_some() => PixelSetting { parameter, value: value.signed()? },
@@ -114,9 +114,9 @@ pub fn convert_pixels(words: &mut Words<'_>, store: &PixelStore) -> Parsed<Conve
         words.arguments(["SOURCE", "FORMAT", "TARGET", "FORMAT", "WIDTH", "HEIGHT"])?;
     let conversion = ConvertPixels {
         source: source.unsigned()?,
-        source_format: source_format.blame(source_format.text.parse())?,
+        source_format: source_format.one_named(PixelFormat::all())?,
         target: target.unsigned()?,
-        target_format: target_format.blame(target_format.text.parse())?,
+        target_format: target_format.one_named(PixelFormat::all())?,
         width: width.unsigned()?,
         height: height.unsigned()?,
     };

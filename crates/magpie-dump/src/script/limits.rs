@@ -11,3 +11,5 @@ pub const PRESET_WORDS: usize = 1 << 14;
 pub const SHADER_TEXT_BYTES: usize = 1 << 20;
 /// More than the vertices that fill a list have.
 pub const STRIP_NUMBERS: usize = 16 << 20;
+/// The lists that the strips of one frame become. A few lines can ask for millions of dashes.
+pub const FRAME_STRIP_BYTES: usize = 128 << 20;

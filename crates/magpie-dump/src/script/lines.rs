@@ -1,15 +1,17 @@
 //! A script's text, as lines and then as words.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 use std::io::BufRead;
 use std::ops::{Range, RangeInclusive};
+use std::str::FromStr;
 
 use magpie_cmdlist::Error;
 
 use super::error::{Parsed, fault};
-use super::limits;
 use super::number::{self, Float};
-use crate::error::{Fault, Place};
+use super::suggest::suggestion;
+use super::{commas, limits};
+use crate::error::{Fault, Place, quoted, stray};
 
 /// One line, without its end.
 pub struct Line {
@@ -20,12 +22,28 @@ pub struct Line {
 impl Line {
     /// The words before any comment.
     pub fn words(&self) -> Words<'_> {
-        let rest = self.text.split('#').next().unwrap_or_default();
-        Words { line: self, rest: rest.trim_end() }
+        Words { line: self, rest: self.before_comment().trim_end() }
+    }
+
+    fn before_comment(&self) -> &str {
+        self.text.split('#').next().unwrap_or_default()
     }
 
     pub fn error(&self, span: Range<usize>, message: impl ToString) -> Fault {
-        fault(self.number, &self.text, span, &message.to_string())
+        let mut message = message.to_string();
+        // A decimal comma shifts the words after it, so the fault may show far from it.
+        if let Some(number) = commas::decimal(self.before_comment()).map(|span| &self.text[span]) {
+            message += &format!(" (if {} is one number, write it with a point)", quoted(number));
+        }
+        fault(self.number, &self.text, span, &message)
+    }
+
+    fn refuse_stray_characters(&self) -> Parsed<()> {
+        let is_stray = |&(_, letter): &(usize, char)| letter.is_control() && !letter.is_whitespace();
+        match self.before_comment().char_indices().find(is_stray) {
+            Some((start, letter)) => Err(self.error(start..start + letter.len_utf8(), stray(letter))),
+            None => Ok(()),
+        }
     }
 }
 
@@ -45,6 +63,7 @@ impl<R: BufRead> Lines<R> {
         while let Some(bytes) = self.bytes()? {
             self.count += 1;
             let line = Line { number: self.count, text: String::from_utf8_lossy(&bytes).into_owned() };
+            line.refuse_stray_characters()?;
             if line.words().next().is_some() {
                 return Ok(Some(line));
             }
@@ -157,6 +176,30 @@ impl<'a> Words<'a> {
         Ok(numbers)
     }
 
+    /// The words before the first that `ends` them.
+    pub fn before(&self, ends: impl Fn(&Word<'a>) -> bool) -> Self {
+        let length = self.clone().find(ends).map_or(self.rest.len(), |end| offset_in(self.rest, end.text));
+        Self { line: self.line, rest: &self.rest[..length] }
+    }
+
+    /// Refuses `0,5` in the rest of the line, where it may be one number or two.
+    pub fn refuse_decimal_comma(&self) -> Parsed<()> {
+        self.refuse_comma(commas::decimal(self.rest), ".")
+    }
+
+    /// The same for `1,024`.
+    pub fn refuse_thousands_comma(&self) -> Parsed<()> {
+        self.refuse_comma(commas::thousands(self.rest), "")
+    }
+
+    fn refuse_comma(&self, span: Option<Range<usize>>, mark: &str) -> Parsed<()> {
+        let Some(span) = span else { return Ok(()) };
+        let word = Word { line: self.line, text: &self.rest[span] };
+        let [one, several] = [mark, " "].map(|mark| quoted(&word.text.replace(',', mark)));
+        let message = format!("{} is ambiguous: write {one} or {several}", word.quoted());
+        Err(fault(self.line.number, &self.line.text, word.span(), &message))
+    }
+
     /// All that is left, to point at.
     pub fn rest(&self) -> Word<'a> {
         Word { line: self.line, text: self.rest.trim_start() }
@@ -191,6 +234,10 @@ impl Word<'_> {
         self.text.to_ascii_lowercase()
     }
 
+    pub fn quoted(&self) -> String {
+        quoted(self.text)
+    }
+
     /// Up to `length` bytes from `start`, widened to whole letters.
     pub fn part(self, start: usize, length: usize) -> Self {
         let range = self.text.floor_char_boundary(start)..self.text.ceil_char_boundary(start + length);
@@ -211,7 +258,7 @@ impl Word<'_> {
     }
 
     fn span(&self) -> Range<usize> {
-        let start = self.text.as_ptr().addr() - self.line.text.as_ptr().addr();
+        let start = offset_in(&self.line.text, self.text);
         start..start + self.text.len()
     }
 
@@ -236,7 +283,12 @@ impl Word<'_> {
     }
 
     pub fn float(&self) -> Parsed<f32> {
-        self.float_bits(Float::Single).map(f32::from_bits)
+        let float = f32::from_bits(self.float_bits(Float::Single)?);
+        if float.is_subnormal() && number::integer(self.text).is_some() {
+            let cause = "in place of a float, `0x…` gives its bits, and these are nearly 0: write a decimal";
+            return Err(self.error(format!("{}: {cause}", Error::InvalidValue.name())));
+        }
+        Ok(float)
     }
 
     /// A refusal of the builder, as a fault at this word.
@@ -260,14 +312,27 @@ impl Word<'_> {
         self.one_of(&names.iter().map(String::as_str).zip(all.iter().copied()).collect::<Vec<_>>())
     }
 
+    /// What this word parses to. A refusal suggests the nearest of `known`, which are too many to list.
+    pub fn one_named<T: FromStr<Err = Error> + Display>(&self, known: impl Iterator<Item = T>) -> Parsed<T> {
+        self.text.parse().map_err(|refusal: Error| {
+            self.error(format!("{refusal}{}", suggestion(self.text, known.map(|value| value.to_string()))))
+        })
+    }
+
     pub fn expected_one_of<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Fault {
-        let names: Vec<_> = names.into_iter().filter(|name| !name.is_empty()).collect();
-        self.error(format!("{}: expected one of {}", Error::InvalidEnum.name(), names.join(", ").to_ascii_lowercase()))
+        let names: Vec<_> = names.into_iter().filter(|name| !name.is_empty()).map(str::to_ascii_lowercase).collect();
+        let (code, suggestion) = (Error::InvalidEnum.name(), suggestion(self.text, &names));
+        self.error(format!("{code}: {} is not one of {}{suggestion}", self.quoted(), names.join(", ")))
     }
 
     pub fn switch(&self) -> Parsed<bool> {
         self.one_of(&[("on", true), ("off", false), ("true", true), ("false", false), ("1", true), ("0", false)])
     }
+}
+
+/// Where `part`, which is a slice of `text`, begins in it.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// An enum's variant as a script spells it: `LessEqual` is `less_equal`, and `D24S8` is `d24s8`.

@@ -1,18 +1,20 @@
 //! `.mgs`, the text form of a dump. `docs/scripts.md` describes it.
 
+mod commas;
 mod dma;
 mod error;
 mod limits;
 mod lines;
+mod names;
 mod number;
 mod read;
+mod suggest;
 #[cfg(test)]
 mod tests;
-mod upload;
 mod value;
 mod write;
 
-pub(crate) use read::{Reader, is_statement};
+pub(crate) use read::{Reader, Resemblance};
 pub use value::FieldValue;
 pub(crate) use write::Writer;
 pub use write::{CommandText, Disassembler, ListText, ShaderText};

@@ -38,7 +38,9 @@ impl Float {
         if text.starts_with("0x") || text.starts_with("0X") {
             return integer(text)?.try_into().ok();
         }
-        let value: f32 = text.parse().ok()?;
+        // A decimal that is too large is a mistake. Infinity is spelled `inf`.
+        let is_spelled = !text.contains(|letter: char| letter.is_ascii_digit());
+        let value = text.parse().ok().filter(|value: &f32| value.is_finite() || is_spelled)?;
         Some(match self {
             Self::Single => value.to_bits(),
             Self::Narrow(format) => format.encode(value),

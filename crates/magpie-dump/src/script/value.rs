@@ -1,12 +1,9 @@
-//! A register's name and value as text, in both directions.
+//! A register's value as text, in both directions.
 
-use std::collections::HashMap;
 use std::fmt;
-use std::sync::LazyLock;
 
 use magpie_pica::list::mask_bits;
-use magpie_pica::map::{INTERNAL_REGISTERS, external_address, internal_address};
-use magpie_pica::register::{self, Field, Instance, Kind, Register, external};
+use magpie_pica::register::{self, Field, Instance, Kind};
 
 use super::error::Parsed;
 use super::lines::{Word, Words};
@@ -17,32 +14,8 @@ use crate::registers::register_at;
 const OTHER: &str = "other";
 /// A register with more fields than this leaves out the numbers that are zero.
 const FEW_FIELDS: usize = 4;
-
-/// The address of each register, by its name in capitals.
-static ADDRESSES: LazyLock<HashMap<String, u32>> = LazyLock::new(|| {
-    let internal = register::all().flat_map(Register::instances).map(|it| (it.to_string(), internal_address(it.id)));
-    let external = external::all().flat_map(Register::instances).map(|it| (it.to_string(), external_address(it.id)));
-    internal.chain(external).collect()
-});
-
-/// The address of the register that `word` names or gives.
-pub fn address(word: Word<'_>) -> Parsed<u32> {
-    if word.is_number() {
-        return word.unsigned();
-    }
-    let name = word.text.to_ascii_uppercase();
-    let found = ADDRESSES.get(name.strip_prefix("GPUREG_").unwrap_or(&name));
-    found.copied().ok_or_else(|| word.error("there is no such register"))
-}
-
-/// The id of the internal register that `word` names or gives.
-pub fn id(word: Word<'_>) -> Parsed<u16> {
-    if word.is_number() {
-        return Ok(word.up_to(u16::MAX.into())? as u16);
-    }
-    let offset = address(word)?.checked_sub(INTERNAL_REGISTERS.start);
-    Ok((offset.ok_or_else(|| word.error("a list cannot reach this register: use `write`, outside it"))? / 4) as u16)
-}
+/// No program means a float that is smaller than this.
+const NEARLY_ZERO: f32 = 1e-15;
 
 /// The documented register at `address`.
 pub fn at_address(address: u32) -> Option<Instance> {
@@ -72,7 +45,7 @@ fn other_bits(fields: &[Field]) -> u32 {
 pub fn parse(words: &mut Words<'_>, register: Option<Instance>) -> Parsed<u32> {
     let fields = fields(register);
     if fields.is_empty() || words.peek().is_none_or(|word| word.is_number()) {
-        return words.expect("a value")?.unsigned();
+        return whole_value(words.expect("a value")?, fields);
     }
     let (mut value, mut given) = (0, 0);
     while let Some(name) = words.next() {
@@ -93,6 +66,18 @@ pub fn parse(words: &mut Words<'_>, register: Option<Instance>) -> Parsed<u32> {
         (value, given) = (value | bits, given | mask);
     }
     Ok(value)
+}
+
+/// The bits of a whole register. `VIEWPORT_WIDTH 120` means a float, and as bits would be nearly 0, so it is refused.
+fn whole_value(word: Word<'_>, fields: &[Field]) -> Parsed<u32> {
+    if let [field @ Field { kind: Kind::Float(format), .. }] = fields
+        && let Ok(meant) = word.text.parse::<f32>()
+        && word.unsigned().ok().is_none_or(|bits| meant != 0.0 && format.decode(bits).abs() < NEARLY_ZERO)
+    {
+        let name = field.name.to_ascii_lowercase();
+        return Err(word.error(format!("this register holds a float: write `{name}={meant}`, or its bits as `0x…`")));
+    }
+    word.unsigned()
 }
 
 pub fn parse_field(word: Word<'_>, field: &Field) -> Parsed<u32> {

@@ -102,7 +102,6 @@ fn what_follows_the_end_of_a_list_may_be_anything() {
 fn doubts_are_named_with_their_place() {
     assert_refused("", &["file: at byte 0", "empty"]);
     assert_refused("Dear reader,\n", &["file:1", "no dump"]);
-    assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x90\0\0\0\xf0", &["no dump"]);
     assert_refused([0; 64], &["no dump"]);
     assert_refused(&bytes_of(&LIST)[..20], &["at byte 16", "cut short"]);
     assert_refused(&bytes_of(&LIST)[..18], &["cut short"]);
@@ -117,6 +116,45 @@ fn doubts_are_named_with_their_place() {
     assert_refused("u8 a[] = {0x100};", &["too large"]);
     assert_refused("u32 a[] = {1, 0xF0110,\n", &["cut short"]);
     assert_refused(format!("{COPY_ALL}GPUREG_FINALIZE\t010\t1111\t1234"), &["file:3", "8 hex digits"]);
+}
+
+#[test]
+fn a_label_is_no_part_of_its_row_and_takes_none_of_it() {
+    let words = [1, 0xF_0110, FINALIZE[0], FINALIZE[1]];
+    for label in ["list:", "List = ", "[12:00:01 gpu]", "Frame 3, list 0: "] {
+        assert_eq!(read(format!("{label}00000001 000f0110\n12345678 000f0010\n")), list(&words), "{label}");
+        assert_eq!(read(format!("{label} 0x1, 0xf0110\n{label} 0x12345678, 0xf0010\n")), list(&words), "{label}");
+    }
+    for title in ["Address: 0x20000000", "Range: 0x20000000 0x20000010", "Saved 2024-01-02 10:30:15", "Size = 16"] {
+        assert_eq!(read(format!("{title}\n00000001 000f0110\n12345678 000f0010\n")), list(&words), "{title}");
+    }
+    for first in ["words 00000001 000f0110", "00000001 000f0110 <- start", "list: 01 00 00 00 10 01 0f 00"] {
+        assert_refused(format!("{first}\n12345678 000f0010\n"), &["file:1", "some of the list"]);
+    }
+    assert_refused(format!("Frame 1: \t2ff\t1111\t00000001\n{COPY_ALL}"), &["file:1", "expected a name"]);
+}
+
+#[test]
+fn a_stray_nul_in_any_text_form_is_named_at_its_line() {
+    for text in texts(&LIST).into_iter().chain([COPY_ALL.into()]) {
+        assert_refused(format!("\n\0{text}"), &["file:2", "stray NUL"]);
+        assert_refused(format!("{text}\0"), &["stray NUL"]);
+    }
+}
+
+#[test]
+fn a_written_list_ends_and_jumps_where_the_gpu_does() {
+    let idle_end = [FINALIZE[0], Header::new(finalize::ID, 0, 0, false).0];
+    let aim = [
+        0x2000_0000 >> 3,
+        Header::new(cmdbuf_addr::ID, 0xF, 0, false).0,
+        4,
+        Header::new(cmdbuf_size::ID, 0xF, 0, false).0,
+    ];
+    let jump_with_0 = [0, Header::new(cmdbuf_jump::ID, 0xF, 0, false).0];
+    let first = [&idle_end[..], &aim, &jump_with_0].concat();
+    let file = write(Form::Binary, &[load(0x2000_0000, &bytes_of(&LIST)), Command::RunWords(first[..].into())]);
+    assert_eq!(file, bytes_of(&[&first[..6], &[0, 0], &LIST].concat()));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::*;
 const SIZE: u32 = internal_address(cmdbuf_size::ID);
 const ADDRESS: u32 = internal_address(cmdbuf_addr::ID);
 const TRIGGER: u32 = internal_address(cmdbuf_jump::ID);
+const PLACEHOLDER: u32 = 0xABCD_EF01;
 const MEMORY: u32 = 0x2000_0000;
 
 fn set_word(file: &mut [u8], offset: usize, value: u32) {
@@ -29,11 +30,37 @@ fn list_run(size: u32, loaded: &[u8]) -> Vec<Command> {
     ]
 }
 
+/// A file whose lists have `size` in the place of [`PLACEHOLDER`]. The writer gives only a console's sizes.
+fn with_list_size(commands: &[Command], size: u32) -> Vec<u8> {
+    let mut file = write(Form::CiTrace, commands);
+    for word in file.as_chunks_mut().0.iter_mut().filter(|word| **word == PLACEHOLDER.to_le_bytes()) {
+        *word = size.to_le_bytes();
+    }
+    file
+}
+
+#[test]
+fn a_load_of_part_of_a_list_does_not_change_its_size() {
+    for part in [4, 16] {
+        let commands = list_run(4, &bytes_of(&LIST)[..part]);
+        let mut read_back = read(write(Form::CiTrace, &commands)).unwrap();
+        read_back.retain(|command| *command != load(MEMORY, &[]));
+        assert_eq!(read_back, commands);
+    }
+}
+
+#[test]
+fn a_list_without_an_address_goes_where_nothing_was_loaded() {
+    let spare = 0x2E00_0000;
+    let commands = read(write(Form::CiTrace, &[load(spare, &[1; 20]), Command::RunWords(LIST.into())])).unwrap();
+    assert_eq!(commands[1], load(spare + 32, &bytes_of(&LIST)));
+}
+
 #[test]
 fn each_writers_list_size_becomes_the_consoles() {
     let list = bytes_of(&LIST);
-    for recorded in [list_run(4, &list), list_run(32, &list), list_run(32, &list.repeat(4))] {
-        let file = write(Form::CiTrace, &recorded);
+    for (size, loaded) in [(4, &list), (32, &list), (32, &list.repeat(4))] {
+        let file = with_list_size(&list_run(PLACEHOLDER, loaded), size);
         assert_eq!(read(&file), Ok(list_run(4, &list)));
         assert_eq!(read(gzip(&file)), Ok(list_run(4, &list)));
     }
@@ -44,7 +71,7 @@ fn a_lists_size_is_told_across_batches_of_elements() {
     let list = bytes_of(&LIST);
     let frames =
         |size| (0..900).flat_map(|_| [list_run(size, &list), vec![Command::EndFrame]].concat()).collect::<Vec<_>>();
-    assert!(read(write(Form::CiTrace, &frames(32))) == Ok(frames(4)));
+    assert!(read(with_list_size(&frames(PLACEHOLDER), 32)) == Ok(frames(4)));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 mod bare_lists;
 mod citrace;
 mod damage;
+mod foreign;
 mod native;
-mod state;
 
 use std::io::{Cursor, Write};
 

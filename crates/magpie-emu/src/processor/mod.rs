@@ -6,6 +6,7 @@ mod ports;
 
 pub use self::action::{Action, Changes};
 pub use self::list::{Jumps, List};
+pub use self::ports::procedural_table_length;
 use crate::base::registers::Registers;
 use crate::render::fragment::Tables;
 use crate::render::geometry::shader::ShaderUnit;

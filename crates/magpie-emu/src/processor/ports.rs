@@ -11,6 +11,11 @@ use crate::render::geometry::shader::ShaderUnit;
 /// The fixed attribute that stands for immediate vertices.
 const IMMEDIATE: usize = 15;
 
+/// The noise and the two maps have half as many entries as the colours and their differences.
+pub fn procedural_table_length(table: u32) -> usize {
+    if table < 4 { 128 } else { 256 }
+}
+
 impl Partial {
     /// Adds a word, and returns them all once there are `length`.
     #[inline(always)]
@@ -107,8 +112,7 @@ impl Processor {
             }
             Action::ProceduralTable => {
                 let (index, table) = (self.next_index(proctex_lut::INDEX, 0), self.registers.get(proctex_lut::TABLE));
-                let length = if table < 4 { 128 } else { 256 };
-                set(self.tables.procedural.get_mut(table as usize), index % length, entry)
+                set(self.tables.procedural.get_mut(table as usize), index % procedural_table_length(table), entry)
             }
             Action::FogTable => {
                 let index = self.next_index(fog_lut_index::INDEX, 0);

@@ -3,13 +3,13 @@
 use std::io::BufRead;
 
 use magpie_cmdlist::state::{Comparison, DepthFormat, Filter, Target, Texture, Wrap};
-use magpie_cmdlist::strip::{FacetFlags, Strip, StripState, VertexFormat};
+use magpie_cmdlist::strip::{FacetFlags, Strip, StripState, VertexFlags, VertexFormat};
 use magpie_cmdlist::{
     Capacity, ColorFormat, Command, CommandList, Error, Framebuffer, Panel, PixelFormat, TextureFormat,
 };
 use magpie_pica::map::FCRAM;
 
-use super::style;
+use super::{color, style};
 use crate::limits::LIST_BYTES;
 use crate::script::error::Parsed;
 use crate::script::limits;
@@ -44,6 +44,8 @@ pub struct Canvas {
     depth_write: bool,
     style: StripState,
     wants_flush: bool,
+    /// The bytes of list that the strips of this frame have become.
+    strip_bytes: usize,
 }
 
 impl Canvas {
@@ -59,8 +61,9 @@ impl Canvas {
             "target" => self.set_target(target(words)?),
             "texture" => self.set_texture(texture(words)?),
             "depth_test" => self.depth_test(words)?,
-            "clear" => color(words).map(|color| self.request(|list| list.clear_color(color)))?,
+            "clear" => color::rgba_bytes(words).map(|color| self.request(|list| list.clear_color(color)))?,
             "clear_depth" => {
+                words.refuse_decimal_comma()?;
                 let [depth] = words.floats(["DEPTH"])?;
                 let stencil = words.next().map_or(Ok(0), |word| word.up_to(u8::MAX.into()))? as u8;
                 self.request(|list| list.clear_depth(depth, stencil))
@@ -93,6 +96,10 @@ impl Canvas {
     pub fn flush(&mut self) -> Vec<Command> {
         self.wants_flush = false;
         self.list.take().iter().flatten().map(|command| command.into_owned()).collect()
+    }
+
+    pub fn end_frame(&mut self) {
+        self.strip_bytes = 0;
     }
 
     fn list(&mut self) -> Result<&mut CommandList, Error> {
@@ -143,15 +150,17 @@ impl Canvas {
     ) -> Parsed<()> {
         let brace = words.expect_brace()?;
         let (mut coordinates, mut normals) = (Vec::new(), Vec::new());
+        let vertex_columns: Vec<_> = format.columns(self.style.illumination_words).collect();
         while let Some(line) = lines.next_in(brace)? {
             let mut words = line.words();
-            let (numbers, count) = match words.accept("facet_normal") {
-                Some(_) if format.facet.contains(FacetFlags::FACET_NORMAL) => (&mut normals, 3),
+            let (numbers, columns) = match words.accept("facet_normal") {
+                Some(_) if format.facet.contains(FacetFlags::FACET_NORMAL) => (&mut normals, &[None; 3][..]),
                 Some(word) => return Err(word.error("the format has no `facet_normal` flag")),
-                None => (&mut coordinates, 3 + format.extra_coordinates),
+                None => (&mut coordinates, &vertex_columns[..]),
             };
-            for _ in 0..count {
-                numbers.push(words.next().ok_or_else(|| words.error(format!("expected {count} numbers")))?.float()?);
+            for &flag in columns {
+                let word = words.next().ok_or_else(|| words.error(format!("expected {} numbers", columns.len())))?;
+                numbers.push(strip_number(word, flag)?);
             }
             words.finish()?;
             if numbers.len() > limits::STRIP_NUMBERS {
@@ -159,7 +168,18 @@ impl Canvas {
             }
         }
         let strip = Strip::new(&coordinates).facet_normals(&normals);
-        keyword.through(brace).blame(self.list().and_then(|list| list.triangular_strip_with_data(&strip, format)))
+        let statement = keyword.through(brace);
+        let list = statement.blame(self.list())?;
+        let before = list.used_bytes();
+        statement.blame(list.triangular_strip_with_data(&strip, format))?;
+        self.strip_bytes += list.used_bytes().saturating_sub(before);
+        if self.strip_bytes > limits::FRAME_STRIP_BYTES {
+            let limit = limits::FRAME_STRIP_BYTES >> 20;
+            return Err(
+                statement.error(format!("the strips of this frame are past the limit of {limit} MiB of commands"))
+            );
+        }
+        Ok(())
     }
 }
 
@@ -192,14 +212,15 @@ fn texture(words: &mut Words<'_>) -> Parsed<Option<Texture>> {
     Ok(Some(texture))
 }
 
-/// Red, green, blue and perhaps alpha, from 0 to 1.
-fn color(words: &mut Words<'_>) -> Parsed<[u8; 4]> {
-    let channel = |word: Word<'_>| match word.float()? {
-        share @ 0.0..=1.0 => Ok((share * 255.0).round() as u8),
-        _ => Err(word.error(format!("{}: expected a number from 0 to 1", Error::InvalidValue.name()))),
-    };
-    let [red, green, blue] = words.arguments(["RED", "GREEN", "BLUE"])?;
-    Ok([channel(red)?, channel(green)?, channel(blue)?, words.next().map_or(Ok(u8::MAX), channel)?])
+/// One number of a strip's row. `flag` says what it means.
+fn strip_number(word: Word<'_>, flag: Option<VertexFlags>) -> Parsed<f32> {
+    match flag {
+        Some(VertexFlags::VERTEX_COLOR | VertexFlags::VERTEX_BLEND) => color::share(word),
+        Some(VertexFlags::VERTEX_INTENSITY) => color::brightness(word),
+        // The builder takes a word of factors as the bits of a float, so `0.0` is the same as `0`.
+        Some(VertexFlags::ILLUMINATION) if word.text.parse() != Ok(0.0) => word.unsigned().map(f32::from_bits),
+        _ => word.float(),
+    }
 }
 
 fn framebuffer(words: &mut Words<'_>) -> Parsed<Framebuffer> {

@@ -4,16 +4,15 @@ use std::io::BufRead;
 
 use magpie_pica::assembly::assemble;
 use magpie_pica::float::{F24, pack_vector_bits};
-use magpie_pica::list::Header;
+use magpie_pica::list::{ALL_BYTES, Header, push_commands};
+use magpie_pica::port::Unit;
 use magpie_pica::register;
 
 use super::origins::Spans;
-use crate::list::{RESERVED_HEADER_BITS, push_commands};
 use crate::script::error::Parsed;
 use crate::script::lines::{Line, Lines, Word, Words};
 use crate::script::number::Float;
-use crate::script::upload::UNITS;
-use crate::script::{limits, value};
+use crate::script::{limits, names, value};
 
 /// Adds the bytes of each command to `spans`, as if the list began at `offset`.
 pub fn block(lines: &mut Lines<impl BufRead>, brace: Word<'_>, offset: usize, spans: &mut Spans) -> Parsed<Vec<u32>> {
@@ -25,7 +24,7 @@ pub fn block(lines: &mut Lines<impl BufRead>, brace: Word<'_>, offset: usize, sp
             "words" => list.extend(words.map(|word| word.unsigned()).collect::<Parsed<Vec<_>>>()?),
             "shader" => list.extend(shader(lines, &mut words)?),
             "burst" => burst(lines, &mut words, &mut list)?,
-            _ => repeat(lines, value::id(first)?, &mut words, &mut list)?,
+            _ => repeat(lines, names::id(first, &["words", "shader", "burst"])?, &mut words, &mut list)?,
         }
         check_length(&list, first)?;
         spans.push((offset + 4 * start..offset + 4 * list.len(), line.number));
@@ -49,15 +48,15 @@ struct Options {
 
 impl Options {
     fn parse(words: &mut Words<'_>) -> Parsed<Self> {
-        let mut options = Self { mask: 0xF, padding: 0, reserved: 0 };
+        let mut options = Self { mask: ALL_BYTES, padding: 0, reserved: 0 };
         loop {
             if let Some(mask) = words.option("mask")? {
-                options.mask = mask.up_to(0xF)? as u8;
+                options.mask = mask.up_to(ALL_BYTES.into())? as u8;
             } else if let Some(padding) = words.option("padding")? {
                 options.padding = padding.unsigned()?;
             } else if let Some(reserved) = words.option("reserved")? {
-                let shift = RESERVED_HEADER_BITS.trailing_zeros();
-                options.reserved = reserved.up_to(RESERVED_HEADER_BITS >> shift)? << shift;
+                let shift = Header::RESERVED_BITS.trailing_zeros();
+                options.reserved = reserved.up_to(Header::RESERVED_BITS >> shift)? << shift;
             } else {
                 return Ok(options);
             }
@@ -95,7 +94,7 @@ fn burst(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, list: &mut Vec<
     while let Some(line) = lines.next_in(brace)? {
         let mut words = line.words();
         let name = words.expect("a register")?;
-        let id = value::id(name)?;
+        let id = names::id(name, &[])?;
         let due = first.get_or_insert(id).wrapping_add(values.len() as u16);
         if id != due {
             return Err(name.error(format!("a burst goes on with the next register, {}", value::id_text(due))));
@@ -113,6 +112,7 @@ fn row(words: &mut Words<'_>, id: u16, values: &mut Vec<u32>) -> Parsed<()> {
     } else if words.accept("vec32").is_some() {
         values.extend(vector(words, Float::Single, u32::MAX)?.iter().rev());
     } else {
+        words.refuse_thousands_comma()?;
         values.push(value::parse(words, register::by_id(id))?);
         words.try_for_each(|word| word.unsigned().map(|value| values.push(value)))?;
     }
@@ -132,7 +132,7 @@ fn vector(words: &mut Words<'_>, float: Float, largest: u32) -> Parsed<[u32; 4]>
 }
 
 fn shader(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>) -> Parsed<Vec<u32>> {
-    let unit = words.expect("`vertex` or `geometry`")?.one_of(&UNITS.map(|unit| (unit.name, unit)))?;
+    let unit = words.expect("`vertex` or `geometry`")?.variant(&Unit::ALL)?;
     let brace = words.expect_brace()?;
     let mut text = String::new();
     let mut starts: Vec<(usize, Line)> = Vec::new();
@@ -148,5 +148,7 @@ fn shader(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>) -> Parsed<Vec<
         Some((start, line)) => line.error(error.span.start - start..error.span.end - start, error.message),
         None => brace.error(error.message),
     })?;
-    Ok(unit.upload(program.origin, &program.code, &program.descriptors))
+    let mut list = Vec::new();
+    unit.push_program(&mut list, program.origin, &program.code, &program.descriptors);
+    Ok(list)
 }

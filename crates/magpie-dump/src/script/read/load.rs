@@ -1,6 +1,6 @@
 //! The `load` statement.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use crate::script::error::Parsed;
 use crate::script::limits;
 use crate::script::lines::{Lines, Word, Words};
 use crate::script::number::Float;
+use crate::script::suggest::suggestion;
 
 #[derive(Clone, Copy)]
 enum Row {
@@ -38,7 +39,7 @@ const ROWS: [(&str, Row); 9] = [
 /// The loads that have been given names.
 #[derive(Default)]
 pub struct Loads {
-    named: HashMap<String, Arc<[u8]>>,
+    named: BTreeMap<String, Arc<[u8]>>,
     bytes: usize,
     /// Whether a load may leave memory, as one in a recording can.
     pub is_verbatim: bool,
@@ -67,11 +68,10 @@ impl Loads {
     ) -> Parsed<Arc<[u8]>> {
         if words.accept("again").is_some() {
             let name = words.expect("the name of an earlier load")?;
-            return self
-                .named
-                .get(&name.lowercase())
-                .cloned()
-                .ok_or_else(|| name.error("no earlier load has this name"));
+            return self.named.get(&name.lowercase()).cloned().ok_or_else(|| {
+                let suggestion = suggestion(name.text, self.named.keys());
+                name.error(format!("no earlier load has the name {}{suggestion}", name.quoted()))
+            });
         }
         let name = words.accept("as").map(|_| words.expect("a name")).transpose()?;
         let bytes: Arc<[u8]> = data(lines, words, spans)?.into();
@@ -111,11 +111,13 @@ fn rows(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, bytes: &mut Vec<
         bytes.extend(list::block(lines, brace, bytes.len(), spans)?.into_iter().flat_map(u32::to_le_bytes));
         return check_length(bytes, brace);
     }
-    for word in words {
+    refuse_commas_in_numbers(row, words)?;
+    while let Some(word) = words.next() {
         let (number, size) = match (row, ROWS.iter().find(|(name, _)| word.is(name))) {
             (Row::List, _) | (_, Some((_, Row::List))) => return Err(word.error("a list begins a line")),
             (_, Some(&(_, next))) => {
                 row = next;
+                refuse_commas_in_numbers(row, words)?;
                 continue;
             }
             (Row::Hex, _) => (0, hex(word, bytes).map(|()| 0)?),
@@ -127,6 +129,16 @@ fn rows(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, bytes: &mut Vec<
         check_length(bytes, word)?;
     }
     Ok(())
+}
+
+/// A row has any number of values, so nothing else would show that a comma has split one.
+fn refuse_commas_in_numbers(row: Row, words: &Words<'_>) -> Parsed<()> {
+    let values = words.before(|word| ROWS.iter().any(|(name, _)| word.is(name)));
+    match row {
+        Row::Floats => values.refuse_decimal_comma(),
+        Row::Unsigned(2..) | Row::Signed(2..) => values.refuse_thousands_comma(),
+        _ => Ok(()),
+    }
 }
 
 fn hex(word: Word<'_>, bytes: &mut Vec<u8>) -> Parsed<()> {

@@ -1,6 +1,7 @@
 //! A script to commands, one statement at a time.
 
 mod canvas;
+mod color;
 mod list;
 mod load;
 mod origins;
@@ -13,8 +14,9 @@ use std::io::BufRead;
 use magpie_cmdlist::{Command, PixelStore};
 
 use super::error::Parsed;
-use super::lines::{Lines, Word, Words};
-use super::{VERSION, dma};
+use super::lines::{Line, Lines, Word, Words};
+use super::suggest::{nearest, suggestion};
+use super::{VERSION, dma, names};
 use crate::error::Place;
 use crate::source::Source;
 
@@ -39,9 +41,30 @@ pub(super) fn statements() -> impl Iterator<Item = &'static str> {
     STATEMENTS.into_iter().chain(canvas::STATEMENTS).chain(style::STATEMENTS.map(|(name, _)| name))
 }
 
-/// Whether a statement begins with `word`, which is how a script is told from other text.
-pub(crate) fn is_statement(word: &str) -> bool {
-    statements().any(|name| name.eq_ignore_ascii_case(word))
+/// How much a line of unknown text is like a statement, which is how a script is told from other text.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Resemblance {
+    Statement,
+    /// It begins with a mistyped statement, or with a register.
+    Slip,
+    None,
+}
+
+impl Resemblance {
+    /// A line without a word has none to judge.
+    pub fn of_line(text: &str) -> Option<Self> {
+        let line = Line { number: 1, text: text.to_owned() };
+        let mut words = line.words();
+        let first = words.next()?;
+        Some(match words.next() {
+            // The title of a bare list may begin with "List".
+            Some(second) if first.is("list") && !second.is("{") => Self::None,
+            _ if statements().any(|name| first.is(name)) => Self::Statement,
+            _ if first.is_number() || first.text.ends_with(':') => Self::None,
+            _ if nearest(first.text, statements()).is_some() || names::find(first.text).is_some() => Self::Slip,
+            _ => Self::None,
+        })
+    }
 }
 
 /// Where the reader is, with respect to the first line and the last.
@@ -104,7 +127,7 @@ impl<R: BufRead> Reader<R> {
     fn command(&mut self, keyword: Word<'_>, words: &mut Words<'_>) -> Parsed<Command> {
         Ok(match keyword.lowercase().as_str() {
             "load" => self.load(words)?,
-            "write" => registers::write(words)?,
+            "write" => registers::write(words, self.stage == Stage::Dump)?,
             "preset" => registers::preset(&mut self.lines, words)?,
             "list" => Command::RunWords(
                 list::block(&mut self.lines, words.expect_brace()?, 0, &mut self.origins.given)?.into(),
@@ -118,12 +141,18 @@ impl<R: BufRead> Reader<R> {
             "block_copy" => Command::BlockCopy(dma::block_copy(words)?),
             "pixel_store" => Command::PixelStore(dma::pixel_store(words, &mut self.store)?),
             "convert_pixels" => Command::ConvertPixels(dma::convert_pixels(words, &self.store)?),
-            "end_frame" => Command::EndFrame,
+            "end_frame" => {
+                self.canvas.end_frame();
+                Command::EndFrame
+            }
             "magpie" => return Err(keyword.error("the version comes before any statement")),
-            _ if super::value::id(keyword).is_ok() && !keyword.is_number() => {
+            _ if names::find(keyword.text).is_some() => {
                 return Err(keyword.error("a register is set inside `list { … }`, or with `write`"));
             }
-            _ => return Err(keyword.error("there is no such statement")),
+            _ => {
+                let suggestion = suggestion(keyword.text, statements());
+                return Err(keyword.error(format!("there is no statement {}{suggestion}", keyword.quoted())));
+            }
         })
     }
 

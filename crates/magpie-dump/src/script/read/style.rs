@@ -3,12 +3,12 @@
 use magpie_cmdlist::state::LogicOperation;
 use magpie_cmdlist::strip::{FacetFlags, InteriorStyle, LineType, StripLight, StripState, VertexFlags, VertexFormat};
 
+use super::color::{brightness, rgb, share};
 use crate::script::error::Parsed;
 use crate::script::lines::{Word, Words};
 
 /// More extra coordinates than any application has.
 const MOST_EXTRA_COORDINATES: u32 = 1024;
-const COLOR: [&str; 3] = ["RED", "GREEN", "BLUE"];
 const POINT: [&str; 3] = ["X", "Y", "Z"];
 const CHANNELS: [(&str, usize); 4] = [("red", 0), ("green", 1), ("blue", 2), ("alpha", 3)];
 
@@ -17,10 +17,10 @@ pub type Setter = fn(&mut StripState, &mut Words<'_>) -> Parsed<()>;
 pub const STATEMENTS: [(&str, Setter); 15] = [
     ("vertex_format", |state, words| vertex_format(words).map(|format| state.vertex_format = format)),
     ("transform", transform),
-    ("fill_color", |state, words| words.floats(COLOR).map(|color| state.fill_color = color)),
+    ("fill_color", |state, words| rgb(words, share).map(|color| state.fill_color = color)),
     ("interior_style", |state, words| interior_style(words).map(|style| state.interior_style = style)),
     ("edged", |state, words| words.expect("`on` or `off`")?.switch().map(|is_on| state.edged = is_on)),
-    ("perimeter_color", |state, words| words.floats(COLOR).map(|color| state.perimeter_color = color)),
+    ("perimeter_color", |state, words| rgb(words, share).map(|color| state.perimeter_color = color)),
     ("perimeter_type", |state, words| {
         words.expect("a line type")?.variant(LineType::ALL).map(|marks| state.perimeter_type = marks)
     }),
@@ -105,9 +105,9 @@ fn light(state: &mut StripState, words: &mut Words<'_>) -> Parsed<()> {
             state.lights.clear();
             return Ok(());
         }
-        "ambient" => StripLight::Ambient { color: words.floats(COLOR)? },
-        "directional" => StripLight::Directional { color: words.floats(COLOR)?, towards: words.floats(POINT)? },
-        "positional" => StripLight::Positional { color: words.floats(COLOR)?, position: words.floats(POINT)? },
+        "ambient" => StripLight::Ambient { color: rgb(words, brightness)? },
+        "directional" => StripLight::Directional { color: rgb(words, brightness)?, towards: words.floats(POINT)? },
+        "positional" => StripLight::Positional { color: rgb(words, brightness)?, position: words.floats(POINT)? },
         _ => return Err(kind.expected_one_of(["ambient", "directional", "positional", "off"])),
     };
     state.lights.push(light);

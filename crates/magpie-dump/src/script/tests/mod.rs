@@ -1,14 +1,14 @@
 mod drawing;
+mod misreads;
 mod properties;
 
 use std::io::Cursor;
 
 use magpie_cmdlist::Command;
-use magpie_pica::list::Header;
+use magpie_pica::list::{Header, push_commands};
 use magpie_pica::map::FCRAM;
 use magpie_pica::register::{self, cmdbuf_addr, cmdbuf_jump, cmdbuf_size, finalize};
 
-use crate::list::push_commands;
 use crate::{Disassembler, Dump, Error, Form, Writer};
 
 const VERSION1: &str = include_str!("samples/version1.mgs");

@@ -3,7 +3,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::script::upload::UNITS;
 
 fn any_value() -> impl Strategy<Value = u32> {
     (any::<u32>(), prop::sample::select(&[!0, 0xFF, 0x8000_0003, 0x3FFF_0000, 0x7FC0_0001, 0][..]))
@@ -22,8 +21,11 @@ fn any_list() -> impl Strategy<Value = Vec<u32>> {
         push_commands(&mut list, Header(flags & 0xF00F_0000 | u32::from(id)), &values, padding);
         list
     });
-    let shader = (0..2usize, 0..3u16, any_values(6), any_values(6))
-        .prop_map(|(unit, origin, code, descriptors)| UNITS[unit].upload(origin, &code, &descriptors));
+    let shader = (0..2usize, 0..3u16, any_values(6), any_values(6)).prop_map(|(unit, origin, code, descriptors)| {
+        let mut words = Vec::new();
+        magpie_pica::port::Unit::ALL[unit].push_program(&mut words, origin, &code, &descriptors);
+        words
+    });
     prop::collection::vec(prop_oneof![12 => command, 2 => shader, 1 => any_values(4)], 0..12)
         .prop_map(|parts| parts.concat())
 }

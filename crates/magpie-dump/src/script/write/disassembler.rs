@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use magpie_cmdlist::Command;
-use magpie_pica::list::Header;
-use magpie_pica::map::internal_address;
+use magpie_pica::list::push_writes;
+use magpie_pica::map::INTERNAL_REGISTERS;
 
 use super::list::Decoder;
-use super::shaders::{Shaders, Upload};
-use crate::list::{Follower, Stretch};
-use crate::script::limits::LIST_WORDS;
-use crate::script::upload::{UNITS, Unit};
+use super::shaders::{Shaders, Upload, uploads_programs};
+use crate::follow::{Follower, Stretch};
+use crate::limits::{FOLLOWED_WORDS, LIST_WORDS};
+use crate::registers::id_in;
 
 /// Decodes the lists that a dump's commands run, in the syntax of scripts.
 ///
@@ -69,7 +69,7 @@ pub struct ShaderText {
 
 impl ShaderText {
     fn new(upload: &Upload, word: Option<usize>) -> Self {
-        Self { unit: upload.unit.name, word, assembly: upload.listing().to_string() }
+        Self { unit: upload.unit.name(), word, assembly: upload.listing().to_string() }
     }
 }
 
@@ -81,11 +81,13 @@ impl Disassembler {
 
     /// Takes the dump's next command. Memory is known from loads alone.
     pub fn decode(&mut self, command: &Command) -> CommandText {
-        CommandText {
-            shaders: self.cpu_uploads(command).iter().map(|upload| ShaderText::new(upload, None)).collect(),
-            statement: super::statement(command).unwrap_or_else(|| "# a command that has no statement".into()),
-            lists: self.follower.follow(command).into_iter().map(|stretch| self.text(stretch)).collect(),
+        let shaders = self.cpu_uploads(command).iter().map(|upload| ShaderText::new(upload, None)).collect();
+        let mut statement = super::statement(command).unwrap_or_else(|| "# a command that has no statement".into());
+        let lists = self.follower.follow(command).into_iter().map(|stretch| self.text(stretch)).collect();
+        if self.follower.has_given_up() {
+            statement += &format!("  # this frame's lists are past {FOLLOWED_WORDS} words, and no more are shown");
         }
+        CommandText { shaders, statement, lists }
     }
 
     /// Takes the dump's next command without decoding it.
@@ -99,10 +101,10 @@ impl Disassembler {
     /// The uploads that end because `command` is no part of one.
     fn cpu_uploads(&mut self, command: &Command) -> Vec<Upload> {
         if let &Command::WriteRegister { address, value } = command
-            && let Some(id) = UNITS.iter().flat_map(Unit::program_registers).find(|&id| internal_address(id) == address)
+            && let Some(id) = id_in(INTERNAL_REGISTERS, address).filter(|&id| uploads_programs(id))
             && self.cpu_writes.len() < LIST_WORDS
         {
-            self.cpu_writes.extend([value, Header::new(id, 0xF, 0, false).0]);
+            push_writes(&mut self.cpu_writes, id, &[value]);
             return Vec::new();
         }
         self.shaders.uploads(&std::mem::take(&mut self.cpu_writes))

@@ -5,18 +5,21 @@ use std::ops::Range;
 
 use magpie_pica::assembly::Disassembly;
 use magpie_pica::float::{F24, unpack_vector_bits};
-use magpie_pica::list::{Header, Write, writes};
-use magpie_pica::register::{self, fixedattrib_data, fixedattrib_index, sh_floatuniform_config};
+use magpie_pica::list::{ALL_BYTES, Header, Write, writes};
+use magpie_pica::port::{Port, Unit};
+use magpie_pica::register::{self, sh_floatuniform_config};
 use magpie_pica::shader::Instruction;
 
 use super::shaders::Upload;
-use crate::list::RESERVED_HEADER_BITS;
 use crate::script::number::Float;
-use crate::script::upload::UNITS;
 use crate::script::value;
 
 /// Programs upload the same few shaders in every frame, so this many listings are kept.
 const KEPT_LISTINGS: usize = 64;
+/// A run of this many zeros or more is memory that nothing loaded, and is not shown command by command.
+const ZERO_ROW_WORDS: usize = 32;
+/// The ports that gather words into vectors.
+const VECTOR_PORTS: [Port; 3] = [Port::Uniforms(Unit::Vertex), Port::Uniforms(Unit::Geometry), Port::Attributes];
 
 /// A line of text, and the index of the word that it begins at. A line that only gives structure has none.
 pub type Row = (Option<usize>, String);
@@ -45,8 +48,7 @@ impl VectorPort {
 /// Unless `IS_EXACT`, shaders read more plainly, at the cost of their exact descriptors.
 #[derive(Default)]
 pub struct Decoder<const IS_EXACT: bool> {
-    /// The two units' uniforms, then the attributes.
-    ports: [VectorPort; 3],
+    ports: [VectorPort; VECTOR_PORTS.len()],
     listings: HashMap<Vec<u32>, Option<String>>,
 }
 
@@ -57,11 +59,23 @@ impl<const IS_EXACT: bool> Decoder<IS_EXACT> {
             let rest = words.get(start..).filter(|rest| !rest.is_empty())?;
             let upload = uploads[..uploads.partition_point(|upload| upload.word <= start)].last();
             let shader = upload.filter(|upload| upload.word == start).and_then(|upload| self.shader(upload, rest));
-            let (length, mut rows) = shader.unwrap_or_else(|| self.command(rest, upload));
+            let (length, mut rows) = shader.or_else(|| Self::zeros(rest)).unwrap_or_else(|| self.command(rest, upload));
             rows.iter_mut().filter_map(|(word, _)| word.as_mut()).for_each(|word| *word += start);
             start += length;
             Some(Item { words: start - length..start, rows })
         })
+    }
+
+    fn zeros(words: &[u32]) -> Option<(usize, Vec<Row>)> {
+        let length = 2 * words.as_chunks().0.iter().take_while(|&&command| command == [0, 0]).count();
+        if length < ZERO_ROW_WORDS {
+            return None;
+        }
+        if !IS_EXACT {
+            return Some((length, vec![(Some(0), format!("# {length} words of 0, which do nothing"))]));
+        }
+        let row = |start: usize| (Some(start), format!("words{}", " 0".repeat(ZERO_ROW_WORDS.min(length - start))));
+        Some((length, (0..length).step_by(ZERO_ROW_WORDS).map(row).collect()))
     }
 
     fn shader(&mut self, upload: &Upload, words: &[u32]) -> Option<(usize, Vec<Row>)> {
@@ -73,7 +87,7 @@ impl<const IS_EXACT: bool> Decoder<IS_EXACT> {
         let list = || upload.exact_text().map(|exact| if IS_EXACT { exact } else { upload.listing().to_string() });
         let text = self.listings.entry(usual).or_insert_with(list).as_ref()?;
         let body = text.lines().map(|line| (None, line.to_owned()));
-        Some((length, block(format!("shader {}", upload.unit.name), body)))
+        Some((length, block(format!("shader {}", upload.unit.name()), body)))
     }
 
     fn command(&mut self, words: &[u32], upload: Option<&Upload>) -> (usize, Vec<Row>) {
@@ -115,30 +129,28 @@ impl<const IS_EXACT: bool> Decoder<IS_EXACT> {
             _ => ("vec24", Float::Narrow(F24), unpack_vector_bits([0, 1, 2].map(|nth| writes[nth].value))),
         };
         let uniform = port.first + port.words / port.length();
-        let note = if index < UNITS.len() { format!("  # c{uniform}") } else { String::new() };
+        let note = if VECTOR_PORTS[index] == Port::Attributes { String::new() } else { format!("  # c{uniform}") };
         Some((writes.len(), format!("{name} {}{note}", bits.map(|bits| float.text(bits)).join(" "))))
     }
 
     fn follow(&mut self, Write { register, value, .. }: Write) {
-        use sh_floatuniform_config::{FLOAT32, INDEX};
         if let Some(index) = vector_port(register) {
             self.ports[index].words = self.ports[index].words.wrapping_add(1);
-        } else if let Some(index) = UNITS.iter().position(|unit| unit.uniform_index == register) {
-            self.ports[index] =
-                VectorPort { is_float32: FLOAT32.decode(value) != 0, first: INDEX.decode(value), words: 0 };
-        } else if register == fixedattrib_index::ID {
-            self.ports[UNITS.len()] = VectorPort::default();
+        } else if let Some(index) = VECTOR_PORTS.iter().position(|port| port.index_register() == register) {
+            let port = VECTOR_PORTS[index];
+            let is_float32 = port != Port::Attributes && sh_floatuniform_config::FLOAT32.decode(value) != 0;
+            self.ports[index] = VectorPort { is_float32, first: port.index().decode(value), words: 0 };
         }
     }
 }
 
 fn vector_port(id: u16) -> Option<usize> {
-    [UNITS[0].uniforms, UNITS[1].uniforms, fixedattrib_data::IDS].iter().position(|ids| ids.contains(&id))
+    VECTOR_PORTS.iter().position(|port| port.data_registers().contains(&id))
 }
 
 fn single(write: Write, upload: Option<&Upload>) -> String {
     let text = value::text(register::by_id(write.register), write.value, write.mask);
-    match upload.filter(|upload| upload.unit.code.contains(&write.register)) {
+    match upload.filter(|upload| Port::fed_by(write.register) == Some(Port::Code(upload.unit))) {
         Some(upload) => format!("{text}  # {}", Disassembly::in_table(Instruction(write.value), &upload.descriptors)),
         None => text,
     }
@@ -147,9 +159,9 @@ fn single(write: Write, upload: Option<&Upload>) -> String {
 fn options(command: &[u32]) -> String {
     let header = Header(command[1]);
     let padding = command.get(2 + header.extra()).filter(|&&padding| padding != 0);
-    let reserved = (header.0 & RESERVED_HEADER_BITS) >> RESERVED_HEADER_BITS.trailing_zeros();
+    let reserved = (header.0 & Header::RESERVED_BITS) >> Header::RESERVED_BITS.trailing_zeros();
     let options = [
-        (header.mask() != 0xF).then(|| format!(" mask={:#06b}", header.mask())),
+        (header.mask() != ALL_BYTES).then(|| format!(" mask={:#06b}", header.mask())),
         padding.map(|padding| format!(" padding={padding:#x}")),
         (reserved != 0).then(|| format!(" reserved={reserved}")),
     ];

@@ -16,7 +16,7 @@ use self::list::Decoder;
 use self::load::{Load, Names};
 use self::shaders::Shaders;
 use super::{VERSION, dma, limits, value};
-use crate::list::{Follower, Stretch};
+use crate::follow::{Follower, Stretch};
 use crate::sink::{Losses, Sink, refused};
 
 /// Text is held back until a list shows what the loads before it mean, but no more than this.

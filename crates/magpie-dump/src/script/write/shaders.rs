@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use magpie_pica::assembly::{Listing, assemble};
 use magpie_pica::list::{Write, writes};
-use magpie_pica::register::{sh_codetransfer_config, sh_opdescs_config};
+use magpie_pica::port::{Port, Unit};
 use magpie_pica::shader::DESCRIPTORS;
 
-use crate::script::upload::{UNITS, Unit};
+/// Whether `register` takes part in uploading a program to either unit.
+pub fn uploads_programs(register: u16) -> bool {
+    let port = Port::fed_by(register).or(Port::indexed_by(register));
+    matches!(port, Some(Port::Code(_) | Port::Descriptors(_))) || Unit::ALL.map(Unit::code_end).contains(&register)
+}
 
 /// Consecutive instructions that a list sends to a shader unit.
 pub struct Upload {
@@ -28,7 +32,9 @@ impl Upload {
 
     /// The words that a `shader` block would give for this program.
     pub fn usual_words(&self) -> Vec<u32> {
-        self.unit.upload(self.origin, &self.code, self.sent())
+        let mut words = Vec::new();
+        self.unit.push_program(&mut words, self.origin, &self.code, self.sent());
+        words
     }
 
     /// Assembly that gives exactly the code and the descriptors that were sent, if there is any.
@@ -56,19 +62,20 @@ struct Ports {
 impl Ports {
     /// Returns the upload that this write ends.
     fn write(&mut self, unit: Unit, write: Write) -> Option<Upload> {
-        if write.register == unit.code_index {
-            self.code_index = sh_codetransfer_config::INDEX.decode(write.value) as u16;
+        let (code, descriptors) = (Port::Code(unit), Port::Descriptors(unit));
+        if write.register == code.index_register() {
+            self.code_index = code.index().decode(write.value) as u16;
             self.index_word = Some(write.word);
             return self.close();
-        } else if unit.code.contains(&write.register) {
+        } else if code.data_registers().contains(&write.register) {
             let (word, origin) = (self.index_word.take().unwrap_or(write.word), self.code_index);
             let empty =
                 || Upload { unit, word, origin, code: vec![], descriptors: Arc::default(), descriptors_sent: 0 };
             self.open.get_or_insert_with(empty).code.push(write.value);
             self.code_index = self.code_index.saturating_add(1);
-        } else if write.register == unit.descriptor_index {
-            self.descriptor_index = sh_opdescs_config::INDEX.decode(write.value) as usize;
-        } else if unit.descriptors.contains(&write.register) && self.descriptor_index < DESCRIPTORS {
+        } else if write.register == descriptors.index_register() {
+            self.descriptor_index = descriptors.index().decode(write.value) as usize;
+        } else if descriptors.data_registers().contains(&write.register) && self.descriptor_index < DESCRIPTORS {
             let table = Arc::make_mut(&mut self.descriptors);
             table.resize(table.len().max(self.descriptor_index + 1), 0);
             table[self.descriptor_index] = write.value;
@@ -90,7 +97,7 @@ impl Shaders {
     /// The uploads in `words`, in the order that they begin.
     pub fn uploads(&mut self, words: &[u32]) -> Vec<Upload> {
         let mut uploads = Vec::new();
-        for (ports, unit) in self.0.iter_mut().zip(UNITS) {
+        for (ports, unit) in self.0.iter_mut().zip(Unit::ALL) {
             ports.index_word = None;
             uploads.extend(writes(words).filter_map(|write| ports.write(unit, write)));
             uploads.extend(ports.close());

@@ -5,6 +5,7 @@ use magpie_cmdlist::Command;
 use super::{Recorder, preamble};
 use crate::api::emulator::Emulator;
 use crate::api::inspect::Access;
+use crate::processor::Processor;
 
 impl Emulator {
     /// Begins a recording, in place of any that is under way. It replays to the same pictures on a new emulator.
@@ -17,13 +18,14 @@ impl Emulator {
     pub fn start_recording(&mut self) {
         self.recorder = Some(Recorder { commands: Vec::new(), watch: Some(Box::default()) });
         if self.findings.place.command > 0 {
-            self.record_state();
+            self.record_state(&Processor::default());
         }
     }
 
-    pub(crate) fn record_state(&mut self) {
+    /// Records what turns a replay whose processor is `replayed` into this machine.
+    pub(crate) fn record_state(&mut self, replayed: &Processor) {
         if let Some(mut recorder) = self.recorder.take() {
-            recorder.commands.extend(preamble::commands(self));
+            recorder.commands.extend(preamble::commands(self, replayed));
             self.recorder = Some(recorder);
         }
     }

@@ -59,7 +59,8 @@ impl Emulator {
         let (processor, pass, store) = (processor::read(&saved)?, pass::read(&saved)?, read_pixel_store(&saved)?);
         // This is the last step that can fail.
         memory::restore(&saved, &mut self.memory)?;
-        (self.engine.processor, self.pixel_store) = (processor, store);
+        let replaced = std::mem::replace(&mut self.engine.processor, processor);
+        self.pixel_store = store;
         pass.restore(&mut self.engine.pass);
         self.engine.hazards = Default::default();
         self.engine.hazards.resume();
@@ -71,7 +72,7 @@ impl Emulator {
         for counter in [&mut self.findings.place.frame, &mut self.findings.place.command, &mut self.engine.draws] {
             *counter = counters.counter().min(MAX_COUNTER);
         }
-        self.record_state();
+        self.record_state(&replaced);
         Ok(())
     }
 }
