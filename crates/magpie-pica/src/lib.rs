@@ -18,9 +18,11 @@
 extern crate alloc;
 
 pub mod assembly;
+pub mod dma;
 pub mod float;
 pub mod list;
 pub mod map;
+pub mod placement;
 pub mod register;
 pub mod shader;
 pub mod tiling;

@@ -1,9 +1,10 @@
 //! Memory fills.
 
-use magpie_pica::map::{VRAM, external_address};
+use magpie_pica::dma::Shape;
+use magpie_pica::map::external_address;
 use magpie_pica::register::external::{fill_control, fill_end, fill_start, fill_value};
 
-use super::{RegisterWrite, is_aligned, write};
+use super::{RegisterWrite, write};
 use crate::Error;
 
 /// How much of its value a fill repeats. The value is the chip's code.
@@ -56,13 +57,17 @@ pub struct Fill {
 }
 
 impl Fill {
+    /// The memory that it names, which gives its footprint and its flaws.
+    pub const fn shape(&self) -> Shape {
+        Shape::Fill { start: self.address, end: self.address.wrapping_add(self.size) }
+    }
+
     /// Checks that a console would do the fill.
     ///
     /// # Errors
     /// `GL_INVALID_VALUE` unless the range lies in VRAM, begins and ends on 16 bytes, and is not empty.
     pub fn validate(&self) -> Result<(), Error> {
-        let is_in_vram = VRAM.contains(&self.address) && self.size <= VRAM.end - self.address;
-        Error::InvalidValue.unless(is_in_vram && self.size != 0 && is_aligned(self.address | self.size))
+        Error::InvalidValue.unless(self.size != 0 && self.shape().flaws().is_empty())
     }
 
     /// The writes that do the fill. The last one starts it.

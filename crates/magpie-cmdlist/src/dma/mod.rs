@@ -8,16 +8,14 @@ mod fill;
 mod tests;
 mod transfer;
 
-pub use block_copy::{BlockCopy, Lines};
+pub use block_copy::BlockCopy;
 pub use convert::ConvertPixels;
 pub use cut::{Cut, Region, TiledImage};
 pub use fill::{Fill, FillUnit, FillWidth};
+pub use magpie_pica::dma::Lines;
 use magpie_pica::map::external_address;
 use magpie_pica::register::Field;
 pub use transfer::{Downscale, Tiling, Transfer};
-
-/// The DMA unit moves 16 bytes at a time.
-const ALIGNMENT: u32 = 16;
 
 /// A register's address, and the value to write to it.
 pub type RegisterWrite = (u32, u32);
@@ -26,8 +24,4 @@ pub type RegisterWrite = (u32, u32);
 fn write<const COUNT: usize>(instance: usize, fields: [(Field, u32); COUNT]) -> RegisterWrite {
     let word = fields.iter().fold(0, |word, (field, value)| word | field.encode(*value));
     (external_address(fields[0].0.ids[instance]), word)
-}
-
-const fn is_aligned(value: u32) -> bool {
-    value.is_multiple_of(ALIGNMENT)
 }

@@ -20,8 +20,8 @@ fn a_block_copy_s_errors_come_in_order() {
     for (unit, interval) in [(24, 0), (16, 8), (-16, 0), (16, -16), (0x10_0000, 0), (16, 0x10_0000), (0, 16)] {
         assert_eq!(code(copy(0, unit, interval, 32)), Err(0x8077));
     }
-    assert_eq!(code(copy(VRAM, 16, 0xF_FFF0, 112)), Err(0x0501));
-    assert_eq!(code(copy(VRAM, 16, 0xF_FFF0, 96)), Ok(()));
+    assert_eq!(code(copy(VRAM, 32, 0xF_FFF0, 208)), Err(0x0501));
+    assert_eq!(code(copy(VRAM, 32, 0xF_FFF0, 192)), Ok(()));
     assert!(Error::InvalidUnit.to_string().starts_with("GL_ERROR_8077_DMP: "));
 }
 
@@ -54,6 +54,13 @@ fn a_transfer_that_would_hang_is_refused() {
     for wrong in [Transfer { width: 56, ..usual }, Transfer { height: 404, ..usual }, Transfer { target: 0, ..usual }] {
         assert_eq!(wrong.validate(), Err(Error::InvalidValue));
     }
+}
+
+#[test]
+fn an_emulator_runs_some_jobs_that_a_console_would_not() {
+    let (low, small) = (Transfer::new(VRAM, FCRAM, 64, 8), copy(VRAM, 32, 32, 128));
+    assert_eq!([low.validate_arguments(), small.validate_arguments()], [Ok(()); 2]);
+    assert_eq!([low.validate(), small.validate()], [Err(Error::InvalidValue); 2]);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Display transfers.
 
-use magpie_pica::map::is_memory;
+use magpie_pica::dma::{Flaw, Image, Order, Shape};
 use magpie_pica::register::external::{
     transfer_control, transfer_flags, transfer_input, transfer_input_size, transfer_output, transfer_output_size,
 };
 use magpie_pixel::ColorFormat;
 
-use super::{RegisterWrite, is_aligned, write};
+use super::{RegisterWrite, write};
 use crate::Error;
 
 /// Which sides of a transfer are tiled.
@@ -61,9 +61,6 @@ pub struct Transfer {
 }
 
 impl Transfer {
-    /// A narrower transfer hangs a console (documented: 3dbrew, External Registers).
-    pub const MIN_WIDTH: u16 = 64;
-
     /// The usual transfer: a whole RGBA8 colour buffer to an RGB8 framebuffer. Change the fields for any other.
     pub fn new(source: u32, target: u32, width: u16, height: u16) -> Self {
         Self { source, target, source_width: width, width, height, target_format: ColorFormat::Rgb8, ..Self::default() }
@@ -78,45 +75,67 @@ impl Transfer {
         }
     }
 
-    /// Where the output begins. That is `target`, except that a flip with a crop finds the last row by the source's
-    /// width, and so moves the image (documented: Citra, for games that rely on it).
-    pub fn output_address(&self) -> u32 {
-        let cropped = if self.flip { self.source_width.saturating_sub(self.width) } else { 0 };
-        let pixels = u32::from(cropped) * u32::from(self.height.saturating_sub(1));
-        self.target.saturating_add(pixels.saturating_mul(self.target_format.bytes_per_pixel() as u32))
+    /// What it reads.
+    pub fn input(&self) -> Image {
+        Image {
+            address: self.source,
+            offset: 0,
+            pixel_bytes: self.source_format.bytes_per_pixel() as u32,
+            order: if self.tiling == Tiling::LinearToTiled { Order::Linear } else { Order::tiled(self.block32) },
+            pitch: self.source_width.into(),
+            width: self.width.into(),
+            height: self.height.into(),
+        }
     }
 
-    /// Whether the chip converts between the two formats: RGBA8 to any, and the others to those of their own size.
-    /// Any other pair hangs it (documented: 3dbrew, External Registers).
-    pub fn has_convertible_formats(&self) -> bool {
-        self.source_format == ColorFormat::Rgba8
-            || self.source_format.bytes_per_pixel() == self.target_format.bytes_per_pixel()
+    /// What it writes. That begins at `target`, except that a flip with a crop finds the last row by the source's
+    /// width, and so moves the image (documented: Citra, for games that rely on it).
+    pub fn output(&self) -> Image {
+        let (width, height) = self.target_dimensions();
+        let pixel_bytes = self.target_format.bytes_per_pixel() as u32;
+        let cropped = if self.flip { self.source_width.saturating_sub(self.width) } else { 0 };
+        Image {
+            address: self.target,
+            offset: (u32::from(cropped) * u32::from(self.height.saturating_sub(1))).saturating_mul(pixel_bytes),
+            pixel_bytes,
+            order: if self.tiling == Tiling::TiledToLinear { Order::Linear } else { Order::tiled(self.block32) },
+            pitch: width.into(),
+            width: width.into(),
+            height: height.into(),
+        }
+    }
+
+    /// The memory that it names, which gives its footprint and its flaws.
+    pub fn shape(&self) -> Shape {
+        Shape::Transfer { input: self.input(), output: self.output() }
     }
 
     /// Checks that a console would do the transfer.
     ///
     /// # Errors
-    /// `GL_INVALID_VALUE` for an image that leaves memory or is not aligned to 16 bytes, a width under 64 or over the
-    /// source's, or a tiled side that is not of whole tiles. `GL_INVALID_OPERATION` for formats that do not convert.
+    /// Those of [`Self::validate_arguments`], and then `GL_INVALID_VALUE` for a transfer that would hang because it has
+    /// too few rows or a width that is not aligned.
     pub fn validate(&self) -> Result<(), Error> {
-        let tile = if self.block32 { 32 } else { 8 };
-        let fits = |address, format: ColorFormat, (width, height): (u16, u16), is_tiled: bool| {
-            let size = u64::from(width) * u64::from(height) * format.bytes_per_pixel() as u64;
-            size != 0 && is_memory(address, size) && (!is_tiled || (width | height) % tile == 0)
-        };
-        let source_dimensions = (self.source_width, self.height);
-        Error::InvalidValue.unless(
-            is_aligned(self.source | self.target)
-                && (Self::MIN_WIDTH..=self.source_width).contains(&self.width)
-                && fits(self.source, self.source_format, source_dimensions, self.tiling != Tiling::LinearToTiled)
-                && fits(
-                    self.output_address(),
-                    self.target_format,
-                    self.target_dimensions(),
-                    self.tiling != Tiling::TiledToLinear,
-                ),
-        )?;
-        Error::InvalidOperation.unless(self.has_convertible_formats())
+        self.validate_arguments()?;
+        Error::InvalidValue.unless(self.shape().flaws().iter().all(|&flaw| flaw == Flaw::DisputedFormats))
+    }
+
+    /// Checks what an emulator needs to run the transfer. It reports any other flaw as a finding.
+    ///
+    /// # Errors
+    /// `GL_INVALID_VALUE` for an image that is empty, leaves memory or is not aligned to 16 bytes, a width under 64 or
+    /// over the source's, or a tiled side that is not of whole tiles. `GL_INVALID_OPERATION` for formats that do not
+    /// convert.
+    pub fn validate_arguments(&self) -> Result<(), Error> {
+        let is_whole = |image: Image| image.size() != 0 && image.is_whole_tiles();
+        Error::InvalidValue.unless(is_whole(self.input()) && is_whole(self.output()))?;
+        self.shape().flaws().into_iter().try_for_each(|flaw| match flaw {
+            Flaw::Misaligned(_) | Flaw::OutsideMemory(_) | Flaw::TooNarrow | Flaw::WiderThanInput => {
+                Err(Error::InvalidValue)
+            }
+            Flaw::Formats => Err(Error::InvalidOperation),
+            _ => Ok(()),
+        })
     }
 
     /// The writes that do the transfer. The last one starts it.

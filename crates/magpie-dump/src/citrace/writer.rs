@@ -93,11 +93,12 @@ impl<Out: Write + Seek> Sink for Writer<Out> {
             Command::Fill(fill) => {
                 fill.validate().map_err(refused).and_then(|()| self.write_registers(fill.register_writes()))
             }
-            Command::Transfer(transfer) => {
-                transfer.validate().map_err(refused).and_then(|()| self.write_registers(transfer.register_writes()))
-            }
+            Command::Transfer(transfer) => transfer
+                .validate_arguments()
+                .map_err(refused)
+                .and_then(|()| self.write_registers(transfer.register_writes())),
             Command::BlockCopy(copy) => {
-                copy.validate().map_err(refused).and_then(|()| self.write_registers(copy.register_writes()))
+                copy.validate_arguments().map_err(refused).and_then(|()| self.write_registers(copy.register_writes()))
             }
             Command::PixelStore(_) | Command::ConvertPixels(_) => {
                 losses.add("a CiTrace cannot hold pixel stores or conversions, so they are left out");

@@ -59,7 +59,7 @@ pub fn transfer(words: &mut Words<'_>) -> Parsed<Transfer> {
             _ => return Err(option.expected_one_of(["source_width", "tiling", "downscale", "flip", "block32"])),
         }
     }
-    source.through(height).blame(transfer.validate()).map(|()| transfer)
+    source.through(height).blame(transfer.validate_arguments()).map(|()| transfer)
 }
 
 pub fn transfer_text(transfer: &Transfer) -> String {
@@ -81,8 +81,8 @@ pub fn block_copy(words: &mut Words<'_>) -> Parsed<BlockCopy> {
         Ok(Lines { address: address.unsigned()?, unit: unit.signed()?, interval: interval.signed()? })
     };
     let copy = BlockCopy { source: side(source)?, target: side(target)?, total: total.signed()? };
-    let Err(refusal) = copy.validate() else { return Ok(copy) };
-    let is_source_at_fault = BlockCopy { target: copy.source, ..copy }.validate() == Err(refusal);
+    let Err(refusal) = copy.validate_arguments() else { return Ok(copy) };
+    let is_source_at_fault = BlockCopy { target: copy.source, ..copy }.validate_arguments() == Err(refusal);
     let [address, unit, interval] = if is_source_at_fault { source } else { target };
     let culprit = match refusal {
         Error::InvalidTotal => total,

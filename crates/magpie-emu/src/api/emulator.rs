@@ -118,8 +118,10 @@ impl Emulator {
             Command::WriteRegister { address, value } => self.write_external(*address, *value),
             Command::PresetRegisters { address, values } => self.preset_registers(*address, values),
             Command::Fill(fill) => fill.validate().map(|()| self.write_registers(fill.register_writes()))?,
-            Command::Transfer(job) => job.validate().map(|()| self.write_registers(job.register_writes()))?,
-            Command::BlockCopy(copy) => copy.validate().map(|()| self.write_registers(copy.register_writes()))?,
+            Command::Transfer(job) => job.validate_arguments().map(|()| self.write_registers(job.register_writes()))?,
+            Command::BlockCopy(copy) => {
+                copy.validate_arguments().map(|()| self.write_registers(copy.register_writes()))?
+            }
             Command::PixelStore(setting) => self.pixel_store.set(*setting)?,
             Command::ConvertPixels(convert) => {
                 let [read, written] = dma::convert_pixels(convert, &self.pixel_store, &mut self.memory)?;
@@ -196,7 +198,7 @@ impl Emulator {
                     Some(meter) => meter.dma(&job),
                     None => self.engine.clock.finish_dma_at_once(&job),
                 }
-                self.engine.hazards.job(&job, &self.external, &self.memory, &mut self.findings);
+                self.engine.hazards.job(&job, &self.external, &mut self.findings);
                 job.run(self.level, &mut self.memory);
             }
         }

@@ -3,25 +3,20 @@
 use std::ops::Range;
 
 use magpie_cmdlist::{BlockCopy, Lines};
+use magpie_pica::dma::Footprint;
 
 use crate::base::memory::Memory;
 
-pub fn run(copy: &BlockCopy, memory: &mut Memory) {
-    let (sides, total) = ([copy.source, copy.target], copy.total as u32);
-    let is_sound =
-        |side: &Lines| (side.unit != 0 || side.interval == 0) && memory.contains(side.address, side.span(total));
-    if total == 0 || !sides.iter().all(is_sound) {
-        return;
-    }
-    let [source, target] = sides.map(|side| (side.address, side.span(total) as usize));
-    if let Some((source, target)) = memory.source_and_target(source, target) {
-        return copy_lines(source, copy.source, target, copy.target, total as usize);
+pub fn run(copy: &BlockCopy, Footprint { read, written, .. }: &Footprint, memory: &mut Memory) {
+    let total = copy.total as usize;
+    if let Some((source, target)) = memory.source_and_target((read.start, read.len()), (written.start, written.len())) {
+        return copy_lines(source, copy.source, target, copy.target, total);
     }
     // The sides overlap, so all is read before any is written (assumed). Gaps stay out of the buffer: they can be vast.
-    let (mut buffer, contiguous) = (vec![0; total as usize], Lines::contiguous(0));
-    copy_lines(memory.from(source.0), copy.source, &mut buffer, contiguous, total as usize);
-    if let Some(target) = memory.get_mut(target.0, target.1) {
-        copy_lines(&buffer, contiguous, target, copy.target, total as usize);
+    let (mut buffer, contiguous) = (vec![0; total], Lines::contiguous(0));
+    copy_lines(memory.from(read.start), copy.source, &mut buffer, contiguous, total);
+    if let Some(target) = memory.get_mut(written.start, written.len()) {
+        copy_lines(&buffer, contiguous, target, copy.target, total);
     }
 }
 

@@ -1,6 +1,8 @@
 //! What the DMA unit's registers ask for.
 
 use magpie_cmdlist::{BlockCopy, ColorFormat, Downscale, Fill, FillUnit, FillWidth, Lines, Tiling, Transfer};
+use magpie_pica::dma::Shape;
+use magpie_pica::placement::Alignment;
 use magpie_pica::register::Field;
 use magpie_pica::register::external::{
     copy_input_line, copy_output_line, copy_size, fill_control, fill_end, fill_start, fill_value, transfer_control,
@@ -10,9 +12,6 @@ use magpie_pica::register::external::{
 use crate::base::finding::Findings;
 use crate::base::registers::ExternalRegisters;
 use crate::watch::hazard::Fields;
-
-/// Addresses and sizes lose their low four bits (measured for a copy's source and size, documented for the rest).
-const ALIGNED: u32 = !15;
 
 /// One piece of work, as the chip understands it. It has not been validated: registers can hold anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +40,15 @@ impl Job {
         }
         transfer.map(Self::Transfer)
     }
+
+    /// The memory that it names, which gives its footprint and its flaws.
+    pub fn shape(&self) -> Shape {
+        match self {
+            Self::Fill(fill) => fill.shape(),
+            Self::Transfer(transfer) => transfer.shape(),
+            Self::Copy(copy) => copy.shape(),
+        }
+    }
 }
 
 /// Turns `busy` into `finished`, and says whether it was set.
@@ -54,7 +62,8 @@ fn finish(word: &mut u32, busy: Field, finished: Field) -> bool {
 
 fn fill(registers: &ExternalRegisters, unit: usize) -> Fill {
     let registers = registers.instance(unit);
-    let [address, end] = [fill_start::ADDRESS, fill_end::ADDRESS].map(|field| registers.address(field) & ALIGNED);
+    let [address, end] =
+        [fill_start::ADDRESS, fill_end::ADDRESS].map(|field| Alignment::DMA.round_down(registers.address(field)));
     Fill {
         address,
         size: end.saturating_sub(address),
@@ -75,10 +84,10 @@ fn transfer(registers: &ExternalRegisters) -> Option<Transfer> {
     // The codes past the last are RGBA4 too (documented: gbatek).
     let format = |field| ColorFormat::from_transfer_code(registers.get(field)).unwrap_or(ColorFormat::Rgba4);
     Some(Transfer {
-        source: registers.address(transfer_input::ADDRESS) & ALIGNED,
+        source: Alignment::DMA.round_down(registers.address(transfer_input::ADDRESS)),
         source_format: format(transfer_flags::INPUT_FORMAT),
         source_width: registers.get(source_width) as u16,
-        target: registers.address(transfer_output::ADDRESS) & ALIGNED,
+        target: Alignment::DMA.round_down(registers.address(transfer_output::ADDRESS)),
         target_format: format(transfer_flags::OUTPUT_FORMAT),
         width: registers.get(transfer_output_size::WIDTH) as u16,
         height: registers.get(transfer_output_size::HEIGHT) as u16,
@@ -94,17 +103,16 @@ fn transfer(registers: &ExternalRegisters) -> Option<Transfer> {
     })
 }
 
+/// Gaps are skipped whatever the crop bit is (inferred from a test: wwylele/ctrhwtest, texture-copy-test).
 fn copy(registers: &ExternalRegisters) -> BlockCopy {
-    // Gaps need the crop bit (documented: 3dbrew). That they are ignored without it is assumed.
-    let has_gaps = registers.flag(transfer_flags::CROP);
     let lines = |address, width, gap| Lines {
-        address: registers.address(address) & ALIGNED,
+        address: Alignment::DMA.round_down(registers.address(address)),
         unit: registers.get(width) as i32 * 16,
-        interval: if has_gaps { registers.get(gap) as i32 * 16 } else { 0 },
+        interval: registers.get(gap) as i32 * 16,
     };
     BlockCopy {
         source: lines(transfer_input::ADDRESS, copy_input_line::WIDTH_DIV_16, copy_input_line::GAP_DIV_16),
         target: lines(transfer_output::ADDRESS, copy_output_line::WIDTH_DIV_16, copy_output_line::GAP_DIV_16),
-        total: (registers.get(copy_size::BYTES).min(i32::MAX as u32) & ALIGNED) as i32,
+        total: Alignment::DMA.round_down(registers.get(copy_size::BYTES).min(i32::MAX as u32)) as i32,
     }
 }

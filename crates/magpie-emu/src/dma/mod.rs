@@ -14,20 +14,22 @@ mod transfer;
 use std::ops::Range;
 
 use fearless_simd::Level;
-pub use fill::written_size as filled_size;
 pub use job::Job;
 use magpie_cmdlist::{ConvertPixels, Error, PixelStore};
-pub use transfer::images as transfer_images;
 
 use crate::base::memory::{Memory, span};
 
 impl Job {
     /// Does the work, unless it leaves memory. What a console would make of it is for the hazards to say.
     pub fn run(&self, level: Level, memory: &mut Memory) {
+        let footprint = self.shape().footprint();
+        if footprint.written.is_empty() {
+            return;
+        }
         match self {
-            Self::Fill(fill) => fill::run(fill, memory),
-            Self::Transfer(transfer) => transfer::run(transfer, level, memory),
-            Self::Copy(copy) => copy::run(copy, memory),
+            Self::Fill(fill) => fill::run(fill, &footprint, memory),
+            Self::Transfer(transfer) => transfer::run(transfer, &footprint, level, memory),
+            Self::Copy(copy) => copy::run(copy, &footprint, memory),
         }
     }
 }
@@ -42,23 +44,24 @@ pub fn convert_pixels(
     if conversion.target_size() == 0 {
         return Ok(Default::default());
     }
-    let (source, target) = ((command.source, conversion.source_size()), (command.target, conversion.target_size()));
-    let outcome = read_and_write(memory, source, target, |source, target| conversion.run(source, target));
+    let read = span(command.source, conversion.source_size() as u64);
+    let written = span(command.target, conversion.target_size() as u64);
+    let outcome = read_and_write(memory, &read, &written, |source, target| conversion.run(source, target));
     outcome.ok_or(Error::InvalidValue)??;
-    Ok([source, target].map(|(address, size)| span(address, size as u64)))
+    Ok([read, written])
 }
 
 /// Lends `work` two ranges, if both exist. Where they overlap, it reads the source as it was before (assumed).
 fn read_and_write<Outcome>(
     memory: &mut Memory,
-    source: (u32, usize),
-    target: (u32, usize),
+    read: &Range<u32>,
+    written: &Range<u32>,
     work: impl FnOnce(&[u8], &mut [u8]) -> Outcome,
 ) -> Option<Outcome> {
-    memory.get(source.0, source.1).and(memory.get(target.0, target.1))?;
-    if let Some((source, target)) = memory.source_and_target(source, target) {
+    memory.get(read.start, read.len()).and(memory.get(written.start, written.len()))?;
+    if let Some((source, target)) = memory.source_and_target((read.start, read.len()), (written.start, written.len())) {
         return Some(work(source, target));
     }
-    let before = memory.get(source.0, source.1)?.to_vec();
-    Some(work(&before, memory.get_mut(target.0, target.1)?))
+    let before = memory.get(read.start, read.len())?.to_vec();
+    Some(work(&before, memory.get_mut(written.start, written.len())?))
 }

@@ -88,8 +88,8 @@ proptest! {
         };
         let (mut emulator, noise) = with_noise(simd);
         let findings = write_all(&mut emulator, transfer.register_writes());
-        prop_assert_eq!(!findings.contains(&Code::TransferFormats), transfer.has_convertible_formats());
-        let output = emulator.read_memory(transfer.output_address(), NOISE_BYTES).unwrap();
+        prop_assert_eq!(findings.iter().any(|code| code.hangs()), transfer.validate().is_err());
+        let output = emulator.read_memory(transfer.output().start(), NOISE_BYTES).unwrap();
         prop_assert!(output == expected_transfer(&transfer, &noise));
     }
 

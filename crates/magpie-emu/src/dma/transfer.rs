@@ -2,48 +2,23 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x16};
-use magpie_cmdlist::{Downscale, Tiling, Transfer};
+use magpie_cmdlist::{Downscale, Transfer};
+use magpie_pica::dma::Footprint;
 
-use super::image::{Image, Order, Rows};
+use super::image::Rows;
 use super::read_and_write;
 use crate::base::memory::Memory;
 use crate::base::simd::dispatch;
 
-/// Formats that hang a console are converted too: the picture that the program meant is the most useful one to show.
-pub fn run(transfer: &Transfer, level: Level, memory: &mut Memory) {
-    let [input, output] = images(transfer);
-    let (source, target) = ((transfer.source, input.size()), (transfer.output_address(), output.size()));
-    if output.size() != 0 {
-        read_and_write(memory, source, target, |source, target| move_rows(transfer, level, source, target));
-    }
-}
-
-/// What a transfer reads and what it writes.
-pub fn images(transfer: &Transfer) -> [Image; 2] {
-    let order = |linear_in| if transfer.tiling == linear_in { Order::Linear } else { Order::tiled(transfer.block32) };
-    let (width, height) = transfer.target_dimensions();
-    [
-        Image {
-            format: transfer.source_format,
-            order: order(Tiling::LinearToTiled),
-            pitch: transfer.source_width.into(),
-            width: transfer.width.into(),
-            height: transfer.height.into(),
-        },
-        Image {
-            format: transfer.target_format,
-            order: order(Tiling::TiledToLinear),
-            pitch: width.into(),
-            width: width.into(),
-            height: height.into(),
-        },
-    ]
+pub fn run(transfer: &Transfer, Footprint { read, written, .. }: &Footprint, level: Level, memory: &mut Memory) {
+    read_and_write(memory, read, written, |source, target| move_rows(transfer, level, source, target));
 }
 
 fn move_rows(transfer: &Transfer, level: Level, source: &[u8], target: &mut [u8]) {
-    let [input, output] = images(transfer);
-    let (mut reader, mut writer) = (Rows::new(input, level), Rows::new(output, level));
-    let (mut upper, mut lower, mut row) = (input.row_buffer(), input.row_buffer(), input.row_buffer());
+    let output = transfer.output();
+    let mut reader = Rows::new(transfer.input(), transfer.source_format, level);
+    let mut writer = Rows::new(output, transfer.target_format, level);
+    let (mut upper, mut lower, mut row) = (reader.buffer(), reader.buffer(), reader.buffer());
     for y in 0..output.height {
         match transfer.downscale {
             Downscale::None => reader.read(source, y, &mut row),
@@ -64,6 +39,7 @@ fn move_rows(transfer: &Transfer, level: Level, source: &[u8], target: &mut [u8]
 /// Averages each square of four pixels in every channel, rounding down (measured: citra-emu/hwtests).
 #[inline(always)]
 fn average<S: Simd>(simd: S, upper: &[u32], lower: &[u32], row: &mut [u32]) {
+    // With every other byte masked out, two channels are summed in one word and each has room for its carries.
     const ALTERNATE_BYTES: u32 = 0x00FF_00FF;
     let inputs = upper.as_chunks::<32>().0.iter().zip(lower.as_chunks::<32>().0);
     for ((upper, lower), out) in inputs.zip(row.as_chunks_mut::<16>().0) {

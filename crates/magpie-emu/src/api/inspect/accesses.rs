@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use magpie_cmdlist::{BlockCopy, ColorFormat, Command, Fill, Transfer};
+use magpie_cmdlist::Command;
+use magpie_pica::dma::{Footprint, Shape};
 use magpie_pica::map::{EXTERNAL_REGISTERS, is_memory};
 
 use super::DrawView;
@@ -37,15 +38,12 @@ impl Emulator {
     pub fn accesses(&self, command: &Command) -> Vec<Access> {
         match command {
             Command::Load { address, bytes } => vec![replaces(*address, bytes.len() as u64)],
-            Command::Fill(fill) => fill_accesses(fill),
-            Command::Transfer(transfer) => transfer_accesses(transfer),
-            Command::BlockCopy(copy) => copy_accesses(copy),
-            Command::WriteRegister { address, value } => match self.job_started_by(*address, *value) {
-                Some(Job::Fill(fill)) => fill_accesses(&fill),
-                Some(Job::Transfer(transfer)) => transfer_accesses(&transfer),
-                Some(Job::Copy(copy)) => copy_accesses(&copy),
-                None => Vec::new(),
-            },
+            Command::Fill(fill) => job_accesses(fill.shape()),
+            Command::Transfer(transfer) => job_accesses(transfer.shape()),
+            Command::BlockCopy(copy) => job_accesses(copy.shape()),
+            Command::WriteRegister { address, value } => {
+                self.job_started_by(*address, *value).map_or(Vec::new(), |job| job_accesses(job.shape()))
+            }
             Command::ConvertPixels(convert) => convert.validate(self.pixel_store()).map_or(Vec::new(), |plan| {
                 let sides = [(convert.source, plan.source_size()), (convert.target, plan.target_size())];
                 sides.map(|(address, size)| Access::Reads(span(address, size as u64))).into()
@@ -71,26 +69,10 @@ impl Emulator {
     }
 }
 
-fn fill_accesses(fill: &Fill) -> Vec<Access> {
-    fill.validate().map_or(Vec::new(), |()| vec![replaces(fill.address, fill.size.into())])
-}
-
-fn transfer_accesses(transfer: &Transfer) -> Vec<Access> {
-    let size = |format: ColorFormat, (width, height): (u16, u16)| {
-        u64::from(width) * u64::from(height) * format.bytes_per_pixel() as u64
-    };
-    let source_size = size(transfer.source_format, (transfer.source_width.max(transfer.width), transfer.height));
-    let target_size = size(transfer.target_format, transfer.target_dimensions());
-    // An odd transfer may leave parts of its target as they were, which then stay to be read.
-    let target = transfer.validate().ok().map(|()| replaces(transfer.target, target_size));
-    [Access::Reads(span(transfer.source, source_size))].into_iter().chain(target).collect()
-}
-
-fn copy_accesses(copy: &BlockCopy) -> Vec<Access> {
-    let total = copy.total as u32;
-    let is_whole = copy.validate().is_ok() && copy.target.interval == 0;
-    let target = is_whole.then(|| replaces(copy.target.address, total.into()));
-    [Access::Reads(span(copy.source.address, copy.source.span(total)))].into_iter().chain(target).collect()
+fn job_accesses(shape: Shape) -> Vec<Access> {
+    let Footprint { read, written, replaces_all } = shape.footprint();
+    let reads = (!read.is_empty()).then_some(Access::Reads(read));
+    reads.into_iter().chain(replaces_all.then_some(Access::Replaces(written))).collect()
 }
 
 impl DrawView<'_> {

@@ -286,6 +286,13 @@ codes! {
         example: "write FILL0_START address=0x20000000\nwrite FILL0_END address=0x20001000\nwrite FILL0_CONTROL busy",
         source: "3dbrew, GPU/External Registers",
     }
+    FillEndsBeforeStart "fill-ends-before-start" Risk {
+        rule: "A fill's end lies before its start.",
+        effect: "the system refuses the fill, and no interrupt comes",
+        remedy: "give the address after the buffer as the end, not the buffer's size",
+        example: "write FILL0_START address=0x18001000\nwrite FILL0_END address=0x18000000\nwrite FILL0_CONTROL busy",
+        source: "3dbrew, GSP Shared Memory",
+    }
     TransferFormats "transfer-formats" Hang {
         rule: "A display transfer has formats that the engine cannot convert. RGBA8 converts to any format, \
             RGB8 only to itself, and 16-bit formats only to each other.",
@@ -293,6 +300,14 @@ codes! {
         remedy: "render to RGBA8, or give the output a format of the input's size",
         example: "write TRANSFER_FLAGS input_format=rgb565 output_format=rgb8",
         source: "3dbrew, GPU/External Registers; GBATEK, GPU_MEMCOPY_FLAGS",
+    }
+    TransferFormatsDisputed "transfer-formats-disputed" Risk {
+        rule: "A display transfer from rows to tiles narrows RGBA8, or widens a 16-bit format to RGBA8. The sources \
+            disagree: GBATEK allows only the first, and KYGX only the second.",
+        effect: "the transfer may never finish",
+        remedy: "tile the image in the format that it has, or convert it with the CPU",
+        example: "write TRANSFER_FLAGS to_tiled input_format=rgba8 output_format=rgb565",
+        source: "GBATEK, GPU_MEMCOPY_FLAGS; kynex7510/KYGX, DisplayTransfer.h",
     }
     TransferTooSmall "transfer-too-small" Hang {
         rule: "A display transfer is narrower than 64 pixels, or has under 16 rows from tiles to rows, or under \
@@ -303,14 +318,14 @@ codes! {
         source: "3dbrew, GPU/External Registers; xerpi/sf2dlib issue 41",
     }
     TransferAlignment "transfer-alignment" Hang {
-        rule: "A display transfer's rows are not aligned: from tiles to rows, to 16 bytes for RGB8 and 8 for \
-            other formats; from tiles to tiles, to 64 bytes for RGB8 and RGBA8 and 128 for others. \
-            In 32×32 blocks, both sides are multiples of 32.",
+        rule: "A display transfer's width is not aligned. From tiles to rows it is a multiple of 8 pixels, or of 16 \
+            from RGB8, and so is half of it in a downscale. From tiles to tiles it is a multiple of 64, or of 128 \
+            from a 16-bit format. In 32×32 blocks, both sides are multiples of 32.",
         effect: "the transfer can hang, or gives garbage",
         remedy: "pad the image's width",
         example: "write TRANSFER_FLAGS input_format=rgb8 output_format=rgb8\nwrite TRANSFER_OUTPUT_SIZE width=72 \
             height=64",
-        source: "3dbrew, GPU/External Registers",
+        source: "kynex7510/KYGX, DisplayTransfer.h; GBATEK, GPU_MEMCOPY_DISPLAY_SIZE; 3dbrew, GPU/External Registers",
     }
     TransferEnlarges "transfer-enlarges" Risk {
         rule: "A display transfer's output is wider or higher than its input.",

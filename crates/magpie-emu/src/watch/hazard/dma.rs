@@ -1,169 +1,197 @@
-//! Fills, display transfers and texture copies (documented: 3dbrew, GPU/External Registers).
+//! Fills, display transfers and texture copies.
+//!
+//! The rules are those of [`Shape::flaws`], which the builder follows too. This module puts each flaw into words, and
+//! adds the few mistakes that only the registers can make.
 
-use std::ops::Range;
-
-use magpie_cmdlist::{BlockCopy, ColorFormat, Fill, Tiling, Transfer};
+use magpie_cmdlist::{BlockCopy, ColorFormat, Tiling, Transfer};
+use magpie_pica::dma::{Flaw, Image, Lines, Shape, Side};
 use magpie_pica::register::Field;
 use magpie_pica::register::external::*;
 
 use super::values::Fields;
 use super::{Hazards, report_outside};
 use crate::base::finding::{Code, Findings, Subject};
-use crate::base::memory::{Memory, span};
 use crate::base::registers::ExternalRegisters;
-use crate::dma::{Job, filled_size, transfer_images};
-
-const ALIGNMENT: u32 = 16;
-/// The least bytes of a copy with a gap. Without one it is [`ALIGNMENT`].
-const LEAST_GAPPED_COPY: u32 = 192;
-const BLOCK_SIDE: u16 = 32;
+use crate::dma::Job;
 
 impl Hazards {
     /// The unit is about to run `job`, which it has read from `registers`.
-    pub fn job(&mut self, job: &Job, registers: &ExternalRegisters, memory: &Memory, findings: &mut Findings) {
+    pub fn job(&mut self, job: &Job, registers: &ExternalRegisters, findings: &mut Findings) {
+        let request = Request { job, registers };
+        for flaw in request.shape().flaws() {
+            request.report(flaw, findings);
+        }
         match job {
-            Job::Fill(fill) => self.note_changed(check_fill(fill, registers, memory, findings)),
-            Job::Transfer(transfer) => {
-                check_transfer(transfer, registers, findings);
-                let [input, output] = transfer_images(transfer).map(|image| image.size() as u64);
-                let sides = [(transfer.source, input), (transfer.output_address(), output)];
-                let written = self.moves("display transfer", sides, registers, memory, findings);
-                if let Some(written) = written.filter(|_| transfer.tiling == Tiling::TiledToLinear) {
-                    self.transferred.note(written, transfer.target_format);
-                }
-            }
-            Job::Copy(copy) => {
-                check_copy(copy, registers, findings);
-                let sides = [copy.source, copy.target].map(|side| (side.address, side.span(copy.total as u32)));
-                self.moves("texture copy", sides, registers, memory, findings);
-            }
+            Job::Fill(_) => {}
+            Job::Transfer(transfer) => check_transfer_registers(transfer, registers, findings),
+            Job::Copy(copy) => check_copy_flags(copy, registers, findings),
+        }
+
+        let footprint = job.shape().footprint();
+        if footprint.written.is_empty() {
+            return;
+        }
+        self.note_read(&footprint.read, "transferred", findings);
+        self.note_changed(footprint.written.clone());
+        if let Job::Transfer(Transfer { tiling: Tiling::TiledToLinear, target_format, .. }) = *job {
+            self.transferred.note(footprint.written, target_format);
+        }
+    }
+}
+
+/// A job with the registers that asked for it, which still have the bits that the unit drops.
+struct Request<'a> {
+    job: &'a Job,
+    registers: &'a ExternalRegisters,
+}
+
+/// A register that holds an address.
+struct AddressRegister {
+    id: u16,
+    address: u32,
+}
+
+impl Request<'_> {
+    fn address_register(&self, side: Side) -> AddressRegister {
+        let read = |field: Field, unit: usize| AddressRegister {
+            id: field.ids[unit],
+            address: self.registers.instance(unit).address(field),
+        };
+        match (self.job, side) {
+            (Job::Fill(fill), Side::Input) => read(fill_start::ADDRESS, fill.unit as usize),
+            (Job::Fill(fill), Side::Output) => read(fill_end::ADDRESS, fill.unit as usize),
+            (_, Side::Input) => read(transfer_input::ADDRESS, 0),
+            (_, Side::Output) => read(transfer_output::ADDRESS, 0),
         }
     }
 
-    /// Checks the address and size of an input and an output, and returns what is written.
-    fn moves(
-        &mut self,
-        job: &str,
-        sides: [(u32, u64); 2],
-        registers: &ExternalRegisters,
-        memory: &Memory,
-        findings: &mut Findings,
-    ) -> Option<Range<u32>> {
-        let mut runs = sides[1].1 > 0;
-        let fields = [("input", transfer_input::ADDRESS), ("output", transfer_output::ADDRESS)];
-        for ((address, size), (name, field)) in sides.into_iter().zip(fields) {
-            check_address(registers, field, 0, findings);
-            if !memory.contains(address, size) {
-                let subject = Subject::ExternalRegister(field.ids[0]);
-                report_outside(findings, Some(subject), format_args!("the {name} of this {job}"), address);
-                runs = false;
+    /// The job's shape, with its addresses as the program wrote them.
+    fn shape(&self) -> Shape {
+        let [from, to] = [Side::Input, Side::Output].map(|side| self.address_register(side).address);
+        match self.job.shape() {
+            Shape::Fill { .. } => Shape::Fill { start: from, end: to },
+            Shape::Transfer { input, output } => {
+                Shape::Transfer { input: Image { address: from, ..input }, output: Image { address: to, ..output } }
             }
+            Shape::Copy { source, target, total } => Shape::Copy {
+                source: Lines { address: from, ..source },
+                target: Lines { address: to, ..target },
+                total,
+            },
         }
-        let [read, written] = sides.map(|(address, size)| span(address, size));
-        runs.then(|| {
-            self.note_read(&read, "transferred", findings);
-            self.note_changed(written.clone());
-            written
-        })
+    }
+
+    fn report(&self, flaw: Flaw, findings: &mut Findings) {
+        let registers = self.registers;
+        let [start, end] = [Side::Input, Side::Output].map(|side| self.address_register(side));
+        let [width, height] = [transfer_output_size::WIDTH, transfer_output_size::HEIGHT].map(|it| registers.get(it));
+        let (code, register, message) = match flaw {
+            Flaw::OutsideMemory(side) => return self.report_outside(side, findings),
+            Flaw::Misaligned(side) => {
+                let AddressRegister { id, address } = self.address_register(side);
+                let name = Subject::ExternalRegister(id);
+                (Code::MisalignedAddress, id, format!("{name} is {address:#010x}, which is not aligned to 16 bytes"))
+            }
+            Flaw::FillOutsideVram => {
+                let (address, size) = (start.address, end.address - start.address);
+                (
+                    Code::FillOutsideVram,
+                    start.id,
+                    format!("a fill of {size} bytes at {address:#010x} is not within VRAM"),
+                )
+            }
+            Flaw::FillEndsBeforeStart => {
+                let message = format!("this fill starts at {:#010x} and ends at {:#010x}", start.address, end.address);
+                (Code::FillEndsBeforeStart, end.id, message)
+            }
+            Flaw::Formats => {
+                let message = format!("a display transfer cannot convert {}", self.formats());
+                (Code::TransferFormats, transfer_flags::ID, message)
+            }
+            Flaw::DisputedFormats => {
+                let message = format!("this display transfer converts {} from rows to tiles", self.formats());
+                (Code::TransferFormatsDisputed, transfer_flags::ID, message)
+            }
+            Flaw::TooNarrow | Flaw::TooFewRows => {
+                let message = format!("this display transfer is only {width}×{height}");
+                (Code::TransferTooSmall, transfer_output_size::ID, message)
+            }
+            Flaw::WidthAlignment { width, multiple } => {
+                let message =
+                    format!("this display transfer has rows of {width} pixels, which is no multiple of {multiple}");
+                (Code::TransferAlignment, transfer_output_size::ID, message)
+            }
+            Flaw::PartialBlocks => {
+                let message =
+                    format!("this display transfer is {width}×{height}, which is no whole number of 32×32 blocks");
+                (Code::TransferAlignment, transfer_output_size::ID, message)
+            }
+            Flaw::WiderThanInput => (Code::TransferEnlarges, transfer_output_size::ID, describe_sizes(registers)),
+            Flaw::CopyTooSmall => {
+                let has_gaps = matches!(self.job, Job::Copy(copy) if copy.has_gaps());
+                let (gap, size) = (if has_gaps { "has a gap, and " } else { "" }, registers.get(copy_size::BYTES));
+                (Code::CopyTooSmall, copy_size::ID, format!("this texture copy {gap}moves only {size} bytes"))
+            }
+            Flaw::GapWithoutWidth(side) => {
+                let message = format!("the {} of this texture copy has a gap, and a line width of 0", side_name(side));
+                let register = if side == Side::Input { copy_input_line::ID } else { copy_output_line::ID };
+                (Code::CopyZeroWidth, register, message)
+            }
+        };
+        findings.report(code.at_external(register).with(registers.word(register)), || message);
+    }
+
+    fn report_outside(&self, side: Side, findings: &mut Findings) {
+        let AddressRegister { id, address } = self.address_register(side);
+        let job = if matches!(self.job, Job::Copy(_)) { "texture copy" } else { "display transfer" };
+        let subject = Some(Subject::ExternalRegister(id));
+        report_outside(findings, subject, format_args!("the {} of this {job}", side_name(side)), address);
+    }
+
+    /// A transfer's formats, as `RGB565 to RGB8`.
+    fn formats(&self) -> String {
+        let Job::Transfer(transfer) = self.job else { return String::new() };
+        format!("{} to {}", format_name(transfer.source_format), format_name(transfer.target_format))
     }
 }
 
-fn check_address(registers: &ExternalRegisters, field: Field, instance: usize, findings: &mut Findings) {
-    let (id, address) = (field.ids[instance], registers.instance(instance).address(field));
-    if !address.is_multiple_of(ALIGNMENT) {
-        findings.report(Code::MisalignedAddress.at_external(id).with(address), || {
-            format!("{} is {address:#010x}, which is not aligned to {ALIGNMENT} bytes", Subject::ExternalRegister(id))
-        });
+fn side_name(side: Side) -> &'static str {
+    match side {
+        Side::Input => "input",
+        Side::Output => "output",
     }
 }
 
-/// Returns what is written.
-fn check_fill(fill: &Fill, registers: &ExternalRegisters, memory: &Memory, findings: &mut Findings) -> Range<u32> {
-    let Fill { address, size, .. } = *fill;
-    let unit = fill.unit as usize;
-    check_address(registers, fill_start::ADDRESS, unit, findings);
-    check_address(registers, fill_end::ADDRESS, unit, findings);
-    let written = filled_size(fill, memory);
-    if written != size {
-        let mistake = Code::FillOutsideVram.at_external(fill_start::IDS[unit]).with(address);
-        findings.report(mistake, || format!("a fill of {size} bytes at {address:#010x} is not within VRAM"));
-    }
-    span(address, written.into())
-}
-
-fn check_transfer(transfer: &Transfer, registers: &ExternalRegisters, findings: &mut Findings) {
-    let Transfer { source_format, target_format, width, height, .. } = *transfer;
+fn check_transfer_registers(transfer: &Transfer, registers: &ExternalRegisters, findings: &mut Findings) {
     let mut fields = Fields::external(registers, findings);
     fields.check(transfer_flags::INPUT_FORMAT);
     fields.check(transfer_flags::OUTPUT_FORMAT);
-    let flags = |code: Code| code.at_external(transfer_flags::ID).with(registers.word(transfer_flags::ID));
-    let size = |code: Code| code.at_external(transfer_output_size::ID).with(registers.word(transfer_output_size::ID));
-    if !transfer.has_convertible_formats() {
-        let [from, to] = [source_format, target_format].map(format_name);
-        findings.report(flags(Code::TransferFormats), || format!("a display transfer cannot convert {from} to {to}"));
-    }
-    let least_height = match transfer.tiling {
-        Tiling::TiledToLinear => 16,
-        Tiling::TiledToTiled => 32,
-        Tiling::LinearToTiled => 1,
-    };
-    if width < Transfer::MIN_WIDTH || height < least_height {
-        findings.report(size(Code::TransferTooSmall), || format!("this display transfer is only {width}×{height}"));
-    } else if let Some(fault) = misalignment(transfer) {
-        findings.report(size(Code::TransferAlignment), || format!("this display transfer {fault}"));
-    }
-    let [input_width, input_height] =
-        [transfer_input_size::WIDTH, transfer_input_size::HEIGHT].map(|it| registers.get(it));
-    let sizes = || format!("this display transfer reads {input_width}×{input_height} and writes {width}×{height}");
-    if u32::from(width) > input_width || u32::from(height) > input_height {
-        findings.report(size(Code::TransferEnlarges), sizes);
-    } else if u32::from(width) < input_width && !registers.flag(transfer_flags::CROP) {
-        findings.report(size(Code::MissingCropFlag), || sizes() + ", without the crop flag");
+    // Without the crop bit the unit ignores the input's size (documented: GBATEK), so a program may leave it at 0. One
+    // that gives another size than the output's has probably not meant what it gets.
+    let is_cropped = registers.flag(transfer_flags::CROP);
+    let (width, height) = (u32::from(transfer.width), u32::from(transfer.height));
+    let (input_width, input_height) =
+        (registers.get(transfer_input_size::WIDTH), registers.get(transfer_input_size::HEIGHT));
+    let mistake =
+        |code: Code| code.at_external(transfer_output_size::ID).with(registers.word(transfer_output_size::ID));
+    if transfer.width > transfer.source_width {
+        // That is a flaw, and has been reported.
+    } else if (1..width).contains(&input_width) || (1..height).contains(&input_height) {
+        findings.report(mistake(Code::TransferEnlarges), || describe_sizes(registers));
+    } else if width < input_width && !is_cropped {
+        findings.report(mistake(Code::MissingCropFlag), || describe_sizes(registers) + ", without the crop flag");
     }
 }
 
-fn misalignment(transfer: &Transfer) -> Option<String> {
-    if transfer.block32 && !(transfer.width | transfer.height).is_multiple_of(BLOCK_SIDE) {
-        return Some(format!("is {}×{}, which is no whole number of 32×32 blocks", transfer.width, transfer.height));
-    }
-    let output_width =
-        if transfer.tiling == Tiling::TiledToLinear { transfer.target_dimensions().0 } else { transfer.width };
-    let rows = [(transfer.source_width, transfer.source_format), (output_width, transfer.target_format)];
-    rows.into_iter().find_map(|(width, format)| {
-        let alignment = match (transfer.tiling, format) {
-            (Tiling::LinearToTiled, _) => 1,
-            (Tiling::TiledToLinear, ColorFormat::Rgb8) => 16,
-            (Tiling::TiledToLinear, _) => 8,
-            (Tiling::TiledToTiled, ColorFormat::Rgb8 | ColorFormat::Rgba8) => 64,
-            (Tiling::TiledToTiled, _) => 128,
-        };
-        let bytes = usize::from(width) * format.bytes_per_pixel();
-        (!bytes.is_multiple_of(alignment))
-            .then(|| format!("has rows of {bytes} bytes, which is no multiple of {alignment}"))
-    })
+fn describe_sizes(registers: &ExternalRegisters) -> String {
+    let size = |width: Field, height: Field| format!("{}×{}", registers.get(width), registers.get(height));
+    let input = size(transfer_input_size::WIDTH, transfer_input_size::HEIGHT);
+    let output = size(transfer_output_size::WIDTH, transfer_output_size::HEIGHT);
+    format!("this display transfer reads {input} and writes {output}")
 }
 
-/// Both a size of 0 and a gap without a width freeze a console (measured: citra-emu/citra pull 2809).
-fn check_copy(copy: &BlockCopy, registers: &ExternalRegisters, findings: &mut Findings) {
-    let lines = [
-        ("input", copy_input_line::WIDTH_DIV_16, copy_input_line::GAP_DIV_16),
-        ("output", copy_output_line::WIDTH_DIV_16, copy_output_line::GAP_DIV_16),
-    ];
-    let mut has_gap = false;
-    for (name, width, _) in lines.into_iter().filter(|&(_, _, gap)| registers.flag(gap)) {
-        has_gap = true;
-        if !registers.flag(width) {
-            let mistake = Code::CopyZeroWidth.at_external(width.ids[0]).with(registers.word(width.ids[0]));
-            findings.report(mistake, || format!("the {name} of this texture copy has a gap, and a line width of 0"));
-        }
-    }
-    let size = registers.get(copy_size::BYTES);
-    if size < if has_gap { LEAST_GAPPED_COPY } else { ALIGNMENT } {
-        findings.report(Code::CopyTooSmall.at_external(copy_size::ID).with(size), || {
-            format!("this texture copy {}moves only {size} bytes", if has_gap { "has a gap, and " } else { "" })
-        });
-    }
-    if has_gap && !copy.has_gaps() {
+fn check_copy_flags(copy: &BlockCopy, registers: &ExternalRegisters, findings: &mut Findings) {
+    if copy.has_gaps() && !registers.flag(transfer_flags::CROP) {
         let mistake = Code::MissingCropFlag.at_external(transfer_flags::ID);
         findings.report(mistake, || "this texture copy has a gap, without the crop flag".into());
     }

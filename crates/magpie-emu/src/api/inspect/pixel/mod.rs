@@ -10,10 +10,11 @@ mod variant;
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use magpie_pica::dma::{Image, Order};
+
 pub use self::search::PixelSearch;
 use super::DrawView;
 use crate::base::finding::Place;
-use crate::dma::image::{Image, Order};
 use crate::render::target::Target;
 
 /// What happened to one pixel in memory, from the last time that it was replaced until it was shown or moved on.
@@ -181,24 +182,25 @@ impl PixelHistory {
 
 /// An image at an address.
 #[derive(Clone, Copy)]
-struct Placed(Image, u32);
+struct Placed(Image);
 
 impl Placed {
     fn address_of(self, [x, y]: [u32; 2]) -> u32 {
-        self.1 + (self.0.index(x, y) * self.0.format.bytes_per_pixel()) as u32
+        self.0.start() + self.0.order.index(x, y, self.0.pitch) as u32 * self.0.pixel_bytes
     }
 
     /// The column and row of the pixel that holds the byte at `address`.
     fn locate(self, address: u32) -> Option<[u32; 2]> {
-        let Self(image, start) = self;
-        let offset = Some(address.checked_sub(start)? as usize).filter(|&offset| offset < image.size())?;
+        let Self(image) = self;
+        let offset = address.checked_sub(image.start()).filter(|&offset| u64::from(offset) < image.size())?;
         let mut pixels = (0..image.height).flat_map(|y| (0..image.width).map(move |x| [x, y]));
-        pixels.find(|&[x, y]| image.index(x, y) == offset / image.format.bytes_per_pixel())
+        pixels.find(|&[x, y]| image.order.index(x, y, image.pitch) as u32 == offset / image.pixel_bytes)
     }
 }
 
 fn color_image(target: &Target) -> Option<Placed> {
     let (&Target { width, height, .. }, buffer) = (target, target.color?);
     let (order, pitch) = (Order::tiled(target.is_block32), target.stored_size()[0] as u32);
-    Some(Placed(Image { format: buffer.format, order, pitch, width, height }, buffer.address))
+    let pixel_bytes = buffer.format.bytes_per_pixel() as u32;
+    Some(Placed(Image { address: buffer.address, offset: 0, pixel_bytes, order, pitch, width, height }))
 }

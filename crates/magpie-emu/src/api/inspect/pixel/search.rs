@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use magpie_cmdlist::{BlockCopy, Command, Downscale, Lines, Transfer};
-use magpie_pica::map::VRAM;
 
 use super::{PixelHistory, PixelOrigin, PixelWriter, Placed, color_image};
 use crate::api::emulator::Emulator;
@@ -11,7 +10,7 @@ use crate::api::inspect::{Access, BufferKind};
 use crate::base::finding::Place;
 use crate::base::memory::span;
 use crate::base::picture::Screen;
-use crate::dma::{Job, transfer_images};
+use crate::dma::Job;
 use crate::screen::Framebuffer;
 
 /// Each move can make four pixels of one, and buffers can feed each other for ever.
@@ -87,21 +86,12 @@ impl Write {
             &Command::WriteRegister { address, value } => emulator.job_started_by(address, value)?,
             _ => return None,
         };
-        let exists = |address, size: u64| emulator.memory.contains(address, size);
-        match job {
-            Job::Fill(fill) => (VRAM.contains(&fill.address) && exists(fill.address, fill.size.into()))
-                .then(|| Self::Plain(PixelWriter::Fill, span(fill.address, fill.size.into()))),
-            Job::Transfer(transfer) => sides(&transfer)
-                .iter()
-                .all(|side| exists(side.1, side.0.size() as u64))
-                .then_some(Self::Transfer(transfer)),
-            Job::Copy(copy) => {
-                let is_sound = |side: &Lines| {
-                    (side.unit > 0 || side.interval == 0) && exists(side.address, side.span(copy.total as u32))
-                };
-                (copy.total > 0 && [copy.source, copy.target].iter().all(is_sound)).then_some(Self::Copy(copy))
-            }
-        }
+        let written = Some(job.shape().footprint().written).filter(|written| !written.is_empty())?;
+        Some(match job {
+            Job::Fill(_) => Self::Plain(PixelWriter::Fill, written),
+            Job::Transfer(transfer) => Self::Transfer(transfer),
+            Job::Copy(copy) => Self::Copy(copy),
+        })
     }
 
     /// If it wrote `address`: what it is, and the addresses that it read for that.
@@ -114,13 +104,8 @@ impl Write {
     }
 }
 
-fn sides(transfer: &Transfer) -> [Placed; 2] {
-    let [input, output] = transfer_images(transfer);
-    [Placed(input, transfer.source), Placed(output, transfer.output_address())]
-}
-
 fn transferred_from(transfer: &Transfer, address: u32) -> Option<Vec<u32>> {
-    let [input, output] = sides(transfer);
+    let [input, output] = [transfer.input(), transfer.output()].map(Placed);
     let [x, y] = output.locate(address)?;
     let y = if transfer.flip { output.0.height - 1 - y } else { y };
     let (columns, rows) = match transfer.downscale {

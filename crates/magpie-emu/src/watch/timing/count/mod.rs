@@ -16,7 +16,7 @@ pub use self::vertices::VertexCache;
 use super::cost::Estimate;
 use super::{Estimates, Traffic, Unit, Work};
 use crate::base::registers::Registers;
-use crate::dma::{Job, transfer_images};
+use crate::dma::Job;
 use crate::render::geometry::primitive::Draw;
 use crate::render::geometry::vertex::{Attribute, Element, Vertices};
 
@@ -62,8 +62,8 @@ pub fn dma(job: &Job) -> (Unit, Traffic, u8) {
             (unit, Traffic::at(fill.address, fill.size.into()), banks)
         }
         Job::Transfer(transfer) => {
-            let [read, written] = transfer_images(transfer)
-                .map(|image| u64::from(image.width) * u64::from(image.height) * image.format.bytes_per_pixel() as u64);
+            let [read, written] = [transfer.input(), transfer.output()]
+                .map(|image| u64::from(image.width) * u64::from(image.height) * u64::from(image.pixel_bytes));
             (Unit::Transfer, both((transfer.source, read), (transfer.target, written)), 0)
         }
         Job::Copy(copy) => {
