@@ -11,7 +11,7 @@ use magpie_dump::{Command, Dump, Form, limits};
 use magpie_snapshot::{Picture, decode_png};
 
 use crate::arguments::{parse_number, require_memory};
-use crate::output::tell;
+use crate::output::{protect, tell};
 
 // The dump to read.
 #[derive(Args)]
@@ -40,6 +40,7 @@ impl Input {
 
     pub fn open(&self) -> Result<Commands> {
         let Reading { format, load } = &self.reading;
+        protect(&self.file);
         let loads: Vec<Command> = load.iter().map(read_load).collect::<Result<_>>()?;
         let dump = match self.file.to_str() {
             Some("-") => Dump::from_reader("standard input", io::stdin(), *format)?,
@@ -83,6 +84,7 @@ fn parse_load(text: &str) -> Result<(u32, PathBuf), String> {
 }
 
 fn read_load((address, path): &(u32, PathBuf)) -> Result<Command> {
+    protect(path);
     let read = || {
         require_memory(*address, fs::metadata(path)?.len()).map_err(|cause| anyhow!(cause))?;
         // A pipe or a device has no size to check first.

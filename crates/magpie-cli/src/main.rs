@@ -44,16 +44,23 @@ struct Magpie {
 }
 
 fn main() -> ExitCode {
+    keep_freed_memory();
     let magpie = Magpie::parse();
     start_logging(magpie.verbose);
     match magpie.subcommand.execute() {
         Ok(status) => status,
-        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output::tell(format_args!("error: {error:#}"));
             ExitCode::from(UNUSABLE)
         }
     }
+}
+
+/// glibc gives a freed picture's pages back to the system, and the next picture then faults them in again, which took
+/// a quarter of a run's time. Once it has seen a large block freed, it keeps up to twice that much for reuse (see
+/// `M_MMAP_THRESHOLD` in mallopt(3)). The block is never touched, so this costs nothing elsewhere.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }
 
 fn start_logging(verbosity: u8) {

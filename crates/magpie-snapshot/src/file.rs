@@ -6,6 +6,10 @@ use magpie_emu::Picture;
 use png::{ColorType, Transformations};
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1A\n";
+/// The text chunk that marks a PNG as Magpie's: a keyword, a zero and the text.
+const MARK: &[u8] = b"Software\0Magpie";
+/// The mark comes after the signature, the header chunk, and its own chunk's length and type.
+const MARK_OFFSET: usize = SIGNATURE.len() + 25 + 8;
 const MOST_PIXELS: u64 = 4096 * 4096;
 
 /// Why a PNG cannot be read or written.
@@ -16,6 +20,12 @@ pub struct PngError(String);
 /// Whether a file that begins with `head` is a PNG. Eight bytes are enough to tell.
 pub fn is_png(head: &[u8]) -> bool {
     head.starts_with(SIGNATURE)
+}
+
+/// Whether a file that begins with `head` is a PNG that this crate wrote, and that no other program has saved since.
+/// 64 bytes are enough to tell.
+pub fn is_own_png(head: &[u8]) -> bool {
+    is_png(head) && head.get(MARK_OFFSET..).is_some_and(|rest| rest.starts_with(MARK))
 }
 
 /// `picture` as an RGBA PNG.
@@ -31,8 +41,24 @@ pub fn encode_png(picture: &Picture) -> Result<Vec<u8>, PngError> {
 /// # Errors
 /// The same.
 pub fn encode_rgb_png(picture: &Picture) -> Result<Vec<u8>, PngError> {
-    let colors: Vec<[u8; 3]> = picture.pixels().iter().map(|&[color @ .., _]| color).collect();
-    encode(picture, ColorType::Rgb, colors.as_flattened())
+    encode(picture, ColorType::Rgb, &without_alpha(picture.pixels()))
+}
+
+/// Four bytes move faster than three, so whole pixels are copied, each over the alpha of the one before.
+fn without_alpha(pixels: &[[u8; 4]]) -> Vec<u8> {
+    const GROUP: usize = 16;
+    let mut samples = vec![[0; 3 * GROUP]; pixels.len().div_ceil(GROUP)];
+    let (groups, rest) = pixels.as_chunks::<GROUP>();
+    for (packed, group) in samples.iter_mut().zip(groups) {
+        for (index, pixel) in group.iter().enumerate() {
+            let length = if index + 1 < GROUP { 4 } else { 3 };
+            packed[3 * index..][..length].copy_from_slice(&pixel[..length]);
+        }
+    }
+    samples.truncate(groups.len());
+    let mut samples = samples.into_flattened();
+    samples.extend(rest.iter().flat_map(|pixel| &pixel[..3]));
+    samples
 }
 
 fn encode(picture: &Picture, color: ColorType, samples: &[u8]) -> Result<Vec<u8>, PngError> {
@@ -40,7 +66,12 @@ fn encode(picture: &Picture, color: ColorType, samples: &[u8]) -> Result<Vec<u8>
     let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
     encoder.set_color(color);
     encoder.set_compression(png::Compression::Fast);
-    let encoded = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
+    // Choosing a filter for each row makes files a little smaller, and much slower to write and to read.
+    encoder.set_filter(png::Filter::Up);
+    let encoded = encoder.write_header().and_then(|mut writer| {
+        writer.write_chunk(png::chunk::tEXt, MARK)?;
+        writer.write_image_data(samples)
+    });
     encoded.map_err(|cause| PngError(format!("cannot encode a PNG: {cause}")))?;
     Ok(bytes)
 }

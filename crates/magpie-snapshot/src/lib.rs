@@ -29,7 +29,7 @@ mod compare;
 mod file;
 
 pub use compare::{Difference, Region, Tolerance};
-pub use file::{PngError, decode_png, encode_png, encode_rgb_png, is_png};
+pub use file::{PngError, decode_png, encode_png, encode_rgb_png, is_own_png, is_png};
 #[cfg(feature = "insta")]
 pub use insta;
 pub use magpie_emu::Picture;

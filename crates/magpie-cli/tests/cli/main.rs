@@ -8,6 +8,7 @@ mod disasm;
 mod extract;
 mod info;
 mod interface;
+mod output;
 mod profile;
 mod release;
 mod run;
@@ -61,6 +62,12 @@ impl Folder {
 
     fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
+    }
+
+    fn make_read_only(&self, name: &str) {
+        let mut permissions = fs::metadata(self.path(name)).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(name), permissions).unwrap();
     }
 
     fn names_in(&self, folder: &str) -> Vec<String> {

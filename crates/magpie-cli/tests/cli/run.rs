@@ -24,6 +24,60 @@ fn frames_choose_the_pictures_and_end_the_replay() {
 }
 
 #[test]
+fn a_repeated_picture_is_written_for_each_frame() {
+    let folder = Folder::new().with("still.mgs", format!("{THREE_COLORS}end_frame\nend_frame\n{THREE_COLORS}"));
+    folder.succeeds("run still.mgs");
+    let first_pixel = |frame| folder.picture(&format!("frames/bottom_000{frame}.png")).2[..3].to_vec();
+    assert_eq!([1, 2, 3, 4].map(first_pixel), [[0, 255, 0], [0, 0, 255], [0, 0, 255], [255, 0, 0]]);
+}
+
+#[test]
+fn a_run_replaces_the_earlier_one_whole_or_not_at_all() {
+    let folder = colors().with_fixture("cube.mgs").with("cut.mgs", "clear 1 1 1\npresent bottom\nend_frame\nbogus\n");
+    folder.succeeds("run colors.mgs");
+    let folder = folder.with("frames/top_2024.png", "mine").with("frames/notes.txt", "mine");
+    let before = (folder.names_in("frames"), folder.read("frames/bottom_0000.png"));
+    folder.refuses("run cut.mgs", "cut.mgs:4");
+    assert!((folder.names_in("frames"), folder.read("frames/bottom_0000.png")) == before);
+    assert!(folder.succeeds("run cube.mgs").errors.contains("kept 1 file that this run did not write"));
+    assert_eq!(folder.names_in("frames"), ["notes.txt", "top_0000.png", "top_2024.png"]);
+    folder.make_read_only("frames/top_0000.png");
+    folder.refuses("run cube.mgs", "top_0000.png: it is read-only");
+}
+
+#[test]
+fn an_animation_has_every_frame_of_both_screens() {
+    let strip =
+        |x| format!("clear 0 0 1\ntriangular_strip {{\n{x} 9 0\n{x} 99 0\n200 50 0\n}}\npresent top\nend_frame\n");
+    let folder =
+        Folder::new().with("both.mgs", format!("{THREE_COLORS}end_frame\n{}{}end_frame\n", strip(20), strip(90)));
+    folder.succeeds("run both.mgs");
+    folder.succeeds("run both.mgs --out new/both.apng");
+    let mut reader = png::Decoder::new(std::io::Cursor::new(folder.read("new/both.apng"))).read_info().unwrap();
+    assert_eq!((reader.info().size(), reader.info().animation_control().unwrap().num_frames), ((400, 480), 6));
+    let paste = |canvas: &mut [u8], [left, top, width]: [u32; 3], samples: &[u8]| {
+        for (y, line) in (top..).zip(samples.chunks(3 * width as usize)) {
+            canvas[3 * (400 * y + left) as usize..][..line.len()].copy_from_slice(line);
+        }
+    };
+    let (mut shown, mut part) = (vec![0; 400 * 480 * 3], vec![0; 400 * 480 * 3]);
+    for frame in 0..6 {
+        let length = reader.next_frame(&mut part).unwrap().buffer_size();
+        let control = reader.info().frame_control().unwrap();
+        assert_eq!((control.delay_num, control.delay_den), (1, 60));
+        paste(&mut shown, [control.x_offset, control.y_offset, control.width], &part[..length]);
+        let mut expected = vec![0; shown.len()];
+        paste(&mut expected, [40, 240, 320], &folder.picture(&format!("frames/bottom_000{frame}.png")).2);
+        if frame >= 3 {
+            paste(&mut expected, [0, 0, 400], &folder.picture(&format!("frames/top_000{frame}.png")).2);
+        }
+        assert!(shown == expected, "frame {frame}");
+    }
+    folder.refuses("run both.mgs --out a.apng --stop-at 0", "give --out a folder");
+    folder.with("fill.mgs", "fill 0x18000000 64 0").refuses("run fill.mgs --out a.apng", "no animation to write");
+}
+
+#[test]
 fn standard_input_is_a_dump_and_loads_come_first() {
     let folder = Folder::new().with("data.bin", [1, 2, 3, 4]);
     let mut run = folder.command("run - --load 0x20000000=data.bin --save 0x20000000:4=saved.bin");

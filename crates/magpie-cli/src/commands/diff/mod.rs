@@ -5,14 +5,12 @@ mod dumps;
 mod pictures;
 mod verdict;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use magpie_emu::Picture;
-use magpie_snapshot::{Tolerance, is_png};
+use magpie_snapshot::{Tolerance, is_own_png, is_png};
 
 use self::verdict::{PictureChange, Verdict};
 use crate::arguments::Host;
@@ -44,7 +42,7 @@ pub struct Arguments {
     /// Count a pixel as changed only if a channel is off by more than N, out of 255
     #[arg(long, value_name = "N", default_value_t = 0)]
     tolerance: u8,
-    /// Write the first difference between pictures as a PNG
+    /// Write the first difference between pictures as a PNG; if there is none, an earlier run's PNG is deleted
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print JSON
@@ -57,6 +55,9 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { a, b, .. } = arguments;
     ensure!([a, b] != [Path::new("-"); 2], "only one of the two can be standard input");
+    output::protect(a);
+    output::protect(b);
+    arguments.out.iter().try_for_each(|path| output::check(path))?;
     let mut verdict = Verdict::default();
     match [(a, b), (b, a)].into_iter().find(|(one, _)| is_picture(one)) {
         None => dumps::compare(arguments, &mut verdict)?,
@@ -66,14 +67,19 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
         Some(_) => arguments.compare(None, [&read_png(a)?, &read_png(b)?], &mut verdict)?,
     }
     verdict.conclude();
+    if let Some(earlier) = &arguments.out
+        && !verdict.has_drawn_difference
+        && is_own_png(&output::head_of(earlier))
+    {
+        output::remove(earlier)?;
+    }
     if arguments.json { output::print_json(&verdict) } else { output::print(&verdict) }?;
     Ok(if verdict.same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// A pipe is not looked into, as that would use it up. It is taken to be of the same kind as the other file.
 fn is_picture(path: &Path) -> bool {
-    let mut head = [0; 8];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && is_png(&head)
+    is_png(&output::head_of(path))
 }
 
 impl Arguments {

@@ -1,11 +1,15 @@
 //! `magpie run`: a dump to pictures.
 
+mod animation;
+mod destination;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use magpie_emu::{BufferKind, Emulator, Finding};
 
+use self::destination::{Destination, Queue};
 use crate::arguments::{Host, parse_number, require_memory};
 use crate::findings;
 use crate::frames::Frames;
@@ -16,6 +20,7 @@ use crate::replay::Replay;
 const EXAMPLES: &str = "\
 Examples:
   magpie run game.ctf --out frames
+  magpie run game.ctf --out game.apng
   magpie run game.mgd --out frames --frames 100..110
   magpie run game.mgd --out frames --stop-at 1200
   magpie run list.bin --load 0x20000000=vertices.bin --out frames
@@ -24,14 +29,15 @@ Examples:
 /// Replay a dump, and write what the screens show as PNG
 ///
 /// Each frame gives top_0000.png, bottom_0000.png and, in stereo, top_right_0000.png. A bare list shows its last
-/// colour buffer as the top screen. Mistakes in the dump are counted, and do not change the exit status.
+/// colour buffer as the top screen. The pictures replace all those of an earlier run in the same folder. Mistakes in
+/// the dump are counted, and do not change the exit status.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
-    /// The folder for the pictures
-    #[arg(short, long, value_name = "DIR", default_value = "frames")]
+    /// The folder for the pictures, or FILE.apng for one animation of both screens
+    #[arg(short, long, value_name = "DIR|FILE.apng", default_value = "frames")]
     out: PathBuf,
     #[command(flatten)]
     frames: Frames,
@@ -62,23 +68,27 @@ fn parse_save(text: &str) -> Result<Save, String> {
 
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
+    arguments.save.iter().try_for_each(|save| output::check(&save.path))?;
     let mut emulator = arguments.host.emulator();
-    output::create_directory(&arguments.out)?;
+    let mut destination = Destination::open(&arguments.out)?;
     let (written, found) = match arguments.stop_at {
-        Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator)?,
-        None => arguments.run_frames(&mut replay, &mut emulator)?,
+        Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
+        None => destination.fill(|queue| arguments.run_frames(&mut replay, &mut emulator, queue))?,
     };
+    destination.finish()?;
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
     findings::print(replay.dump().name(), &found);
     Ok(ExitCode::SUCCESS)
 }
 
+/// What a run has written, in words, and what it has found.
+type Outcome = (String, Vec<Finding>);
+
 impl Arguments {
-    /// Returns what it wrote, in words, and what it found.
-    fn run_frames(&self, replay: &mut Replay, emulator: &mut Emulator) -> Result<(String, Vec<Finding>)> {
+    fn run_frames(&self, replay: &mut Replay, emulator: &mut Emulator, queue: &Queue) -> Result<Outcome> {
         let (mut frames, mut pictures) = (0, 0);
         while let Some(frame) = replay.next_frame(emulator)? {
-            pictures += self.write_screens(frame, emulator)?;
+            pictures += queue.add_screens(frame, emulator)?;
             frames += 1;
         }
         if pictures == 0 && self.save.is_empty() {
@@ -88,25 +98,23 @@ impl Arguments {
         Ok((format!("{} of {}", counted(pictures, "picture"), counted(frames, "frame")), emulator.take_findings()))
     }
 
-    fn run_to_draw(&self, draw: u64, replay: &mut Replay, emulator: &mut Emulator) -> Result<(String, Vec<Finding>)> {
+    fn run_to_draw(
+        &self,
+        draw: u64,
+        replay: &mut Replay,
+        emulator: &mut Emulator,
+        destination: &mut Destination,
+    ) -> Result<Outcome> {
         let frame = replay.run_to_draw(emulator, draw)?;
-        self.save_memory(emulator)?;
-        let found = emulator.take_findings();
         let target = emulator.buffer(BufferKind::Color);
         if let Some(picture) = &target {
-            output::write_rgb_png(&self.out.join(format!("draw_{draw:04}.png")), picture)?;
+            destination.add_draw(draw, picture)?;
         }
+        self.save_memory(emulator)?;
+        let found = emulator.take_findings();
         replay.next_frame(emulator)?;
-        let pictures = self.write_screens(frame, emulator)? + u64::from(target.is_some());
+        let pictures = destination.fill(|queue| queue.add_screens(frame, emulator))? + u64::from(target.is_some());
         Ok((format!("{} of frame {frame}, up to draw {draw},", counted(pictures, "picture")), found))
-    }
-
-    /// Returns how many there are.
-    fn write_screens(&self, frame: u64, emulator: &Emulator) -> Result<u64> {
-        emulator.pictures().try_fold(0, |count, (screen, picture)| {
-            let path = self.out.join(format!("{}_{frame:04}.png", screen.name()));
-            output::write_rgb_png(&path, &picture).map(|()| count + 1)
-        })
     }
 
     fn save_memory(&self, emulator: &Emulator) -> Result<()> {
