@@ -11,7 +11,7 @@ registers! { EXTERNAL:
     State fill_value "FILL#_VALUE" [0x006, 0x00A] {}
     /// Starts a fill.
     Trigger fill_control "FILL#_CONTROL" [0x007, 0x00B] {
-        BUSY 0..1 Flag, FINISHED 1..2 Flag, WIDTH 8..10 Choice(&["bits16", "bits24", "bits32", "bits24_too"]),
+        BUSY 0..1 Flag, FINISHED 1..2 Flag, WIDTH 8..10 FillPattern::KIND,
     }
     /// Which units are busy.
     State status "STATUS" [0x00D] { FILL0 26..27 Flag, FILL1 27..28 Flag, TRANSFER 30..31 Flag, LIST 31..32 Flag }
@@ -45,7 +45,7 @@ registers! { EXTERNAL:
     State transfer_flags "TRANSFER_FLAGS" [0x304] {
         FLIP 0..1 Flag, TO_TILED 1..2 Flag, CROP 2..3 Flag, TEXTURE_COPY 3..4 Flag, KEEP_ORDER 5..6 Flag,
         INPUT_FORMAT 8..11 TRANSFER_FORMAT, OUTPUT_FORMAT 12..15 TRANSFER_FORMAT, BLOCK32 16..17 Flag,
-        DOWNSCALE 24..26 Choice(&["none", "x", "xy"]),
+        DOWNSCALE 24..26 Downscale::KIND,
     }
     /// Starts a transfer or a texture copy.
     Trigger transfer_control "TRANSFER_CONTROL" [0x306] { BUSY 0..1 Flag, FINISHED 8..9 Flag }

@@ -1,5 +1,6 @@
 //! A run of bits in a register.
 
+use super::choices::Choice;
 use crate::float::Format;
 
 /// What the bits of a field mean.
@@ -55,6 +56,13 @@ impl Field {
     #[inline]
     pub const fn decode_signed(self, word: u32) -> i32 {
         ((word << (32 - self.shift - self.width)) as i32) >> (32 - self.width)
+    }
+
+    /// The field's choice in the register value `word`, unless it is reserved. `C` must be the field's own enum.
+    #[inline]
+    pub fn choice<C: Choice>(self, word: u32) -> Option<C> {
+        debug_assert_eq!(self.kind, Kind::Choice(C::NAMES), "{} holds another kind of choice", self.name);
+        C::from_code(self.decode(word))
     }
 
     /// The low bits of `value`, moved to the field's place.

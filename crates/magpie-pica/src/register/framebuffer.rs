@@ -3,35 +3,36 @@
 registers! { FRAMEBUFFER:
     /// What fragments do to the colour buffer.
     State color_operation "COLOR_OPERATION" [0x100] {
-        MODE 0..2 Choice(&["color", "gas", "", "shadow"]), BLEND 8..9 Flag,
+        MODE 0..2 FragmentMode::KIND, BLEND 8..9 Flag,
     }
     /// The blend equations and factors.
     State blend_func "BLEND_FUNC" [0x101] {
-        RGB_EQUATION 0..3 BLEND_EQUATION, ALPHA_EQUATION 8..11 BLEND_EQUATION, RGB_SOURCE 16..20 BLEND_FACTOR,
-        RGB_DESTINATION 20..24 BLEND_FACTOR, ALPHA_SOURCE 24..28 BLEND_FACTOR, ALPHA_DESTINATION 28..32 BLEND_FACTOR,
+        RGB_EQUATION 0..3 BlendEquation::KIND, ALPHA_EQUATION 8..11 BlendEquation::KIND,
+        RGB_SOURCE 16..20 BlendFactor::KIND, RGB_DESTINATION 20..24 BlendFactor::KIND,
+        ALPHA_SOURCE 24..28 BlendFactor::KIND, ALPHA_DESTINATION 28..32 BlendFactor::KIND,
     }
     /// The operation used when blending is off.
-    State logic_op "LOGIC_OP" [0x102] { OPERATION 0..4 LOGIC_OPERATION }
+    State logic_op "LOGIC_OP" [0x102] { OPERATION 0..4 LogicOperation::KIND }
     /// The blend constant.
     State blend_color "BLEND_COLOR" [0x103] {
         RED 0..8 Number, GREEN 8..16 Number, BLUE 16..24 Number, ALPHA 24..32 Number,
     }
     /// The alpha test.
     State fragop_alpha_test "FRAGOP_ALPHA_TEST" [0x104] {
-        ENABLE 0..1 Flag, FUNCTION 4..7 COMPARISON, REFERENCE 8..16 Number,
+        ENABLE 0..1 Flag, FUNCTION 4..7 Comparison::KIND, REFERENCE 8..16 Number,
     }
     /// The stencil test.
     State stencil_test "STENCIL_TEST" [0x105] {
-        ENABLE 0..1 Flag, FUNCTION 4..7 COMPARISON, WRITE_MASK 8..16 Bits, REFERENCE 16..24 Number,
+        ENABLE 0..1 Flag, FUNCTION 4..7 Comparison::KIND, WRITE_MASK 8..16 Bits, REFERENCE 16..24 Number,
         COMPARE_MASK 24..32 Bits,
     }
     /// What each outcome does to the stencil value.
     State stencil_op "STENCIL_OP" [0x106] {
-        FAIL 0..3 STENCIL_ACTION, DEPTH_FAIL 4..7 STENCIL_ACTION, PASS 8..11 STENCIL_ACTION,
+        FAIL 0..3 StencilAction::KIND, DEPTH_FAIL 4..7 StencilAction::KIND, PASS 8..11 StencilAction::KIND,
     }
     /// The depth test, and the write masks.
     State depth_color_mask "DEPTH_COLOR_MASK" [0x107] {
-        DEPTH_TEST 0..1 Flag, FUNCTION 4..7 COMPARISON, RED 8..9 Flag, GREEN 9..10 Flag, BLUE 10..11 Flag,
+        DEPTH_TEST 0..1 Flag, FUNCTION 4..7 Comparison::KIND, RED 8..9 Flag, GREEN 9..10 Flag, BLUE 10..11 Flag,
         ALPHA 11..12 Flag, DEPTH_WRITE 12..13 Flag,
     }
     /// Empties the framebuffer cache without writing it.
@@ -47,11 +48,10 @@ registers! { FRAMEBUFFER:
     /// Allows writes to the depth and stencil buffer.
     State depthbuffer_write "DEPTHBUFFER_WRITE" [0x115] { ALLOW 0..2 Bits }
     /// The depth buffer's format.
-    State depthbuffer_format "DEPTHBUFFER_FORMAT" [0x116] { FORMAT 0..2 Choice(&["d16", "", "d24", "d24s8"]) }
+    State depthbuffer_format "DEPTHBUFFER_FORMAT" [0x116] { FORMAT 0..2 DepthFormat::KIND }
     /// The colour buffer's format.
     State colorbuffer_format "COLORBUFFER_FORMAT" [0x117] {
-        PIXEL_SIZE 0..2 Choice(&["bits16", "bits24", "bits32"]),
-        FORMAT 16..19 Choice(&["rgba8", "rgb8", "rgba5551", "rgb565", "rgba4"]),
+        PIXEL_SIZE 0..2 PixelSize::KIND, FORMAT 16..19 COLOR_FORMAT,
     }
     /// The framebuffer's switch for the early depth test.
     State earlydepth_test2 "EARLYDEPTH_TEST2" [0x118] { ENABLE 0..1 Flag }
@@ -71,7 +71,7 @@ registers! { FRAMEBUFFER:
     State gas_light_z "GAS_LIGHT_Z" [0x121] { MIN 0..8 Number, MAX 8..16 Number, ATTENUATION 16..24 Number }
     /// The light's share along the view, and what indexes the gas colours.
     State gas_light_z_color "GAS_LIGHT_Z_COLOR" [0x122] {
-        DIRECTION 0..8 Number, INPUT 8..9 Choice(&["density", "light"]),
+        DIRECTION 0..8 Number, INPUT 8..9 GasInput::KIND,
     }
     /// Where the next gas table entry goes.
     State gas_lut_index "GAS_LUT_INDEX" [0x123] { INDEX 0..16 Number }
@@ -81,7 +81,7 @@ registers! { FRAMEBUFFER:
     State gas_accmax_feedback "GAS_ACCMAX_FEEDBACK" [0x125] { VALUE 0..16 Number }
     /// How gas thins near a surface, in 256ths, and its depth test.
     State gas_deltaz_depth "GAS_DELTAZ_DEPTH" [0x126] {
-        DELTA_Z 0..24 Number, FUNCTION 24..26 Choice(&["never", "always", "greater", "less"]),
+        DELTA_Z 0..24 Number, FUNCTION 24..26 GasComparison::KIND,
     }
     /// How a shadow's edge softens with distance.
     State fragop_shadow "FRAGOP_SHADOW" [0x130] { CONSTANT 0..16 FLOAT16, LINEAR 16..32 FLOAT16 }

@@ -7,14 +7,16 @@ registers! { GEOMETRY:
     State attribbuffers_loc "ATTRIBBUFFERS_LOC" [0x200] { ADDRESS 0..29 Address }
     /// The types of attributes 0 to 7.
     State attribbuffers_format_low "ATTRIBBUFFERS_FORMAT_LOW" [0x201] {
-        ATTRIBUTE0 0..4 ATTRIBUTE_FORMAT, ATTRIBUTE1 4..8 ATTRIBUTE_FORMAT, ATTRIBUTE2 8..12 ATTRIBUTE_FORMAT,
-        ATTRIBUTE3 12..16 ATTRIBUTE_FORMAT, ATTRIBUTE4 16..20 ATTRIBUTE_FORMAT, ATTRIBUTE5 20..24 ATTRIBUTE_FORMAT,
-        ATTRIBUTE6 24..28 ATTRIBUTE_FORMAT, ATTRIBUTE7 28..32 ATTRIBUTE_FORMAT,
+        ATTRIBUTE0 0..4 AttributeFormat::KIND, ATTRIBUTE1 4..8 AttributeFormat::KIND,
+        ATTRIBUTE2 8..12 AttributeFormat::KIND, ATTRIBUTE3 12..16 AttributeFormat::KIND,
+        ATTRIBUTE4 16..20 AttributeFormat::KIND, ATTRIBUTE5 20..24 AttributeFormat::KIND,
+        ATTRIBUTE6 24..28 AttributeFormat::KIND, ATTRIBUTE7 28..32 AttributeFormat::KIND,
     }
     /// The types of attributes 8 to 11, the fixed attributes, and the count.
     State attribbuffers_format_high "ATTRIBBUFFERS_FORMAT_HIGH" [0x202] {
-        ATTRIBUTE8 0..4 ATTRIBUTE_FORMAT, ATTRIBUTE9 4..8 ATTRIBUTE_FORMAT, ATTRIBUTE10 8..12 ATTRIBUTE_FORMAT,
-        ATTRIBUTE11 12..16 ATTRIBUTE_FORMAT, FIXED 16..28 Bits, COUNT_MINUS_1 28..32 Number,
+        ATTRIBUTE8 0..4 AttributeFormat::KIND, ATTRIBUTE9 4..8 AttributeFormat::KIND,
+        ATTRIBUTE10 8..12 AttributeFormat::KIND, ATTRIBUTE11 12..16 AttributeFormat::KIND, FIXED 16..28 Bits,
+        COUNT_MINUS_1 28..32 Number,
     }
     /// Where a vertex array begins.
     State attribbuffer_offset "ATTRIBBUFFER#_OFFSET"
@@ -32,12 +34,12 @@ registers! { GEOMETRY:
         COUNT 28..32 Number,
     }
     /// Where the indices begin, and their size.
-    State indexbuffer_config "INDEXBUFFER_CONFIG" [0x227] { OFFSET 0..28 Bits, FORMAT 31..32 Choice(&["u8", "u16"]) }
+    State indexbuffer_config "INDEXBUFFER_CONFIG" [0x227] { OFFSET 0..28 Bits, FORMAT 31..32 IndexFormat::KIND }
     /// How many vertices a draw has.
     State numvertices "NUMVERTICES" [0x228] { COUNT 0..32 Number }
     /// Switches the geometry shader on.
     State geostage_config "GEOSTAGE_CONFIG" [0x229] {
-        GEOMETRY_SHADER 0..2 Choice(&["off", "", "on"]), TRIANGLE_ELEMENTS 8..9 Flag, VARIABLE_SIZE 31..32 Flag,
+        GEOMETRY_SHADER 0..2 GeometryStage::KIND, TRIANGLE_ELEMENTS 8..9 Flag, VARIABLE_SIZE 31..32 Flag,
     }
     /// The first vertex of a draw without indices.
     State vertex_offset "VERTEX_OFFSET" [0x22A] { FIRST 0..32 Number }
@@ -69,8 +71,8 @@ registers! { GEOMETRY:
     State vsh_outmap_total "VSH_OUTMAP_TOTAL#" [0x24A, 0x251] from 1 { COUNT_MINUS_1 0..4 Number }
     /// How vertices reach the geometry shader.
     State gsh_misc0 "GSH_MISC0" [0x252] {
-        MODE 0..2 Choice(&["point", "variable", "fixed"]), VERTICES_MINUS_1 8..12 Number,
-        STRIDE_MINUS_1 12..16 Number, FIRST_UNIFORM 16..24 Number, TO_UNIFORMS 24..25 Flag,
+        MODE 0..2 GeometryInput::KIND, VERTICES_MINUS_1 8..12 Number, STRIDE_MINUS_1 12..16 Number,
+        FIRST_UNIFORM 16..24 Number, TO_UNIFORMS 24..25 Flag,
     }
     /// The kind of draw that follows.
     State geostage_config2 "GEOSTAGE_CONFIG2" [0x253] { ARRAYS 0..1 Flag, TRIANGLE_ELEMENTS 8..9 Flag }
@@ -78,7 +80,7 @@ registers! { GEOMETRY:
     State gsh_misc1 "GSH_MISC1" [0x254] { FULL_VERTICES_MINUS_1 0..5 Number }
     /// How vertices form triangles.
     State primitive_config "PRIMITIVE_CONFIG" [0x25E] {
-        OUTPUTS_MINUS_1 0..4 Number, MODE 8..10 Choice(&["triangles", "strip", "fan", "geometry"]),
+        OUTPUTS_MINUS_1 0..4 Number, MODE 8..10 Primitive::KIND,
     }
     /// Forgets the vertices of an unfinished strip or fan.
     Trigger restart_primitive "RESTART_PRIMITIVE" [0x25F] { START 0..1 Flag }

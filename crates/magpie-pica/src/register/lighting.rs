@@ -46,12 +46,10 @@ registers! { LIGHTING:
     State lighting_num_lights "LIGHTING_NUM_LIGHTS" [0x1C2] { COUNT_MINUS_1 0..3 Number }
     /// The tables in use, shadows and bump mapping.
     State lighting_config0 "LIGHTING_CONFIG0" [0x1C3] {
-        SHADOW 0..1 Flag, FRESNEL_PRIMARY 2..3 Flag, FRESNEL_SECONDARY 3..4 Flag,
-        LAYERS 4..8 Choice(&["config0", "config1", "config2", "config3", "config4", "config5", "config6", "",
-            "config7"]),
-        SHADOW_PRIMARY 16..17 Flag, SHADOW_SECONDARY 17..18 Flag, SHADOW_INVERT 18..19 Flag,
-        SHADOW_ALPHA 19..20 Flag, BUMP_UNIT 22..24 Number, SHADOW_UNIT 24..26 Number, CLAMP_HIGHLIGHTS 27..28 Flag,
-        BUMP_MODE 28..30 Choice(&["off", "normal", "tangent"]), KEEP_BUMP_Z 30..31 Flag,
+        SHADOW 0..1 Flag, FRESNEL_PRIMARY 2..3 Flag, FRESNEL_SECONDARY 3..4 Flag, LAYERS 4..8 LightingLayers::KIND,
+        SHADOW_PRIMARY 16..17 Flag, SHADOW_SECONDARY 17..18 Flag, SHADOW_INVERT 18..19 Flag, SHADOW_ALPHA 19..20 Flag,
+        BUMP_UNIT 22..24 Number, SHADOW_UNIT 24..26 Number, CLAMP_HIGHLIGHTS 27..28 Flag,
+        BUMP_MODE 28..30 BumpMode::KIND, KEEP_BUMP_Z 30..31 Flag,
     }
     /// Switches parts of lighting off. The masks have a bit for each light.
     State lighting_config1 "LIGHTING_CONFIG1" [0x1C4] {
@@ -60,10 +58,7 @@ registers! { LIGHTING:
     }
     /// Where the next lighting table entry goes.
     State lighting_lut_index "LIGHTING_LUT_INDEX" [0x1C5] {
-        INDEX 0..8 Number,
-        TABLE 8..13 Choice(&["d0", "d1", "", "fresnel", "blue", "green", "red", "", "spot0", "spot1", "spot2", "spot3",
-            "spot4", "spot5", "spot6", "spot7", "distance0", "distance1", "distance2", "distance3", "distance4",
-            "distance5", "distance6", "distance7"]),
+        INDEX 0..8 Number, TABLE 8..13 LightingTable::KIND,
     }
     /// Switches fragment lighting off.
     State lighting_enable1 "LIGHTING_ENABLE1" [0x1C6] { DISABLE 0..1 Flag }
@@ -78,13 +73,15 @@ registers! { LIGHTING:
     }
     /// The angle that indexes each table.
     State lighting_lutinput_select "LIGHTING_LUTINPUT_SELECT" [0x1D1] {
-        D0 0..3 LUT_INPUT, D1 4..7 LUT_INPUT, SPOT 8..11 LUT_INPUT, FRESNEL 12..15 LUT_INPUT, BLUE 16..19 LUT_INPUT,
-        GREEN 20..23 LUT_INPUT, RED 24..27 LUT_INPUT,
+        D0 0..3 LookupInput::KIND, D1 4..7 LookupInput::KIND, SPOT 8..11 LookupInput::KIND,
+        FRESNEL 12..15 LookupInput::KIND, BLUE 16..19 LookupInput::KIND, GREEN 20..23 LookupInput::KIND,
+        RED 24..27 LookupInput::KIND,
     }
     /// What each table's result is multiplied by.
     State lighting_lutinput_scale "LIGHTING_LUTINPUT_SCALE" [0x1D2] {
-        D0 0..3 LUT_SCALE, D1 4..7 LUT_SCALE, SPOT 8..11 LUT_SCALE, FRESNEL 12..15 LUT_SCALE, BLUE 16..19 LUT_SCALE,
-        GREEN 20..23 LUT_SCALE, RED 24..27 LUT_SCALE,
+        D0 0..3 LookupScale::KIND, D1 4..7 LookupScale::KIND, SPOT 8..11 LookupScale::KIND,
+        FRESNEL 12..15 LookupScale::KIND, BLUE 16..19 LookupScale::KIND, GREEN 20..23 LookupScale::KIND,
+        RED 24..27 LookupScale::KIND,
     }
     /// The light in each slot.
     State lighting_light_permutation "LIGHTING_LIGHT_PERMUTATION" [0x1D9] {

@@ -1,7 +1,8 @@
 //! The register table: every documented register with its fields (3dbrew, GPU/Internal Registers and
 //! GPU/External Registers).
 //!
-//! Each register is a module of constants, and the same entries can be listed, or found by id:
+//! Each register is a module of constants, and each field that holds one of several [`choices`] has an enum. The same
+//! entries can be listed, or found by id:
 //!
 //! ```
 //! use magpie_pica::register::{self, texenv_combiner};
@@ -23,7 +24,7 @@ macro_rules! registers {
             #[doc = $summary]
             pub mod $module {
                 #[allow(unused_imports, reason = "not every register needs every name")]
-                use crate::register::{Field, Kind::*, choices::*};
+                use crate::register::{Field, Kind::{Address, Bits, Flag, Number, Signed}, choices::*, kinds::*};
 
                 /// The id of each instance.
                 pub const IDS: &[u16] = &[$($id),+];
@@ -48,11 +49,12 @@ macro_rules! registers {
     };
 }
 
-mod choices;
+pub mod choices;
 pub mod external;
 mod field;
 mod framebuffer;
 mod geometry;
+mod kinds;
 mod lighting;
 mod lookup;
 mod rasterizer;

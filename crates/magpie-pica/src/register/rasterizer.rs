@@ -4,7 +4,7 @@ registers! { RASTERIZER:
     /// Ends the list and raises the interrupt, if the value is not zero.
     Trigger finalize "FINALIZE" [0x010] {}
     /// Which triangles are dropped. Front faces run counter-clockwise.
-    State faceculling_config "FACECULLING_CONFIG" [0x040] { MODE 0..2 Choice(&["none", "front", "back"]) }
+    State faceculling_config "FACECULLING_CONFIG" [0x040] { MODE 0..2 Culling::KIND }
     /// Half of the viewport's width.
     State viewport_width "VIEWPORT_WIDTH" [0x041] { VALUE 0..24 FLOAT24 }
     /// Two over the viewport's width.
@@ -25,11 +25,11 @@ registers! { RASTERIZER:
     State sh_outmap_total "SH_OUTMAP_TOTAL" [0x04F] { COUNT 0..3 Number }
     /// The meaning of each component of a shader output.
     State sh_outmap_o "SH_OUTMAP_O#" [0x050, 0x051, 0x052, 0x053, 0x054, 0x055, 0x056] {
-        X 0..5 SEMANTIC, Y 8..13 SEMANTIC, Z 16..21 SEMANTIC, W 24..29 SEMANTIC,
+        X 0..5 Semantic::KIND, Y 8..13 Semantic::KIND, Z 16..21 Semantic::KIND, W 24..29 Semantic::KIND,
     }
     /// The early depth test's comparison.
     State earlydepth_func "EARLYDEPTH_FUNC" [0x061] {
-        FUNCTION 0..2 Choice(&["greater_equal", "greater", "less_equal", "less"]),
+        FUNCTION 0..2 EarlyComparison::KIND,
     }
     /// The rasterizer's switch for the early depth test.
     State earlydepth_test1 "EARLYDEPTH_TEST1" [0x062] { ENABLE 0..1 Flag }
@@ -38,7 +38,7 @@ registers! { RASTERIZER:
     /// Whether the shader outputs texture coordinates.
     State sh_outattr_mode "SH_OUTATTR_MODE" [0x064] { TEXCOORDS 0..1 Flag }
     /// Which side of the scissor box is kept.
-    State scissortest_mode "SCISSORTEST_MODE" [0x065] { MODE 0..2 Choice(&["off", "outside", "", "inside"]) }
+    State scissortest_mode "SCISSORTEST_MODE" [0x065] { MODE 0..2 Scissor::KIND }
     /// The scissor box's first pixel.
     State scissortest_pos "SCISSORTEST_POS" [0x066] { X 0..10 Number, Y 16..26 Number }
     /// The scissor box's last pixel.

@@ -14,9 +14,8 @@ registers! { TEXTURING:
     State texunit_dim "TEXUNIT#_DIM" [0x082, 0x092, 0x09A] { HEIGHT 0..11 Number, WIDTH 16..27 Number }
     /// A texture's filters and wrapping. Only unit 0 has a mode.
     State texunit_param "TEXUNIT#_PARAM" [0x083, 0x093, 0x09B] {
-        MAG_FILTER 1..2 FILTER, MIN_FILTER 2..3 FILTER, ETC1 4..6 Number, WRAP_T 8..11 WRAP, WRAP_S 12..15 WRAP,
-        SHADOW 20..21 Flag, MIP_FILTER 24..25 FILTER,
-        MODE 28..31 Choice(&["flat", "cube", "shadow", "projection", "shadow_cube", "disabled"]),
+        MAG_FILTER 1..2 Filter::KIND, MIN_FILTER 2..3 Filter::KIND, ETC1 4..6 Number, WRAP_T 8..11 Wrap::KIND,
+        WRAP_S 12..15 Wrap::KIND, SHADOW 20..21 Flag, MIP_FILTER 24..25 Filter::KIND, MODE 28..31 TextureMode::KIND,
     }
     /// A texture's mip levels, and their bias in 256ths.
     State texunit_lod "TEXUNIT#_LOD" [0x084, 0x094, 0x09C] {
@@ -34,9 +33,9 @@ registers! { TEXTURING:
     State texunit_addr "TEXUNIT#_ADDR" [0x095, 0x09D] from 1 { ADDRESS 0..28 Address }
     /// The procedural texture's repeats and shapes.
     State texunit3_proctex0 "TEXUNIT3_PROCTEX0" [0x0A8] {
-        CLAMP_U 0..3 PROCTEX_CLAMP, CLAMP_V 3..6 PROCTEX_CLAMP, RGB_SHAPE 6..10 PROCTEX_SHAPE,
-        ALPHA_SHAPE 10..14 PROCTEX_SHAPE, SEPARATE_ALPHA 14..15 Flag, NOISE 15..16 Flag,
-        SHIFT_U 16..18 PROCTEX_SHIFT, SHIFT_V 18..20 PROCTEX_SHIFT, BIAS_LOW 20..28 Bits,
+        CLAMP_U 0..3 ProceduralClamp::KIND, CLAMP_V 3..6 ProceduralClamp::KIND, RGB_SHAPE 6..10 ProceduralShape::KIND,
+        ALPHA_SHAPE 10..14 ProceduralShape::KIND, SEPARATE_ALPHA 14..15 Flag, NOISE 15..16 Flag,
+        SHIFT_U 16..18 ProceduralShift::KIND, SHIFT_V 18..20 ProceduralShift::KIND, BIAS_LOW 20..28 Bits,
     }
     /// The noise along u or v. The amplitude is in 4096ths.
     State texunit3_noise "TEXUNIT3_PROCTEX#" [0x0A9, 0x0AA] from 1 { AMPLITUDE 0..16 Signed, PHASE 16..32 FLOAT16 }
@@ -44,9 +43,8 @@ registers! { TEXTURING:
     State texunit3_proctex3 "TEXUNIT3_PROCTEX3" [0x0AB] { FREQUENCY_U 0..16 FLOAT16, FREQUENCY_V 16..32 FLOAT16 }
     /// How the procedural texture's colour table is filtered.
     State texunit3_proctex4 "TEXUNIT3_PROCTEX4" [0x0AC] {
-        FILTER_MODE 0..3 Choice(&["nearest", "linear", "nearest_mip_nearest", "linear_mip_nearest",
-            "nearest_mip_linear", "linear_mip_linear"]),
-        MIN_LEVEL 3..7 Number, MAX_LEVEL 7..11 Number, WIDTH 11..19 Number, BIAS_HIGH 19..27 Bits,
+        FILTER_MODE 0..3 ProceduralFilter::KIND, MIN_LEVEL 3..7 Number, MAX_LEVEL 7..11 Number, WIDTH 11..19 Number,
+        BIAS_HIGH 19..27 Bits,
     }
     /// Where the first four levels begin in the colour table.
     State texunit3_proctex5 "TEXUNIT3_PROCTEX5" [0x0AD] {
@@ -54,23 +52,23 @@ registers! { TEXTURING:
     }
     /// Where the next procedural table entry goes.
     State proctex_lut "PROCTEX_LUT" [0x0AF] {
-        INDEX 0..8 Number, TABLE 8..12 Choice(&["noise", "", "rgb_map", "alpha_map", "color", "color_difference"]),
+        INDEX 0..8 Number, TABLE 8..12 ProceduralTable::KIND,
     }
     /// Takes procedural table entries.
     Port proctex_lut_data "PROCTEX_LUT_DATA#" [0x0B0, 0x0B1, 0x0B2, 0x0B3, 0x0B4, 0x0B5, 0x0B6, 0x0B7] {}
     /// A combiner stage's inputs.
     State texenv_source "TEXENV#_SOURCE" [0x0C0, 0x0C8, 0x0D0, 0x0D8, 0x0F0, 0x0F8] {
-        RGB0 0..4 COMBINER_SOURCE, RGB1 4..8 COMBINER_SOURCE, RGB2 8..12 COMBINER_SOURCE,
-        ALPHA0 16..20 COMBINER_SOURCE, ALPHA1 20..24 COMBINER_SOURCE, ALPHA2 24..28 COMBINER_SOURCE,
+        RGB0 0..4 Source::KIND, RGB1 4..8 Source::KIND, RGB2 8..12 Source::KIND, ALPHA0 16..20 Source::KIND,
+        ALPHA1 20..24 Source::KIND, ALPHA2 24..28 Source::KIND,
     }
     /// The part of each input that a stage takes.
     State texenv_operand "TEXENV#_OPERAND" [0x0C1, 0x0C9, 0x0D1, 0x0D9, 0x0F1, 0x0F9] {
-        RGB0 0..4 RGB_OPERAND, RGB1 4..8 RGB_OPERAND, RGB2 8..12 RGB_OPERAND, ALPHA0 12..15 ALPHA_OPERAND,
-        ALPHA1 16..19 ALPHA_OPERAND, ALPHA2 20..23 ALPHA_OPERAND,
+        RGB0 0..4 ColorOperand::KIND, RGB1 4..8 ColorOperand::KIND, RGB2 8..12 ColorOperand::KIND,
+        ALPHA0 12..15 AlphaOperand::KIND, ALPHA1 16..19 AlphaOperand::KIND, ALPHA2 20..23 AlphaOperand::KIND,
     }
     /// A stage's functions.
     State texenv_combiner "TEXENV#_COMBINER" [0x0C2, 0x0CA, 0x0D2, 0x0DA, 0x0F2, 0x0FA] {
-        RGB 0..4 COMBINER_FUNCTION, ALPHA 16..20 COMBINER_FUNCTION,
+        RGB 0..4 Combine::KIND, ALPHA 16..20 Combine::KIND,
     }
     /// A stage's constant.
     State texenv_color "TEXENV#_COLOR" [0x0C3, 0x0CB, 0x0D3, 0x0DB, 0x0F3, 0x0FB] {
@@ -78,12 +76,12 @@ registers! { TEXTURING:
     }
     /// What a stage's result is multiplied by.
     State texenv_scale "TEXENV#_SCALE" [0x0C4, 0x0CC, 0x0D4, 0x0DC, 0x0F4, 0x0FC] {
-        RGB 0..2 COMBINER_SCALE, ALPHA 16..18 COMBINER_SCALE,
+        RGB 0..2 CombinerScale::KIND, ALPHA 16..18 CombinerScale::KIND,
     }
     /// The fog mode, and which of the first four stages write the combiner buffer.
     State texenv_update_buffer "TEXENV_UPDATE_BUFFER" [0x0E0] {
-        FOG_MODE 0..3 Choice(&["off", "", "", "", "", "fog", "", "gas"]), DEPTH_DENSITY 3..4 Flag,
-        RGB_STAGES 8..12 Bits, ALPHA_STAGES 12..16 Bits, FLIP_Z 16..17 Flag,
+        FOG_MODE 0..3 FogMode::KIND, DEPTH_DENSITY 3..4 Flag, RGB_STAGES 8..12 Bits, ALPHA_STAGES 12..16 Bits,
+        FLIP_Z 16..17 Flag,
     }
     /// The colour of fog.
     State fog_color "FOG_COLOR" [0x0E1] { RED 0..8 Number, GREEN 8..16 Number, BLUE 16..24 Number }
