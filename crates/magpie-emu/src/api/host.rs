@@ -6,6 +6,7 @@ use magpie_pica::map::{EXTERNAL_REGISTERS, FCRAM, INTERNAL_REGISTERS, LCD_REGIST
 use crate::api::emulator::Emulator;
 use crate::base::finding::Finding;
 use crate::base::memory::{LentMemory, span};
+use crate::engine::Bus;
 use crate::watch::timing::{Clock, Interrupt};
 
 impl Emulator {
@@ -14,7 +15,7 @@ impl Emulator {
     /// It may have any length: addresses past its end are outside memory, and bytes past the end of VRAM are unused.
     pub fn lend_vram(&mut self, memory: impl LentMemory + 'static) -> Box<dyn LentMemory> {
         self.memory.log_write(VRAM);
-        self.engine.hazards.note_written(VRAM);
+        self.engine.watchers.memory_is_written(VRAM);
         std::mem::replace(&mut self.memory.vram.bytes, Box::new(memory))
     }
 
@@ -30,9 +31,9 @@ impl Emulator {
         self.memory.log_write(range.clone());
         // A notice for a whole memory is a precaution, and says nothing of any one texture or buffer.
         if length < VRAM.len() {
-            self.engine.hazards.note_changed(range)
+            self.engine.watchers.memory_changes(range)
         } else {
-            self.engine.hazards.note_written(range)
+            self.engine.watchers.memory_is_written(range)
         }
     }
 
@@ -41,7 +42,12 @@ impl Emulator {
     /// # Errors
     /// [`Error::InvalidValue`] if they do not lie wholly in VRAM or wholly in FCRAM. Nothing is written then.
     pub fn write_memory(&mut self, address: u32, bytes: &[u8]) -> Result<(), Error> {
-        self.memory.contains(address, bytes.len() as u64).then(|| self.load(address, bytes)).ok_or(Error::InvalidValue)
+        if !self.memory.contains(address, bytes.len() as u64) {
+            return Err(Error::InvalidValue);
+        }
+        let mut bus = Bus { memory: &mut self.memory, findings: &mut self.findings, observer: None };
+        self.engine.load(&mut bus, address, bytes);
+        Ok(())
     }
 
     /// The value of the external or internal register at `address`, if there is one.
@@ -71,17 +77,17 @@ impl Emulator {
     /// Without [timing](crate::Options::timing) it comes at once. With timing it comes when the [clock](Self::clock_mut)
     /// has been advanced to the end of the job, and never once the unit has hung.
     pub fn take_interrupt(&mut self) -> Option<Interrupt> {
-        self.engine.clock.take_interrupt()
+        self.engine.watchers.clock.take_interrupt()
     }
 
     /// The clock that every job is submitted to. Only the host makes time pass.
     pub fn clock(&self) -> &Clock {
-        &self.engine.clock
+        &self.engine.watchers.clock
     }
 
     /// The same, to advance it.
     pub fn clock_mut(&mut self) -> &mut Clock {
-        &mut self.engine.clock
+        &mut self.engine.watchers.clock
     }
 
     /// Takes the mistakes met so far. One that happens again is then found again.

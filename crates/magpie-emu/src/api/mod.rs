@@ -6,5 +6,6 @@ pub(crate) mod front_end;
 pub(crate) mod host;
 pub(crate) mod inspect;
 pub(crate) mod options;
+pub(crate) mod pictures;
 pub(crate) mod record;
 pub(crate) mod save;

@@ -1,5 +1,6 @@
 //! The values that registers hold, read through the register table's fields.
 
+use magpie_pica::register::choices::Choice;
 use magpie_pica::register::{self, Field, Kind};
 
 /// The registers that command lists write.
@@ -40,6 +41,16 @@ impl<const COUNT: usize> Bank<COUNT> {
     }
 
     #[inline(always)]
+    pub fn choice<C: Choice>(&self, field: Field) -> Option<C> {
+        self.instance(0).choice(field)
+    }
+
+    #[inline(always)]
+    pub fn chosen<C: Choice>(&self, field: Field) -> C {
+        self.instance(0).chosen(field)
+    }
+
+    #[inline(always)]
     pub fn float(&self, field: Field) -> f32 {
         self.instance(0).float(field)
     }
@@ -71,6 +82,19 @@ impl Instance<'_> {
     #[inline(always)]
     pub fn flag(self, field: Field) -> bool {
         self.get(field) != 0
+    }
+
+    /// The field's choice, unless its code is reserved.
+    #[inline(always)]
+    pub fn choice<C: Choice>(self, field: Field) -> Option<C> {
+        field.choice(self.word(field.ids))
+    }
+
+    /// The choice of a field that has no reserved codes. It does not compile for an enum with gaps.
+    #[inline(always)]
+    pub fn chosen<C: Choice>(self, field: Field) -> C {
+        const { assert!(C::FILLS_ITS_FIELD) };
+        self.choice(field).expect("every code of this field is a choice")
     }
 
     #[inline(always)]

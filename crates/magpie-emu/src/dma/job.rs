@@ -7,9 +7,8 @@ use magpie_pica::register::external::{
     transfer_flags, transfer_input, transfer_input_size, transfer_output, transfer_output_size,
 };
 
-use crate::base::finding::Findings;
+use crate::base::finding::{Fields, Findings};
 use crate::base::registers::ExternalRegisters;
-use crate::watch::hazard::Fields;
 
 /// Addresses and sizes lose their low four bits (measured for a copy's source and size, documented for the rest).
 const ALIGNED: u32 = !15;

@@ -2,16 +2,16 @@
 
 use magpie_pica::register::*;
 
+use super::watchers::Drawing;
 use super::{Bus, Engine};
-use crate::api::inspect::DrawView;
-use crate::base::finding::{Code, Subject};
+use crate::base::finding::{Code, Subject, report_outside};
 use crate::base::memory::overlap;
 use crate::processor::Changes;
-use crate::render::geometry::primitive::{Draw, GeometryShader, Topology};
-use crate::render::geometry::shader::Stage;
+use crate::render::draw::Draw;
+use crate::render::geometry::primitive::{GeometryShader, Topology};
+use crate::render::geometry::shader_kind::ShaderKind;
 use crate::render::geometry::vertex::{IndexArray, Vertices};
 use crate::render::target::Target;
-use crate::watch::hazard::{Scene, report_outside};
 
 /// The most vertices of one draw. A console would take three frames over them.
 const MAX_VERTICES: usize = 1 << 20;
@@ -37,16 +37,34 @@ impl Engine {
         }
     }
 
-    fn draw(&mut self, bus: &mut Bus<'_, '_>, mut vertices: Vertices) {
+    /// Queues a draw, and renders the pass if the next draw cannot join it.
+    fn draw(&mut self, bus: &mut Bus<'_, '_>, vertices: Vertices) {
         if self.draws > self.last_draw {
             return;
         }
         bus.findings.place.draw = Some(self.draws);
+        let vertices = self.drop_if_impossible(bus, vertices);
+        let changes = self.processor.changes;
+        let samples_own_target = self.update_plan(bus);
+        let draw = self.describe(bus, vertices);
+        let drawing = Drawing { draw: &draw, processor: &self.processor, pass: &self.pass };
+        self.watchers.draw_is_queued(bus, drawing, changes, self.words_run);
+        bus.findings.place.draw = None;
+
+        self.pass.push(draw);
+        self.draws += 1;
+        if samples_own_target || self.pass.is_full() || self.watchers.need_each_draw(bus) {
+            self.render(bus);
+        }
+    }
+
+    /// Leaves a draw no vertices if it has too many, or if its indices are not in memory.
+    fn drop_if_impossible(&mut self, bus: &mut Bus<'_, '_>, mut vertices: Vertices) -> Vertices {
         if vertices.count() > MAX_VERTICES {
             let message = || format!("a draw has {} vertices, and the limit is {MAX_VERTICES}", vertices.count());
             bus.findings.report(Code::DrawTooLarge.at(numvertices::ID), message);
-            self.meter.iter_mut().for_each(|meter| meter.skip_draw());
-            vertices = Vertices::Consecutive { first: 0, count: 0 };
+            self.watchers.draw_is_dropped();
+            return Vertices::Consecutive { first: 0, count: 0 };
         }
         if let Vertices::Indexed(indices) = &mut vertices
             && indices.bytes(bus.memory).is_none()
@@ -55,32 +73,7 @@ impl Engine {
             report_outside(bus.findings, subject, "the index array", indices.address);
             indices.count = 0;
         }
-        let changes = self.processor.changes;
-        let samples_own_target = self.update_plan(bus);
-        let draw = self.describe(bus, vertices);
-        let scene = Scene { processor: &self.processor, draw: &draw, target: &self.pass.target, memory: bus.memory };
-        self.hazards.draw(&scene, changes, bus.findings);
-        bus.findings.place.draw = None;
-        bus.memory.will_read(|memory| draw.inputs(memory));
-        if let Some(meter) = &mut self.meter {
-            meter.queue_draw(self.draws, &draw, self.words_run as u64, &self.processor.registers, bus.memory);
-        }
-        let observed = bus.observer.is_some().then(|| draw.clone());
-        self.show(bus, observed.as_ref(), false);
-        self.pass.push(draw);
-        if observed.is_some() || samples_own_target || self.pass.is_full() {
-            self.render(bus);
-        }
-        self.show(bus, observed.as_ref(), true);
-        self.draws += 1;
-    }
-
-    fn show(&self, bus: &mut Bus<'_, '_>, draw: Option<&Draw>, is_rendered: bool) {
-        if let (Some(observer), Some(draw)) = (&mut bus.observer, draw) {
-            let Self { draws: number, level, ref pass, ref processor, .. } = *self;
-            let (target, memory) = (pass.target, &*bus.memory);
-            observer(&DrawView { number, is_rendered, draw, target, level, memory, processor, pass });
-        }
+        vertices
     }
 
     /// Makes the plan current, after rendering whatever it must see. Says whether it samples its own target.
@@ -119,9 +112,9 @@ impl Engine {
 
     fn describe(&mut self, bus: &Bus<'_, '_>, vertices: Vertices) -> Draw {
         let processor = &mut self.processor;
-        let shader = processor.units[0].shader(Stage::Vertex, &processor.registers);
+        let shader = processor.units[0].shader(ShaderKind::Vertex, &processor.registers);
         let geometry = processor.has_geometry_shader().then(|| {
-            let shader = processor.units[1].shader(Stage::Geometry, &processor.registers);
+            let shader = processor.units[1].shader(ShaderKind::Geometry, &processor.registers);
             Box::new(GeometryShader::new(&processor.registers, shader))
         });
         Draw {
@@ -141,10 +134,12 @@ impl Engine {
     pub(super) fn render(&mut self, bus: &mut Bus<'_, '_>) {
         if !self.pass.is_empty() {
             let images = self.plans.textures.take_undecoded();
-            self.pass.render(bus.memory, images, |draw, report| {
-                self.meter.iter_mut().for_each(|meter| meter.finish_draw(draw, &report));
-                self.hazards.report_faults(draw, &report.faults, &self.processor, bus.findings);
-            });
+            let reports = self.pass.render(bus.memory, images);
+            for (draw, report) in self.pass.draws().iter().zip(&reports) {
+                let drawing = Drawing { draw, processor: &self.processor, pass: &self.pass };
+                self.watchers.draw_is_rendered(bus, drawing, report);
+            }
+            self.pass.clear();
         }
         if self.plans.textures.is_full() {
             self.plans.textures = Default::default();

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use crate::base::registers::Registers;
 use crate::processor::{Changes, Processor};
+use crate::render::fragment::texture::{Description, Mode, Sampler, TextureCache};
 use crate::render::fragment::{Combiner, CombinerSettings, Lighting};
 use crate::render::geometry::shader::Shader;
 use crate::render::geometry::vertex::{Layout, OutputMap};
 use crate::render::plan::Plan;
 use crate::render::target::Target;
-use crate::render::texture::{Description, Mode, Sampler, TextureCache};
 
 /// Past this many compiled combiners, they are all forgotten.
 const MAX_COMBINERS: usize = 256;
@@ -59,7 +59,7 @@ impl Plans {
             self.combiners.clear();
         }
         let combiner = match (take(changes, Changes::COMBINER), &self.plan) {
-            (false, Some(plan)) => &plan.combiner,
+            (false, Some(plan)) => &plan.fragment.combiner,
             _ => self.combiners.entry(Combiner::settings(registers)).or_insert_with(|| Combiner::new(registers)),
         };
         let combiner = combiner.clone().with_constants(registers);
@@ -70,7 +70,7 @@ impl Plans {
 
     /// The memory of the textures that the plan samples.
     pub fn sampled_ranges(&self) -> impl Iterator<Item = Range<u32>> {
-        let samplers = self.plan.iter().flat_map(|plan| plan.samplers.iter().flatten());
+        let samplers = self.plan.iter().flat_map(|plan| plan.fragment.samplers.iter().flatten());
         samplers.flat_map(|sampler| sampler.image.description.ranges())
     }
 }

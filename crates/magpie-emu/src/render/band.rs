@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::simd::*;
-use crate::watch::timing::BandMeter;
 
 /// The height of a band: a whole number of 32×32 blocks, and few enough rows to stay in the cache.
 pub const BAND_ROWS: usize = 32;
@@ -31,7 +30,6 @@ pub struct Band<'a> {
     /// Stencil is the top byte, above the depth.
     pub depth: &'a mut [Lanes],
     pub early_depth: &'a mut [Lanes],
-    pub meter: Option<&'a mut BandMeter>,
 }
 
 impl Band<'_> {

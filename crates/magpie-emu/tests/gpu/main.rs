@@ -4,6 +4,7 @@ mod clock;
 mod embedding;
 mod fixtures;
 mod hazards;
+mod layers;
 mod pipeline;
 mod pixel_history;
 mod scene;

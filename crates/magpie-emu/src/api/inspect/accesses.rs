@@ -8,22 +8,10 @@ use magpie_pica::map::{EXTERNAL_REGISTERS, is_memory};
 use super::DrawView;
 use crate::api::emulator::Emulator;
 use crate::base::finding::Findings;
-use crate::base::memory::{Memory, span};
+use crate::base::memory::{Access, span};
 use crate::base::picture::Screen;
 use crate::dma::Job;
-use crate::render::geometry::primitive::Draw;
-use crate::render::geometry::vertex::{Attribute, Selection, Vertices};
 use crate::screen::Framebuffer;
-
-/// A use of memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Access {
-    /// What these bytes hold may matter: they are read, or only partly written.
-    Reads(Range<u32>),
-    /// Every one of these bytes is written.
-    Replaces(Range<u32>),
-}
 
 /// A write that leaves memory does not happen.
 fn replaces(address: u32, size: u64) -> Access {
@@ -97,34 +85,5 @@ impl DrawView<'_> {
     /// The memory of its render buffers, textures, indices and vertices.
     pub fn memory_used(&self) -> Vec<Range<u32>> {
         self.target.ranges().chain(self.draw.inputs(self.memory)).collect()
-    }
-}
-
-impl Draw {
-    /// The memory of its textures, indices and vertices.
-    pub fn inputs(&self, memory: &Memory) -> Vec<Range<u32>> {
-        let samplers = self.plan.samplers.iter().flatten();
-        let textures = samplers.flat_map(|sampler| sampler.image.description.ranges());
-        textures.chain(self.arrays(memory)).collect()
-    }
-
-    fn arrays(&self, memory: &Memory) -> Vec<Range<u32>> {
-        let indices = match &self.vertices {
-            Vertices::Immediate { .. } => return Vec::new(),
-            Vertices::Indexed(indices) => indices.bytes(memory).map(|bytes| span(indices.address, bytes.len() as u64)),
-            Vertices::Consecutive { .. } => None,
-        };
-        let mut selection = Selection::default();
-        selection.select_all(&self.vertices, memory);
-        let (first, last) = (selection.numbers.iter().min(), selection.numbers.iter().max());
-        let arrays = self.layout.attributes().iter().filter_map(|attribute| {
-            let &Attribute::Array { address, stride, element, components } = attribute else { return None };
-            let offset = |number: &u32| u64::from(*number) * u64::from(stride);
-            Some(
-                span(address, offset(first?)).end
-                    ..span(address, offset(last?) + u64::from(element.bytes() * components)).end,
-            )
-        });
-        indices.into_iter().chain(arrays).collect()
     }
 }

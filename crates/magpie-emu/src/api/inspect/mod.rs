@@ -9,7 +9,6 @@ mod render_target;
 mod resources;
 mod vertices;
 
-pub use self::accesses::Access;
 pub use self::buffers::BufferKind;
 pub(crate) use self::buffers::buffer_picture;
 pub use self::changes::ColorChanges;
@@ -18,25 +17,8 @@ pub use self::render_target::RenderTarget;
 pub use self::resources::{ShaderMemory, TextureId};
 pub use self::vertices::{DrawMesh, ShadedVertex};
 use crate::base::finding::Place;
-use crate::base::memory::Memory;
 use crate::base::picture::Picture;
-use crate::base::simd::Level;
-use crate::processor::Processor;
-use crate::render::geometry::primitive::Draw;
-use crate::render::pass::Pass;
-use crate::render::target::Target;
-
-/// A draw that has just been rendered or is [about to be](Self::is_rendered), with the state that it sees.
-pub struct DrawView<'a> {
-    pub(crate) number: u64,
-    pub(crate) is_rendered: bool,
-    pub(crate) draw: &'a Draw,
-    pub(crate) target: Target,
-    pub(crate) level: Level,
-    pub(crate) memory: &'a Memory,
-    pub(crate) processor: &'a Processor,
-    pub(crate) pass: &'a Pass,
-}
+use crate::engine::DrawView;
 
 impl DrawView<'_> {
     /// How many draws came before it, in all frames.
@@ -72,11 +54,11 @@ impl DrawView<'_> {
 
     /// The first level of the texture that it samples through unit 0, 1 or 2. A cube map's faces are one above another.
     pub fn texture(&self, unit: usize) -> Option<Picture> {
-        self.draw.plan.samplers.get(unit)?.as_ref()?.image.picture()
+        self.draw.plan.fragment.samplers.get(unit)?.as_ref()?.image.picture()
     }
 
     /// Where that texture begins in memory.
     pub fn texture_address(&self, unit: usize) -> Option<u32> {
-        self.draw.plan.samplers.get(unit)?.as_ref()?.image.description.faces.first().copied()
+        self.draw.plan.fragment.samplers.get(unit)?.as_ref()?.image.description.faces.first().copied()
     }
 }

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
 
 use super::DrawView;
+use crate::render::fragment::texture::Image;
 use crate::render::geometry::shader::ShaderUnit;
-use crate::render::texture::Image;
 
 /// Equal ids mean equal pictures. A texture has a new one after its memory is written.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ impl<'a> ShaderMemory<'a> {
 impl DrawView<'_> {
     /// The id of the [texture](Self::texture) that it samples through unit 0, 1 or 2.
     pub fn texture_id(&self, unit: usize) -> Option<TextureId> {
-        Some(TextureId(Arc::downgrade(&self.draw.plan.samplers.get(unit)?.as_ref()?.image)))
+        Some(TextureId(Arc::downgrade(&self.draw.plan.fragment.samplers.get(unit)?.as_ref()?.image)))
     }
 
     /// Its vertex shader.

@@ -5,7 +5,8 @@ use crate::base::simd::LANES;
 use crate::render::geometry::fault::Faults;
 use crate::render::geometry::primitive::Assembler;
 use crate::render::geometry::shader::Machine;
-use crate::render::geometry::vertex::{Selection, Vertices, semantic};
+use crate::render::geometry::vertex::{Selection, Vertices};
+use crate::render::semantic;
 
 /// One vertex of a draw.
 #[derive(Clone, Debug, PartialEq)]

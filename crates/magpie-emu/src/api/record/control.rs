@@ -1,10 +1,11 @@
-//! Starts and stops a recording, and adds each command to it.
+//! Starts and stops a recording.
 
 use magpie_cmdlist::Command;
 
-use super::{Recorder, preamble};
+use super::preamble;
 use crate::api::emulator::Emulator;
-use crate::api::inspect::Access;
+use crate::base::memory::Access;
+use crate::watch::recorder::Recorder;
 
 impl Emulator {
     /// Begins a recording, in place of any that is under way. It replays to the same pictures on a new emulator.
@@ -15,52 +16,45 @@ impl Emulator {
     /// It begins with the registers, shaders and tables as they are now. No command can set the early depth buffer, an
     /// unfinished primitive or a half-written vector, so begin between frames.
     pub fn start_recording(&mut self) {
-        self.recorder = Some(Recorder { commands: Vec::new(), watch: Some(Box::default()) });
+        self.engine.watchers.recorder = Some(Recorder::default());
         if self.findings.place.command > 0 {
             self.record_state();
         }
     }
 
     pub(crate) fn record_state(&mut self) {
-        if let Some(mut recorder) = self.recorder.take() {
+        if let Some(mut recorder) = self.engine.watchers.recorder.take() {
             recorder.commands.extend(preamble::commands(self));
-            self.recorder = Some(recorder);
+            self.engine.watchers.recorder = Some(recorder);
         }
     }
 
     /// Takes what has been recorded since the last call. The recording goes on, and piles up until it is taken.
     pub fn take_recording(&mut self) -> Vec<Command> {
-        self.recorder.as_mut().map(|recorder| std::mem::take(&mut recorder.commands)).unwrap_or_default()
+        self.engine
+            .watchers
+            .recorder
+            .as_mut()
+            .map(|recorder| std::mem::take(&mut recorder.commands))
+            .unwrap_or_default()
     }
 
     /// Ends the recording, and returns what has not been taken.
     pub fn stop_recording(&mut self) -> Vec<Command> {
-        self.recorder.take().map(|recorder| recorder.commands).unwrap_or_default()
+        self.engine.watchers.recorder.take().map(|recorder| recorder.commands).unwrap_or_default()
     }
 
-    pub(crate) fn record_before(&mut self, command: &Command) {
-        if matches!(command, Command::Load { .. }) {
-            return;
+    /// What a recording, if there is one, must know of the memory that `command` is about to use.
+    pub(crate) fn accesses_to_record(&self, command: &Command) -> Vec<Access> {
+        if self.engine.watchers.recorder.is_none() {
+            return Vec::new();
         }
-        let Some(mut watch) = self.recorder.as_mut().and_then(|recorder| recorder.watch.take()) else { return };
         let mut accesses = self.accesses(command);
         if *command == Command::EndFrame && accesses.is_empty() {
             // With no screen in use, the last colour buffer is the picture.
             let target = self.engine.pass.target;
             accesses.extend(target.color.map(|buffer| Access::Reads(target.range(buffer))));
         }
-        for access in accesses {
-            match access {
-                Access::Reads(range) => watch.will_read(range, &self.memory),
-                Access::Replaces(range) => watch.will_replace(range),
-            }
-        }
-        self.memory.watch = Some(watch);
-    }
-
-    pub(crate) fn record_after(&mut self, command: &Command, has_run: bool) {
-        let (Some(recorder), Some(mut watch)) = (&mut self.recorder, self.memory.watch.take()) else { return };
-        recorder.commands.extend(watch.end_command(&self.memory).chain(has_run.then(|| command.clone())));
-        recorder.watch = Some(watch);
+        accesses
     }
 }

@@ -10,7 +10,7 @@ use magpie_cmdlist::{PixelSetting, PixelStore, StoreParameter};
 use self::container::{Reader, Writer};
 use crate::api::emulator::Emulator;
 use crate::base::registers::Bank;
-use crate::watch::timing::{Clock, Meter};
+use crate::watch::timing::Clock;
 
 /// Why a saved state is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,7 +38,7 @@ impl Emulator {
         let mut out = Writer::new();
         let place = self.findings.place;
         out.counters(b"CNTR", 0, [place.frame, place.command, self.engine.draws]);
-        out.counters(b"CLCK", 0, self.engine.clock.numbers());
+        out.counters(b"CLCK", 0, self.engine.watchers.clock.numbers());
         out.words(b"XREG", 0, self.external.0);
         for &parameter in StoreParameter::ALL {
             out.words(b"STOR", parameter.code() as usize, [self.pixel_store.get(parameter) as u32]);
@@ -61,12 +61,9 @@ impl Emulator {
         memory::restore(&saved, &mut self.memory)?;
         (self.engine.processor, self.pixel_store) = (processor, store);
         pass.restore(&mut self.engine.pass);
-        self.engine.hazards = Default::default();
-        self.engine.hazards.resume();
         self.external = Bank(saved.section(b"XREG", 0).words());
         let mut clock = saved.section(b"CLCK", 0);
-        self.engine.clock = Clock::from_numbers(|| clock.counter());
-        self.engine.meter.iter_mut().for_each(|meter| **meter = Meter::default());
+        self.engine.watchers.state_is_restored(Clock::from_numbers(|| clock.counter()));
         let mut counters = saved.section(b"CNTR", 0);
         for counter in [&mut self.findings.place.frame, &mut self.findings.place.command, &mut self.engine.draws] {
             *counter = counters.counter().min(MAX_COUNTER);

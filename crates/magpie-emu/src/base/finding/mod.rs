@@ -1,6 +1,8 @@
 //! A mistake in a program's commands, as data.
 
+pub(crate) mod address;
 mod code;
+mod fields;
 mod log;
 mod table;
 
@@ -8,7 +10,9 @@ use std::fmt;
 
 use magpie_pica::register::{self, external};
 
+pub(crate) use self::address::report_outside;
 pub use self::code::{Severity, UnknownCode};
+pub(crate) use self::fields::Fields;
 pub(crate) use self::log::{Findings, Mistake};
 pub use self::table::Code;
 

@@ -1,5 +1,6 @@
 //! VRAM and FCRAM at their physical addresses.
 
+mod access;
 mod aligned;
 mod watch;
 
@@ -7,6 +8,7 @@ use std::ops::Range;
 
 use magpie_pica::map::{FCRAM, VRAM, is_memory};
 
+pub use self::access::Access;
 use self::aligned::Aligned;
 pub use self::watch::Watch;
 

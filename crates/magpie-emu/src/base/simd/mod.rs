@@ -4,6 +4,7 @@
 //! goes through [`clamp`] first. Nothing here or elsewhere fuses a multiply and an add.
 
 mod gather;
+mod level;
 mod native;
 mod spread;
 
@@ -13,6 +14,7 @@ pub use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16};
 
 pub use self::gather::*;
+pub use self::level::SimdLevel;
 pub use self::native::*;
 pub use self::spread::spread;
 
@@ -161,7 +163,7 @@ pub(crate) use each;
 #[cfg(test)]
 macro_rules! at_every_level {
     ($simd:ident => $work:expr) => {
-        for level in [crate::SimdLevel::Best, crate::SimdLevel::Avx2, crate::SimdLevel::Baseline] {
+        for level in [SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Baseline] {
             dispatch!(level.detect(), $simd => $work);
         }
     };

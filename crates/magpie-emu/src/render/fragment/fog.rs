@@ -1,5 +1,6 @@
 //! Fog, and the shading of gas, which shares its table.
 
+use magpie_pica::register::choices::FogMode;
 use magpie_pica::register::*;
 
 use super::Tables;
@@ -22,13 +23,13 @@ enum Kind {
 
 impl Fog {
     pub fn new(registers: &Registers, tables: &Tables) -> Option<Self> {
-        let kind = match registers.get(texenv_update_buffer::FOG_MODE) {
-            5 => Kind::Fog {
+        let kind = match registers.choice(texenv_update_buffer::FOG_MODE)? {
+            FogMode::Fog => Kind::Fog {
                 color: color::from_register(registers.word(fog_color::ID)),
                 flips_depth: registers.flag(texenv_update_buffer::FLIP_Z),
             },
-            7 => Kind::Gas(Gas::new(registers, tables)),
-            _ => return None,
+            FogMode::Gas => Kind::Gas(Gas::new(registers, tables)),
+            FogMode::Off => return None,
         };
         Some(Self { table: tables.fog.clone(), kind })
     }

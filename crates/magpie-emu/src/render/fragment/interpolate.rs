@@ -5,15 +5,13 @@
 use bytemuck::Zeroable;
 use fearless_simd::{f32x4, i32x4, u32x4};
 
-use super::Queue;
-use super::queue::Run;
-use super::varyings::Places;
+use super::queue::{Queue, Run};
 use crate::base::simd::*;
 use crate::render::column::Column;
 use crate::render::geometry::primitive::{Mesh, VaryingGroup};
-use crate::render::geometry::vertex::semantic;
-use crate::render::plan::Plan;
-use crate::render::raster::Surface;
+use crate::render::raster::{DepthMode, Surface};
+use crate::render::semantic;
+use crate::render::varyings::{Places, Varyings};
 
 /// The values of a queue's fragments.
 #[derive(Zeroable)]
@@ -57,18 +55,20 @@ impl Interpolated {
     }
 
     /// The vertex colour goes to `colors`, as bytes.
+    #[allow(clippy::too_many_arguments)]
     pub fn interpolate(
         &mut self,
         level: Level,
-        plan: &Plan,
+        varyings: &Varyings,
+        depth: Option<DepthMode>,
         mesh: &Mesh,
         surfaces: &[Surface],
         queue: &Queue,
         colors: &mut Column,
     ) {
-        let (varyings, runs) = (&plan.varyings, queue.runs());
+        let runs = queue.runs();
         self.places = varyings.places;
-        dispatch!(level, simd => self.weigh(simd, plan, surfaces, queue));
+        dispatch!(level, simd => self.weigh(simd, varyings, depth, surfaces, queue));
         for (pair, meanings) in varyings.semantics().chunks(2).enumerate() {
             let (group, half) = (mesh.varyings(pair / 2), pair % 2);
             let (weights, values) = (&self.weights, &mut self.values[pair]);
@@ -104,7 +104,14 @@ impl Interpolated {
 
     /// Finds what depends only on where the fragments are.
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, plan: &Plan, surfaces: &[Surface], queue: &Queue) {
+    fn weigh<S: Simd>(
+        &mut self,
+        simd: S,
+        varyings: &Varyings,
+        depth: Option<DepthMode>,
+        surfaces: &[Surface],
+        queue: &Queue,
+    ) {
         let runs = queue.runs().iter().map(|run| (run, surfaces[run.surface as usize].gradients));
         macro_rules! set_weights {
             ($columns:expr, $fragment:ident, $weights:expr) => {{
@@ -119,7 +126,7 @@ impl Interpolated {
                 for_vectors!(at in run => set_weights!(self.weights, at, gradients.weights(gradients.offsets(queue.positions.at(simd, at)))));
             }
         }
-        if plan.varyings.sloped != 0 {
+        if varyings.sloped != 0 {
             for (run, gradients) in runs.clone() {
                 for_vectors!(at in run => {
                     let steps = gradients.weight_steps(queue.positions.at(simd, at));
@@ -127,12 +134,11 @@ impl Interpolated {
                 });
             }
         }
-        if plan.needs_depth {
-            let is_w_buffer = plan.is_w_buffer;
+        if let Some(mode) = depth {
             for (run, gradients) in runs {
                 for_vectors!(at in run => {
                     let offsets = gradients.offsets(queue.positions.at(simd, at));
-                    self.depth.set_at(at, gradients.depth(offsets, is_w_buffer).to_bits());
+                    self.depth.set_at(at, gradients.depth(offsets, mode).to_bits());
                 });
             }
         }

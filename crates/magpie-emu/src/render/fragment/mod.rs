@@ -4,27 +4,26 @@ mod combiner;
 mod fog;
 mod interpolate;
 mod lighting;
+mod plan;
 mod procedural;
 mod queue;
 mod tables;
-mod varyings;
+pub mod texture;
 
-pub use self::combiner::{Combiner, Input, Settings as CombinerSettings};
-pub use self::fog::Fog;
+use self::combiner::Input;
+pub use self::combiner::{Combiner, Settings as CombinerSettings};
 pub use self::interpolate::Interpolated;
 pub use self::lighting::Lighting;
-pub use self::procedural::Procedural;
+pub use self::plan::FragmentPlan;
 use self::queue::Queue;
 pub use self::tables::Tables;
-pub use self::varyings::Varyings;
+use self::texture::SamplerRoom;
 use crate::base::simd::Level;
-use crate::render::band::{Band, Block};
 use crate::render::color;
 use crate::render::column::Column;
 use crate::render::geometry::primitive::Mesh;
-use crate::render::plan::Plan;
+use crate::render::output::Shaded;
 use crate::render::raster::Surface;
-use crate::render::texture::SamplerRoom;
 
 /// What a texture unit that is off gives: opaque black (assumed).
 const DISABLED_TEXTURE: u32 = color::ALPHA;
@@ -47,30 +46,22 @@ impl Default for FragmentStage {
 }
 
 impl FragmentStage {
-    /// Shades the queue, which was filled from `blocks`, and writes it to the band.
-    pub fn shade(
-        &mut self,
-        level: Level,
-        plan: &Plan,
-        mesh: &Mesh,
-        surfaces: &[Surface],
-        blocks: &[Block],
-        band: &mut Band<'_>,
-    ) {
-        if !self.queue.is_empty() {
-            let result = self.color(level, plan, mesh, surfaces);
-            plan.output.merge(level, blocks, &self.colors[result], &self.values.depth, band);
-        }
-    }
-
-    /// Returns the column of `colors` that has the result.
-    fn color(&mut self, level: Level, plan: &Plan, mesh: &Mesh, surfaces: &[Surface]) -> usize {
+    /// Shades the fragments in the queue.
+    pub fn shade(&mut self, level: Level, plan: &FragmentPlan, mesh: &Mesh, surfaces: &[Surface]) -> Shaded<'_> {
         let Self { queue, values, colors, sampler_room, lighting_room, .. } = self;
         let span = queue.span();
         if colors.len() < plan.combiner.columns() {
             colors.resize_with(plan.combiner.columns(), Column::default);
         }
-        values.interpolate(level, plan, mesh, surfaces, queue, &mut colors[Input::Primary as usize]);
+        values.interpolate(
+            level,
+            &plan.varyings,
+            plan.depth,
+            mesh,
+            surfaces,
+            queue,
+            &mut colors[Input::Primary as usize],
+        );
         for (unit, texels) in colors[Input::Texture0 as usize..][..4].iter_mut().enumerate() {
             match (plan.samplers.get(unit), &plan.procedural) {
                 (Some(Some(sampler)), _) => sampler.sample(level, span, values, sampler_room, texels),
@@ -89,6 +80,6 @@ impl FragmentStage {
         if let Some(fog) = &plan.fog {
             fog.apply(level, span, &values.depth, colors, result);
         }
-        result
+        Shaded { colors: &colors[result], depths: &values.depth }
     }
 }

@@ -9,8 +9,8 @@ use crate::base::registers::Registers;
 use crate::base::simd::*;
 use crate::render::color::{self, RGB};
 use crate::render::column::{Column, Span};
-use crate::render::geometry::vertex::semantic;
-use crate::render::texture::approximate_log2;
+use crate::render::fragment::texture::approximate_log2;
+use crate::render::semantic;
 
 const NOISE: usize = 0;
 const RGB_MAP: usize = 2;

@@ -1,7 +1,7 @@
 //! What can go wrong while a draw's vertices are worked on, away from the thread that keeps the findings.
 
 use crate::base::finding::Subject;
-use crate::render::geometry::shader::Stage;
+use crate::render::geometry::shader_kind::ShaderKind;
 
 /// The most faults of one kind that a draw keeps.
 const MAX_ALIKE: usize = 8;
@@ -31,15 +31,15 @@ pub enum Fault {
 /// A shader instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
-    pub stage: Stage,
+    pub stage: ShaderKind,
     pub word: u16,
 }
 
 impl Site {
     pub fn subject(self) -> Subject {
         match self.stage {
-            Stage::Vertex => Subject::VertexInstruction(self.word),
-            Stage::Geometry => Subject::GeometryInstruction(self.word),
+            ShaderKind::Vertex => Subject::VertexInstruction(self.word),
+            ShaderKind::Geometry => Subject::GeometryInstruction(self.word),
         }
     }
 }

@@ -3,4 +3,5 @@
 pub(crate) mod fault;
 pub(crate) mod primitive;
 pub(crate) mod shader;
+pub(crate) mod shader_kind;
 pub(crate) mod vertex;

@@ -20,6 +20,14 @@ use crate::render::color;
 use crate::render::column::Column;
 use crate::render::target::Target;
 
+/// The fragments of some blocks, shaded, and packed with no gaps.
+#[derive(Clone, Copy)]
+pub struct Shaded<'a> {
+    pub colors: &'a Column,
+    /// From 0 to 1, if the output [needs them](Output::needs_depth).
+    pub depths: &'a Column,
+}
+
 #[derive(Clone, Debug)]
 enum Operation {
     Replace,
@@ -91,7 +99,8 @@ impl Output {
     }
 
     /// Puts queued fragments back in their blocks, in the order that they came.
-    pub fn merge(&self, level: Level, blocks: &[Block], colors: &Column, depths: &Column, band: &mut Band<'_>) {
+    pub fn merge(&self, level: Level, blocks: &[Block], shaded: Shaded<'_>, band: &mut Band<'_>) {
+        let Shaded { colors, depths } = shaded;
         // The usual operations on the usual buffer each get a loop of their own, in which nothing is asked twice.
         macro_rules! merge_plainly {
             (|$source:ident, $passing:ident, $destination:ident| $result:expr) => {

@@ -6,21 +6,24 @@
 
 mod painter;
 mod plane;
+mod vertex_stage;
 mod workers;
 
 use std::num::NonZeroUsize;
 
 pub use self::painter::Painter;
 use self::plane::Plane;
+pub use self::vertex_stage::{DrawJob, VertexStage};
 use self::workers::Workers;
 use crate::base::memory::Memory;
 use crate::base::simd::{LANES, Lanes, Level};
 use crate::render::band::Band;
-use crate::render::geometry::primitive::{Assembler, Draw, DrawReport, Job, Mesh, Vertex, VertexStage};
+use crate::render::count::BandCounter;
+use crate::render::draw::{Draw, DrawReport};
+use crate::render::fragment::texture::{Strip, Undecoded};
+use crate::render::geometry::primitive::{Assembler, Mesh, Vertex};
 use crate::render::plan::Plan;
 use crate::render::target::Target;
-use crate::render::texture::{Strip, Undecoded};
-use crate::watch::timing::BandMeter;
 
 /// A pass is rendered once it has this many vertices or draws, which bounds its memory.
 const MAX_VERTICES: usize = 1 << 17;
@@ -55,7 +58,7 @@ enum Task<'a, 'b> {
 }
 
 pub struct Pass {
-    level: Level,
+    pub level: Level,
     workers: Workers<Room>,
     pub target: Target,
     draws: Vec<Draw>,
@@ -65,7 +68,7 @@ pub struct Pass {
     /// The early depth buffer, in bands. It grows as it is used, and what it lacks has the value of the last clear.
     pub early_depth: (Vec<Lanes>, Lanes),
     /// With timing on, what counts the work of each band.
-    pub meters: Option<Vec<BandMeter>>,
+    pub counters: Option<Vec<BandCounter>>,
 }
 
 impl Pass {
@@ -79,7 +82,7 @@ impl Pass {
             meshes: Vec::new(),
             unfinished: Assembler::default(),
             early_depth: Default::default(),
-            meters: is_timed.then(Vec::new),
+            counters: is_timed.then(Vec::new),
         }
     }
 
@@ -98,17 +101,25 @@ impl Pass {
         self.vertices >= MAX_VERTICES || self.draws.len() >= MAX_DRAWS || may_be_huge
     }
 
-    /// Decodes `images`, renders the queued draws, and tells `done` about each.
-    pub fn render(&mut self, memory: &mut Memory, images: Vec<Undecoded>, mut done: impl FnMut(&Draw, DrawReport)) {
+    /// Decodes `images`, renders the queued draws, and reports on each. They stay queued until [`Self::clear`].
+    pub fn render(&mut self, memory: &mut Memory, images: Vec<Undecoded>) -> Vec<DrawReport> {
+        let _span = tracing::debug_span!("pass", draws = self.draws.len(), textures = images.len()).entered();
         let mut reports: Vec<_> = self.draws.iter().map(|_| DrawReport::default()).collect();
         let meshes = self.make_triangles(memory, images, &mut reports);
         if self.meshes[..meshes].iter().any(|mesh| !mesh.triangles.is_empty()) {
             self.with_buffers(memory, |pass, color, depth| pass.draw_bands(meshes, color, depth));
         }
-        for (draw, work) in self.meters.iter_mut().flatten().flat_map(|meter| meter.draws.drain(..)) {
+        for (draw, work) in self.counters.iter_mut().flatten().flat_map(|counter| counter.draws.drain(..)) {
             reports[draw as usize].pixels.add(&work);
         }
-        self.draws.iter().zip(reports).for_each(|(draw, report)| done(draw, report));
+        reports
+    }
+
+    pub fn draws(&self) -> &[Draw] {
+        &self.draws
+    }
+
+    pub fn clear(&mut self) {
         self.draws.clear();
         self.vertices = 0;
     }
@@ -173,7 +184,7 @@ impl Pass {
     fn draw_bands(&mut self, meshes: usize, color: &mut [u8], depth: &mut [u8]) {
         let writes_depth = self.any_plan(|plan| plan.output.depth_stencil.writes());
         let (level, target, band_vectors) = (self.level, self.target, self.target.band_pixels() / LANES);
-        if self.any_plan(|plan| plan.early_depth.is_some()) {
+        if self.any_plan(|plan| plan.raster.early_depth.is_some()) {
             let (buffer, cleared) = &mut self.early_depth;
             buffer.resize(buffer.len().max(target.bands() * band_vectors), *cleared);
         }
@@ -181,11 +192,14 @@ impl Pass {
         let colors = Plane::bands(&target, target.color.map(|buffer| (buffer.format, color)));
         let depths = Plane::bands(&target, target.depth.map(|buffer| (buffer.format, depth)));
         let early_depths = self.early_depth.0.chunks_mut(band_vectors).chain(std::iter::repeat_with(Default::default));
-        let meters = BandMeter::of_bands(&mut self.meters, target.bands());
-        let bands = (0..target.bands()).zip(colors.zip(depths).zip(early_depths.zip(meters)));
+        if let Some(counters) = &mut self.counters {
+            counters.resize_with(target.bands().max(counters.len()), BandCounter::default);
+        }
+        let counters = self.counters.iter_mut().flatten().map(Some).chain(std::iter::repeat_with(|| None));
+        let bands = (0..target.bands()).zip(colors.zip(depths).zip(early_depths.zip(counters)));
         let bands = bands.filter(|(index, _)| meshes.iter().any(|mesh| !mesh.bands[*index].is_empty()));
         let is_large = meshes.iter().map(|mesh| mesh.pixels).sum::<u64>() >= LEAST_SHARED_PIXELS;
-        self.workers.run(is_large, bands, |room, (index, ((mut color, mut depth), (early_depth, meter)))| {
+        self.workers.run(is_large, bands, |room, (index, ((mut color, mut depth), (early_depth, counter)))| {
             let mut band = Band {
                 index,
                 width: target.stored_size()[0],
@@ -193,9 +207,8 @@ impl Pass {
                 color: color.as_mut().map(|plane| plane.load(&target, &mut room.color)).unwrap_or_default(),
                 depth: depth.as_mut().map(|plane| plane.load(&target, &mut room.depth)).unwrap_or_default(),
                 early_depth,
-                meter,
             };
-            room.painter.get_or_insert_default().draw(level, meshes, draws, &mut band);
+            room.painter.get_or_insert_default().draw(level, meshes, draws, &mut band, counter);
             color.into_iter().for_each(|plane| plane.store(&target, &room.color));
             // A depth that is only read need not be packed again.
             depth.filter(|_| writes_depth).into_iter().for_each(|plane| plane.store(&target, &room.depth));
@@ -207,7 +220,7 @@ impl Share<'_> {
     fn shade(&mut self, level: Level, memory: &Memory, bands: usize, stage: &mut VertexStage) {
         self.mesh.clear(bands);
         for (nth, (draw, report)) in self.draws.iter().zip(self.reports.iter_mut()).enumerate() {
-            let job = Job { level, memory, draw, index: (self.first + nth) as u32, mesh: self.mesh, report };
+            let job = DrawJob { level, memory, draw, index: (self.first + nth) as u32, mesh: self.mesh, report };
             stage.run(job, &mut self.unfinished, self.draws.get(nth + 1).is_none_or(|next| !next.restarts));
         }
     }

@@ -71,7 +71,7 @@ impl Blocks {
     }
 
     /// Takes out the pixels whose colour a later block replaces. `layers` come in order, each with whether it does so.
-    pub fn drop_replaced(&mut self, band: &Band<'_>, layers: impl DoubleEndedIterator<Item = (Range<usize>, bool)>) {
+    pub fn remove_overdraw(&mut self, band: &Band<'_>, layers: impl DoubleEndedIterator<Item = (Range<usize>, bool)>) {
         let Self { list, replaced, .. } = self;
         let mut layers = layers.rev().skip_while(|(_, is_opaque)| !is_opaque).peekable();
         if layers.peek().is_some() {

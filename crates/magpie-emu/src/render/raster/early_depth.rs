@@ -3,6 +3,7 @@
 //! Only its registers are documented. Assumed: it keeps the top 12 bits of each pixel's depth, lets ties through, and
 //! stores the depth of a fragment that passes the full test before it is shaded.
 
+use magpie_pica::register::choices::EarlyComparison;
 use magpie_pica::register::{earlydepth_data, earlydepth_func, earlydepth_test1, earlydepth_test2};
 
 use crate::base::registers::Registers;
@@ -17,8 +18,10 @@ pub struct EarlyDepth {
 
 impl EarlyDepth {
     pub fn new(registers: &Registers) -> Option<Self> {
+        let comparison = registers.chosen(earlydepth_func::FUNCTION);
+        let keeps_greater = matches!(comparison, EarlyComparison::Greater | EarlyComparison::GreaterEqual);
         (registers.flag(earlydepth_test1::ENABLE) && registers.flag(earlydepth_test2::ENABLE))
-            .then(|| Self { keeps_greater: registers.get(earlydepth_func::FUNCTION) < 2 })
+            .then_some(Self { keeps_greater })
     }
 
     /// What a clear stores.

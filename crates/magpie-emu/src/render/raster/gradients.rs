@@ -1,9 +1,26 @@
 //! How depth and the weights of a triangle's vertices change across the screen.
 
 use bytemuck::{Pod, Zeroable};
+use magpie_pica::register::depthmap_enable;
 
+use crate::base::registers::Registers;
 use crate::base::simd::*;
 use crate::render::geometry::primitive::{Corners, SUBPIXELS, twice_area};
+
+/// What the depth buffer holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DepthMode {
+    /// z/w, scaled and offset.
+    Z,
+    /// The same, multiplied by w.
+    W,
+}
+
+impl DepthMode {
+    pub fn new(registers: &Registers) -> Self {
+        if registers.flag(depthmap_enable::Z_BUFFER) { Self::Z } else { Self::W }
+    }
+}
 
 /// The change for a step of one pixel in x and in y.
 type Slope = [f32; 2];
@@ -110,8 +127,8 @@ impl Gradients {
 
     /// From 0 to 1.
     #[inline(always)]
-    pub fn depth<S: Simd>(&self, offsets: Offsets<S>, is_w_buffer: bool) -> Floats<S> {
+    pub fn depth<S: Simd>(&self, offsets: Offsets<S>, mode: DepthMode) -> Floats<S> {
         let depth = offsets.0[0] * self.depth_slope[0] + (offsets.0[1] * self.depth_slope[1] + self.depth);
-        clamp(if is_w_buffer { depth / self.inverse_w(offsets) } else { depth }, 0.0, 1.0)
+        clamp(if mode == DepthMode::W { depth / self.inverse_w(offsets) } else { depth }, 0.0, 1.0)
     }
 }

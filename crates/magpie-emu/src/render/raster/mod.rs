@@ -4,6 +4,7 @@ mod blocks;
 mod cover;
 mod early_depth;
 mod gradients;
+mod plan;
 mod setup;
 mod visibility;
 
@@ -11,13 +12,14 @@ use std::ops::Range;
 
 pub use self::blocks::{Blocks, Positions, block_positions};
 pub use self::early_depth::EarlyDepth;
-pub use self::gradients::Gradients;
+pub use self::gradients::{DepthMode, Gradients};
+pub use self::plan::RasterPlan;
 use self::setup::Outlines;
 pub use self::setup::Surface;
+pub use self::visibility::TestedBlock;
 use crate::base::simd::*;
 use crate::render::band::Band;
-use crate::render::geometry::primitive::Mesh;
-use crate::render::plan::Plan;
+use crate::render::geometry::primitive::{Mesh, Viewport};
 
 /// Past this many triangles or blocks, those found so far should be shaded while they are in the cache.
 const ENOUGH_SURFACES: usize = 2048;
@@ -50,11 +52,9 @@ impl Rasterizer {
         first..first + triangles.len()
     }
 
-    /// Adds the blocks of some surfaces of the latest batch, after the tests that need no colour.
-    pub fn scan(&mut self, level: Level, mesh: &Mesh, plan: &Plan, surfaces: Range<usize>, band: &mut Band<'_>) {
-        let first = self.blocks.len();
-        dispatch!(level, simd => cover::find_blocks(simd, &self.outlines, surfaces, &plan.viewport, band, &mut self.blocks));
-        visibility::test(level, mesh, plan, &self.surfaces, &mut self.blocks, first, band);
+    /// Adds the blocks that some surfaces of the latest batch cover.
+    pub fn cover(&mut self, level: Level, viewport: &Viewport, surfaces: Range<usize>, band: &Band<'_>) {
+        dispatch!(level, simd => cover::find_blocks(simd, &self.outlines, surfaces, viewport, band, &mut self.blocks));
     }
 
     pub fn is_full(&self) -> bool {

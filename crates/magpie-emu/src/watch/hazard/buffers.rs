@@ -5,9 +5,8 @@ use std::ops::Range;
 use magpie_pica::map::VRAM;
 use magpie_pica::register::*;
 
-use super::values::Fields;
-use super::{Hazards, Scene, report_outside};
-use crate::base::finding::{Code, Findings, Subject};
+use super::{Hazards, Scene};
+use crate::base::finding::{Code, Fields, Findings, Subject, report_outside};
 use crate::base::memory::overlap;
 use crate::base::registers::Registers;
 use crate::processor::Changes;

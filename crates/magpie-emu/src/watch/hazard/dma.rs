@@ -6,9 +6,8 @@ use magpie_cmdlist::{BlockCopy, ColorFormat, Fill, Tiling, Transfer};
 use magpie_pica::register::Field;
 use magpie_pica::register::external::*;
 
-use super::values::Fields;
-use super::{Hazards, report_outside};
-use crate::base::finding::{Code, Findings, Subject};
+use super::Hazards;
+use crate::base::finding::{Code, Fields, Findings, Subject, report_outside};
 use crate::base::memory::{Memory, span};
 use crate::base::registers::ExternalRegisters;
 use crate::dma::{Job, filled_size, transfer_images};

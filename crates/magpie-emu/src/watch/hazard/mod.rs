@@ -3,7 +3,6 @@
 //! The checks are always on, so a draw looks only at what has changed or was wrong at the draw before. What goes wrong
 //! inside a shader is seen by the interpreter, and arrives as a [`Fault`](crate::render::geometry::fault::Fault).
 
-mod address;
 mod buffers;
 mod cache;
 mod dma;
@@ -20,18 +19,16 @@ use magpie_pica::map::VRAM;
 use magpie_pica::register::*;
 use rangemap::RangeSet;
 
-pub use self::address::report_outside;
 use self::buffers::Unflushed;
 use self::cache::Cache;
 use self::screens::Transferred;
 use self::shaders::CodeCheck;
-pub use self::values::Fields;
 use self::values::ValueCheck;
 use crate::base::finding::{Code, Findings};
 use crate::base::memory::{Memory, overlap};
 use crate::base::registers::Registers;
 use crate::processor::{Changes, Processor};
-use crate::render::geometry::primitive::Draw;
+use crate::render::draw::Draw;
 use crate::render::geometry::vertex::Vertices;
 use crate::render::target::Target;
 

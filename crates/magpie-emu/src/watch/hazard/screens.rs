@@ -5,10 +5,9 @@ use std::ops::Range;
 use magpie_cmdlist::ColorFormat;
 use magpie_pica::register::external::screen_format;
 
+use super::Hazards;
 use super::dma::format_name;
-use super::values::Fields;
-use super::{Hazards, report_outside};
-use crate::base::finding::{Code, Findings, Subject};
+use crate::base::finding::{Code, Fields, Findings, Subject, report_outside};
 use crate::base::memory::{Memory, overlap, span};
 use crate::base::picture::Screen;
 use crate::base::registers::ExternalRegisters;

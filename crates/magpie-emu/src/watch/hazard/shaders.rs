@@ -4,12 +4,13 @@ use magpie_pica::assembly::Disassembly;
 use magpie_pica::register::{attribbuffers_loc, geostage_config, numvertices};
 use magpie_pica::shader::{Instruction, Opcode};
 
-use super::{Hazards, Scene, address};
-use crate::base::finding::{Code, Findings, Mistake, Subject};
+use super::{Hazards, Scene};
+use crate::base::finding::{Code, Findings, Mistake, Subject, address};
 use crate::processor::Processor;
+use crate::render::draw::Draw;
 use crate::render::geometry::fault::{Fault, Faults, Site};
-use crate::render::geometry::primitive::Draw;
-use crate::render::geometry::shader::{Shader, ShaderUnit, Stage};
+use crate::render::geometry::shader::{Shader, ShaderUnit};
+use crate::render::geometry::shader_kind::ShaderKind;
 use crate::render::geometry::vertex::{Attribute, Vertices};
 
 /// Only the geometry shader's unit holds more code than this (documented: libctru).
@@ -116,7 +117,7 @@ impl Hazards {
         // A recording lacks a geometry shader that was uploaded before it began.
         let lacks_geometry_code = self.is_resumed && !processor.has_geometry_code;
         for &(fault, site) in &faults.0 {
-            if !(lacks_geometry_code && site.is_some_and(|site| site.stage == Stage::Geometry)) {
+            if !(lacks_geometry_code && site.is_some_and(|site| site.stage == ShaderKind::Geometry)) {
                 report_fault(draw, fault, site, findings);
             }
         }
@@ -126,7 +127,7 @@ impl Hazards {
 #[cold]
 fn report_fault(draw: &Draw, fault: Fault, site: Option<Site>, findings: &mut Findings) {
     let found = site.and_then(|site| {
-        let shader = if site.stage == Stage::Vertex { &draw.shader } else { &draw.geometry.as_ref()?.shader };
+        let shader = if site.stage == ShaderKind::Vertex { &draw.shader } else { &draw.geometry.as_ref()?.shader };
         Some((shader.program.operations.get(usize::from(site.word))?.instruction, &shader.program.descriptors))
     });
     let text = || match found {
@@ -177,7 +178,7 @@ fn nan_from_list(draw: &Draw) -> Option<(u32, String)> {
     let mut shaders = [&draw.shader].into_iter().chain(draw.geometry.as_ref().map(|geometry| &geometry.shader));
     let uniform = shaders.find_map(|shader| Some((shader.stage, shader.uniforms.values().iter().position(has_nan)?)));
     if let Some((stage, index)) = uniform {
-        let owner = if stage == Stage::Vertex { "vertex" } else { "geometry" };
+        let owner = if stage == ShaderKind::Vertex { "vertex" } else { "geometry" };
         return Some(((stage as u32 + 1) << 8 | index as u32, format!("uniform c{index} of the {owner} shader")));
     }
     let is_given = match &draw.vertices {

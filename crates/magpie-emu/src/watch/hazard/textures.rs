@@ -6,11 +6,10 @@ use magpie_pica::map::VRAM;
 use magpie_pica::register::*;
 use magpie_pixel::TextureFormat;
 
-use super::values::Fields;
-use super::{Hazards, Scene, report_outside};
-use crate::base::finding::{Code, Findings, Subject};
+use super::{Hazards, Scene};
+use crate::base::finding::{Code, Fields, Findings, Subject, report_outside};
 use crate::base::registers::Registers;
-use crate::render::texture::Mode;
+use crate::render::fragment::texture::Mode;
 
 const SWITCHES: [Field; 3] = [texunit_config::ENABLE0, texunit_config::ENABLE1, texunit_config::ENABLE2];
 /// The register with the address of each unit's first face.
@@ -22,8 +21,10 @@ impl Hazards {
     pub(super) fn check_textures(&mut self, scene: &Scene<'_>, findings: &mut Findings) {
         let (registers, plan) = (&scene.processor.registers, &scene.draw.plan);
         check_l4(registers, findings);
-        for unit in (0..SWITCHES.len()).filter(|&unit| plan.reads_texture[unit] && registers.flag(SWITCHES[unit])) {
-            let Some(sampler) = &plan.samplers[unit] else {
+        for unit in
+            (0..SWITCHES.len()).filter(|&unit| plan.fragment.reads_texture[unit] && registers.flag(SWITCHES[unit]))
+        {
+            let Some(sampler) = &plan.fragment.samplers[unit] else {
                 check_unusable(registers, unit, findings);
                 continue;
             };

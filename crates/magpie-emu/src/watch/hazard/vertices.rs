@@ -3,8 +3,7 @@
 use magpie_pica::register::*;
 
 use super::Scene;
-use super::values::Fields;
-use crate::base::finding::{Code, Findings, Subject};
+use crate::base::finding::{Code, Fields, Findings, Subject};
 use crate::base::registers::Registers;
 use crate::processor::Changes;
 use crate::render::geometry::shader::Shader;

@@ -9,8 +9,8 @@ use crate::base::finding::{Code, Place};
 use crate::base::memory::Memory;
 use crate::base::registers::Registers;
 use crate::dma;
+use crate::render::draw::{Draw, DrawReport};
 use crate::render::geometry::fault::Fault;
-use crate::render::geometry::primitive::{Draw, DrawReport};
 use crate::render::geometry::vertex::Vertices;
 
 /// What an emulator with timing keeps. It forgets a frame when the next begins.

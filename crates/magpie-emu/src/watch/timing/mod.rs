@@ -33,9 +33,9 @@ mod work;
 
 pub use self::clock::{Clock, Interrupt};
 pub use self::cost::{DrawCost, Estimates, FrameCost, JobCost, Stage, Unit};
-pub(crate) use self::count::BandMeter;
 pub(crate) use self::meter::Meter;
-pub use self::work::{PixelWork, ShaderWork, Traffic, Work};
+pub use self::work::{ShaderWork, Work};
+pub use crate::render::count::{PixelWork, Traffic};
 
 /// The GPU's clock rate (documented: 3dbrew).
 pub const CYCLES_PER_SECOND: u64 = 268_111_856;

@@ -13,6 +13,8 @@
 pub trait Choice: Copy + 'static {
     /// The name of each code, or an empty one if it is reserved.
     const NAMES: &[&str];
+    /// Whether none of the codes that its field can hold is reserved.
+    const FILLS_ITS_FIELD: bool;
 
     /// The choice with this code, unless it is reserved.
     fn from_code(code: u32) -> Option<Self>;
@@ -49,6 +51,7 @@ macro_rules! choices {
                 $(names[$code] = $name;)+
                 names
             };
+            const FILLS_ITS_FIELD: bool = Self::ALL.len() == Self::NAMES.len().next_power_of_two();
 
             #[inline]
             fn from_code(code: u32) -> Option<Self> {

@@ -5,8 +5,8 @@ use magpie_pica::register::*;
 
 use super::variant::{Bench, Words, choice};
 use super::{Fragment, FragmentTest, StoredPixel};
-use crate::api::inspect::DrawView;
 use crate::base::registers::Registers;
+use crate::engine::DrawView;
 use crate::render::geometry::primitive::Rectangle;
 use crate::render::target::{DepthFormat, Target};
 
@@ -76,7 +76,8 @@ impl Probe<'_> {
 
     /// A hit lies within the viewport, so only the scissor box can put it out of bounds.
     fn is_scissored(&self) -> bool {
-        let (viewport, [x, y]) = (&self.bench.view.draw.plan.viewport, self.bench.position.map(u32::cast_signed));
+        let (viewport, [x, y]) =
+            (&self.bench.view.draw.plan.primitive.viewport, self.bench.position.map(u32::cast_signed));
         let contains = |it: Rectangle| (it.left..it.right).contains(&x) && (it.top..it.bottom).contains(&y);
         !contains(viewport.bounds) || viewport.hole.is_some_and(contains)
     }
@@ -89,7 +90,7 @@ impl Probe<'_> {
         let texels = TEXTURES.map(|(switch, source)| registers.flag(switch).then(|| self.input(source)));
         let lighting = is_lit.then(|| ["fragment_primary", "fragment_secondary"].map(|source| self.input(source)));
         let stages: [_; STAGES] = std::array::from_fn(|stage| self.stage(stage));
-        let fog = view.draw.plan.fog.is_some().then(|| self.colors(|_| {}));
+        let fog = view.draw.plan.fragment.fog.is_some().then(|| self.colors(|_| {}));
         let fragment = |(nth, hit): (usize, &Hit)| Fragment {
             draw: view.number(),
             place: view.place(),

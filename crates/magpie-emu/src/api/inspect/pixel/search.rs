@@ -7,9 +7,9 @@ use magpie_pica::map::VRAM;
 
 use super::{PixelHistory, PixelOrigin, PixelWriter, Placed, color_image};
 use crate::api::emulator::Emulator;
-use crate::api::inspect::{Access, BufferKind};
+use crate::api::inspect::BufferKind;
 use crate::base::finding::Place;
-use crate::base::memory::span;
+use crate::base::memory::{Access, span};
 use crate::base::picture::Screen;
 use crate::dma::{Job, transfer_images};
 use crate::screen::Framebuffer;

@@ -6,14 +6,14 @@ use magpie_pica::map::VRAM;
 use magpie_pica::register::*;
 use magpie_pica::tiling::tiled_index;
 
-use crate::api::inspect::DrawView;
 use crate::base::registers::Registers;
 use crate::base::simd::{LANES, Lanes};
-use crate::engine::Plans;
+use crate::engine::{DrawView, Plans};
 use crate::processor::Changes;
 use crate::render::band::{BAND_ROWS, Band};
-use crate::render::geometry::primitive::{Draw, DrawReport, Job, Mesh, VertexStage};
-use crate::render::pass::Painter;
+use crate::render::draw::{Draw, DrawReport};
+use crate::render::geometry::primitive::Mesh;
+use crate::render::pass::{DrawJob, Painter, VertexStage};
 use crate::render::target::{Format, Target};
 
 /// One pixel of each buffer, as a band holds it.
@@ -115,7 +115,7 @@ impl<'a> Bench<'a> {
         let (mut mesh, mut unfinished) = (Mesh::default(), self.view.pass.unfinished);
         let mut report = DrawReport { triangle_numbers: Some(Vec::new()), ..DrawReport::default() };
         mesh.clear(target.bands());
-        let job = Job { level, memory, draw: &draw, index: 0, mesh: &mut mesh, report: &mut report };
+        let job = DrawJob { level, memory, draw: &draw, index: 0, mesh: &mut mesh, report: &mut report };
         self.vertices.run(job, &mut unfinished, false);
         Variant { draw, mesh, numbers: report.triangle_numbers.unwrap_or_default() }
     }
@@ -140,8 +140,8 @@ impl<'a> Bench<'a> {
         variant.mesh.bands[index] = vec![triangle as u32];
         let [color, depth, early_depth] = &mut self.planes;
         let is_flipped = self.view.target.is_flipped;
-        let mut band = Band { index, width, is_flipped, color, depth, early_depth, meter: None };
-        self.painter.draw(self.view.level, from_ref(&variant.mesh), from_ref(&variant.draw), &mut band);
+        let mut band = Band { index, width, is_flipped, color, depth, early_depth };
+        self.painter.draw(self.view.level, from_ref(&variant.mesh), from_ref(&variant.draw), &mut band, None);
         let [color, depth, early_depth] = self.planes.each_ref().map(|plane| plane[at / LANES].0[at % LANES]);
         Words { color, depth, early_depth }
     }

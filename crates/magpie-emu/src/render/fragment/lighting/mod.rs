@@ -12,7 +12,7 @@ use super::Interpolated;
 use crate::base::simd::*;
 use crate::render::color;
 use crate::render::column::{Column, Span};
-use crate::render::geometry::vertex::semantic;
+use crate::render::semantic;
 
 /// The columns that take the results of a light's tables.
 mod factor {

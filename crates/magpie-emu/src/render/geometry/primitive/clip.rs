@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::Vertex;
 use super::viewport::Plane;
 use crate::base::simd::LANES;
-use crate::render::geometry::vertex::semantic::{POSITION, QUATERNION};
+use crate::render::semantic::{POSITION, QUATERNION};
 
 /// A convex polygon. Each of the eight planes adds one vertex at most.
 pub type Polygon = ArrayVec<Vertex, LANES>;

@@ -5,12 +5,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::clip::clip;
 use super::cull::Verdicts;
-use super::{Corners, Vertex};
+use super::{Corners, PrimitivePlan, Vertex};
 use crate::base::simd::*;
 use crate::render::band::BAND_ROWS;
-use crate::render::fragment::Varyings;
-use crate::render::geometry::vertex::{OutputMap, semantic};
-use crate::render::plan::Plan;
+use crate::render::geometry::vertex::OutputMap;
+use crate::render::semantic;
+use crate::render::varyings::Varyings;
 
 /// Vertices stay in the batches of 16 that they were shaded in. A row of a batch has four values of each.
 mod row {
@@ -97,12 +97,12 @@ impl Mesh {
     }
 
     /// Adds 16 vertices from a shader's outputs, and returns a bit for each whose position is NaN.
-    pub fn add_batch(&mut self, level: Level, plan: &Plan, map: &OutputMap, outputs: &[[Lanes; 4]]) -> u16 {
+    pub fn add_batch(&mut self, level: Level, plan: &PrimitivePlan, map: &OutputMap, outputs: &[[Lanes; 4]]) -> u16 {
         dispatch!(level, simd => self.project(simd, plan, map, outputs))
     }
 
     #[inline(always)]
-    fn project<S: Simd>(&mut self, simd: S, plan: &Plan, map: &OutputMap, outputs: &[[Lanes; 4]]) -> u16 {
+    fn project<S: Simd>(&mut self, simd: S, plan: &PrimitivePlan, map: &OutputMap, outputs: &[[Lanes; 4]]) -> u16 {
         let position = each!(axis => map.get(outputs, semantic::POSITION + axis as u8).floats(simd));
         let [x, y, z, w] = position;
         let is_finite = x.is_finite() & y.is_finite() & z.is_finite() & w.is_finite();
@@ -129,7 +129,7 @@ impl Mesh {
     }
 
     /// Adds up to 16 single vertices, and returns the first.
-    pub fn add_vertices(&mut self, level: Level, plan: &Plan, vertices: &[Vertex]) -> VertexId {
+    pub fn add_vertices(&mut self, level: Level, plan: &PrimitivePlan, vertices: &[Vertex]) -> VertexId {
         let mut outputs = [[Lanes::default(); 4]; semantic::COUNT / 4];
         for (lane, vertex) in (0..LANES).zip(vertices) {
             for (output, value) in outputs.as_flattened_mut().iter_mut().zip(vertex) {
@@ -142,7 +142,7 @@ impl Mesh {
     }
 
     /// Clips, culls and bins from 1 to 16 triangles.
-    pub fn add_triangles(&mut self, level: Level, plan: &Plan, draw: u32, triangles: &[[VertexId; 3]]) {
+    pub fn add_triangles(&mut self, level: Level, plan: &PrimitivePlan, draw: u32, triangles: &[[VertexId; 3]]) {
         let (verdicts, [crossing, beyond]) = self.judge(level, plan, triangles);
         self.pixels += u64::from(verdicts.pixels);
         for lane in set_bits(((verdicts.kept | crossing) & !beyond).into()).take_while(|&lane| lane < triangles.len()) {
@@ -155,7 +155,7 @@ impl Mesh {
     }
 
     /// Also returns a bit for each triangle that has a vertex outside a plane, and for each wholly outside one.
-    fn judge(&self, level: Level, plan: &Plan, triangles: &[[VertexId; 3]]) -> (Verdicts, [u16; 2]) {
+    fn judge(&self, level: Level, plan: &PrimitivePlan, triangles: &[[VertexId; 3]]) -> (Verdicts, [u16; 2]) {
         let mut padded;
         let triangles = match triangles.first_chunk::<LANES>() {
             Some(whole) => whole,
@@ -177,7 +177,7 @@ impl Mesh {
     }
 
     #[inline(never)]
-    fn add_clipped(&mut self, level: Level, plan: &Plan, draw: u32, vertices: [VertexId; 3]) {
+    fn add_clipped(&mut self, level: Level, plan: &PrimitivePlan, draw: u32, vertices: [VertexId; 3]) {
         let outside = vertices.iter().fold(0, |planes, id| planes | self.quads()[id.0 as usize][0]);
         if outside & NOT_FINITE != 0 {
             return;

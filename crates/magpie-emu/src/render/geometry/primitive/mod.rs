@@ -5,17 +5,23 @@ mod clip;
 mod cull;
 mod geometry_shader;
 mod mesh;
-mod stage;
 mod viewport;
 
 pub use assembler::{Assembler, Topology};
 pub use cull::twice_area;
-pub use geometry_shader::GeometryShader;
+pub use geometry_shader::{GeometryShader, Invoker};
 pub use mesh::{Mesh, Triangle, VaryingGroup, VertexId};
-pub use stage::{Draw, DrawReport, Job, VertexStage};
 pub use viewport::{Corners, Rectangle, SUBPIXELS, Viewport};
 
-use crate::render::geometry::vertex::semantic;
+use crate::render::semantic;
+use crate::render::varyings::Varyings;
+
+/// What this unit takes from a draw's plan.
+pub struct PrimitivePlan {
+    pub viewport: Viewport,
+    /// The parts of each vertex to keep.
+    pub varyings: Varyings,
+}
 
 /// One vertex in clip space, indexed by semantic.
 pub type Vertex = [f32; semantic::COUNT];

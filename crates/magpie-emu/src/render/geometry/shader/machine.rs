@@ -6,9 +6,10 @@ use super::arithmetic::Extremes;
 use super::flow::{self, Flow, Group};
 use super::program::{Operation, space_out};
 use super::register_file::RegisterFile;
-use super::unit::{Shader, Stage};
+use super::unit::Shader;
 use crate::base::simd::*;
 use crate::render::geometry::fault::{Fault, Faults, Site};
+use crate::render::geometry::shader_kind::ShaderKind;
 
 /// A shader that runs more instructions than this for one vertex is taken to be endless.
 const MAX_VERTEX_STEPS: u64 = 1 << 20;
@@ -64,7 +65,7 @@ impl Machine {
         self.mapped = mapped.map(|components| space_out(components) * u64::from(u16::MAX));
         self.unset = [self.mapped; 2];
         // A geometry shader's registers last from one invocation to the next, so it cannot be run again.
-        self.is_exact = shader.uniforms.has_subnormals() || shader.stage == Stage::Geometry;
+        self.is_exact = shader.uniforms.has_subnormals() || shader.stage == ShaderKind::Geometry;
         (self.emit, self.steps, self.instructions, self.met_extremes) = Default::default();
     }
 
@@ -91,7 +92,7 @@ impl Machine {
     /// Runs `shader` from its entry point in the first `count` lanes.
     pub fn start(&mut self, level: Level, shader: &Shader, count: usize, faults: &mut Faults) -> Stop {
         let before = (self.steps, self.instructions, faults.0.len());
-        if shader.stage == Stage::Geometry {
+        if shader.stage == ShaderKind::Geometry {
             self.file.copy_uniforms(&shader.program);
         }
         self.lanes = u16::MAX >> (LANES - count);
@@ -210,12 +211,12 @@ impl Machine {
         match operation.opcode {
             Opcode::End => {
                 match shader.stage {
-                    Stage::Vertex => note_unwritten(self.unwritten(&self.mapped, group.lanes), site, faults),
-                    Stage::Geometry => self.unset[0] = self.unwritten(&self.unset[0], group.lanes),
+                    ShaderKind::Vertex => note_unwritten(self.unwritten(&self.mapped, group.lanes), site, faults),
+                    ShaderKind::Geometry => self.unset[0] = self.unwritten(&self.unset[0], group.lanes),
                 }
                 return Some(None);
             }
-            Opcode::Emit if shader.stage == Stage::Geometry => {
+            Opcode::Emit if shader.stage == ShaderKind::Geometry => {
                 // Outputs keep their values, so one write serves every later vertex of the same bank.
                 self.unset = [self.unset[1], self.unwritten(&self.unset[0], group.lanes)];
                 note_unwritten(self.unset[1], site, faults);

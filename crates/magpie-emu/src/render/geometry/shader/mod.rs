@@ -9,4 +9,4 @@ mod uniforms;
 mod unit;
 
 pub use machine::{Machine, Stop};
-pub use unit::{Shader, ShaderUnit, Stage};
+pub use unit::{Shader, ShaderUnit};

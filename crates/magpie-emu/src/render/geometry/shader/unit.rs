@@ -8,13 +8,7 @@ use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
 use super::program::Program;
 use super::uniforms::{UniformValues, Uniforms};
 use crate::base::registers::Registers;
-
-/// Which shader a unit runs. The value is the instance of its registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    Vertex = 0,
-    Geometry = 1,
-}
+use crate::render::geometry::shader_kind::ShaderKind;
 
 /// What a unit has been sent.
 #[derive(Clone, Default)]
@@ -93,7 +87,7 @@ impl ShaderUnit {
     }
 
     /// The shader that a draw would run now. Later uploads do not change it.
-    pub fn shader(&mut self, stage: Stage, registers: &Registers) -> Shader {
+    pub fn shader(&mut self, stage: ShaderKind, registers: &Registers) -> Shader {
         let own = registers.instance(stage as usize);
         let integers = [vsh_intuniform_i::IDS, gsh_intuniform_i::IDS][stage as usize];
         let program = self.program.get_or_insert_with(|| Arc::new(Program::new(&self.code, &self.descriptors)));
@@ -115,7 +109,7 @@ impl ShaderUnit {
 /// A shader with everything that it reads but its inputs.
 #[derive(Clone)]
 pub struct Shader {
-    pub stage: Stage,
+    pub stage: ShaderKind,
     pub program: Arc<Program>,
     pub uniforms: Uniforms,
     pub integers: [[u8; 4]; 4],

@@ -3,7 +3,6 @@
 mod indices;
 mod layout;
 mod output_map;
-pub mod semantic;
 
 pub use indices::{IndexArray, Selection};
 pub use layout::{Attribute, Element, FixedAttributes, Layout};

@@ -2,10 +2,10 @@
 
 use magpie_pica::register::{sh_outmap_o, sh_outmap_total};
 
-use super::semantic;
 use crate::base::registers::Registers;
 use crate::base::simd::Lanes;
 use crate::render::geometry::shader::Shader;
+use crate::render::semantic;
 
 /// What a semantic reads as when no output is mapped to it (measured for colour: citra-emu/citra pull 6966).
 static ONES: Lanes = Lanes([1f32.to_bits(); 16]);

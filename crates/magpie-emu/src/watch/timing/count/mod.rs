@@ -1,28 +1,25 @@
 //! Counts the work that a console would do, where that is not the work that Magpie does.
 
-mod pixels;
 mod shaders;
-mod texels;
-mod tile;
 mod vertices;
 
 use magpie_cmdlist::FillUnit;
 use magpie_pica::map::VRAM;
 use magpie_pica::register::lighting_num_lights;
 
-pub use self::pixels::BandMeter;
 pub use self::shaders::shader;
 pub use self::vertices::VertexCache;
 use super::cost::Estimate;
 use super::{Estimates, Traffic, Unit, Work};
 use crate::base::registers::Registers;
 use crate::dma::{Job, transfer_images};
-use crate::render::geometry::primitive::Draw;
+use crate::render::draw::Draw;
 use crate::render::geometry::vertex::{Attribute, Element, Vertices};
 
 /// The counts that a draw's state decides.
 pub fn state(draw: &Draw, registers: &Registers) -> Work {
-    let lights = draw.plan.lighting.as_ref().map_or(0, |_| registers.get(lighting_num_lights::COUNT_MINUS_1) + 1);
+    let lights =
+        draw.plan.fragment.lighting.as_ref().map_or(0, |_| registers.get(lighting_num_lights::COUNT_MINUS_1) + 1);
     let mut work = Work { vertices: draw.vertices.count() as u64, lights: lights.into(), ..Work::default() };
     if matches!(draw.vertices, Vertices::Immediate { .. }) {
         return work;
@@ -40,12 +37,12 @@ pub fn state(draw: &Draw, registers: &Registers) -> Work {
 
 /// The features of a draw that nobody has measured.
 pub fn estimates(draw: &Draw) -> Estimates {
-    let (plan, samplers) = (&draw.plan, draw.plan.samplers.iter().flatten());
+    let (plan, samplers) = (&draw.plan, draw.plan.fragment.samplers.iter().flatten());
     Estimates::default()
         .with(Estimate::GeometryShader, draw.geometry.is_some())
-        .with(Estimate::Lighting, plan.lighting.is_some())
-        .with(Estimate::Fog, plan.fog.is_some())
-        .with(Estimate::ProceduralTexture, plan.procedural.is_some())
+        .with(Estimate::Lighting, plan.fragment.lighting.is_some())
+        .with(Estimate::Fog, plan.fragment.fog.is_some())
+        .with(Estimate::ProceduralTexture, plan.fragment.procedural.is_some())
         .with(Estimate::Mipmaps, samplers.clone().any(|sampler| sampler.image.description.levels > 1))
         .with(Estimate::SeveralTextures, samplers.count() > 1)
 }

@@ -1,13 +1,13 @@
 //! Regroups the rasteriser's 4×4 blocks into the chip's 8×8 tiles, and counts by bit masks.
 
+use super::PixelWork;
 use super::texels::{Reader, TexelCache};
 use super::tile::Tile;
 use crate::base::simd::*;
 use crate::render::geometry::primitive::Mesh;
 use crate::render::output::Timing;
 use crate::render::plan::Plan;
-use crate::render::raster::Surface;
-use crate::watch::timing::PixelWork;
+use crate::render::raster::{Surface, TestedBlock};
 
 /// More than the tiles across the widest target.
 const COLUMNS: usize = 256;
@@ -15,7 +15,7 @@ const COLUMNS: usize = 256;
 const WITHIN_TILE: u32 = 0x0007_0007;
 
 /// The counts of one band. One thread draws a band, in order, so they cannot depend on the number of threads.
-pub struct BandMeter {
+pub struct BandCounter {
     /// The tiles of the current triangle.
     tiles: Vec<Tile>,
     /// For each column of tiles, where in `tiles` its latest may be.
@@ -25,23 +25,24 @@ pub struct BandMeter {
     pub draws: Vec<(u32, PixelWork)>,
 }
 
-impl Default for BandMeter {
+impl Default for BandCounter {
     fn default() -> Self {
         Self { tiles: Vec::new(), latest: [0; COLUMNS], caches: Default::default(), draws: Vec::new() }
     }
 }
 
-impl BandMeter {
-    /// A meter for each band or, with timing off, none.
-    pub fn of_bands(meters: &mut Option<Vec<Self>>, bands: usize) -> impl Iterator<Item = Option<&mut Self>> {
-        meters.iter_mut().for_each(|meters| meters.resize_with(bands.max(meters.len()), Self::default));
-        meters.iter_mut().flatten().map(Some).chain(std::iter::repeat_with(|| None))
+impl BandCounter {
+    /// Counts the `tested` blocks, which belong to `surfaces` of one draw.
+    pub fn count(&mut self, level: Level, mesh: &Mesh, plan: &Plan, surfaces: &[Surface], tested: &[TestedBlock]) {
+        for blocks in tested.chunk_by(|a, b| a.surface == b.surface) {
+            for block in blocks {
+                self.add_block(block.position, block.fragments.into(), block.passing.into());
+            }
+            self.count_triangle(level, mesh, plan, &surfaces[blocks[0].surface as usize]);
+        }
     }
 
-    /// Notes a block of the current triangle. It is marked cold to keep it out of the way when nobody counts.
-    #[cold]
-    #[inline(never)]
-    pub fn block(&mut self, position: u32, fragments: u64, passing: u64) {
+    fn add_block(&mut self, position: u32, fragments: u64, passing: u64) {
         let (origin, latest) = (position & !WITHIN_TILE, &mut self.latest[position as usize / 8 % COLUMNS]);
         let shift = (position & 4) * 4 + (position >> 16 & 4) * 8;
         let (fragments, passing) = (fragments << shift, passing << shift);
@@ -54,13 +55,8 @@ impl BandMeter {
         }
     }
 
-    /// Counts the blocks noted since the last call, which were those of `triangle`.
-    #[cold]
-    #[inline(never)]
-    pub fn triangle(&mut self, level: Level, mesh: &Mesh, plan: &Plan, triangle: &Surface) {
-        if self.tiles.is_empty() {
-            return;
-        }
+    /// Counts the blocks added since the last call, which were those of `triangle`.
+    fn count_triangle(&mut self, level: Level, mesh: &Mesh, plan: &Plan, triangle: &Surface) {
         if self.draws.last().is_none_or(|&(draw, _)| draw != triangle.draw) {
             self.draws.push((triangle.draw, PixelWork::default()));
         }
@@ -68,7 +64,7 @@ impl BandMeter {
         dispatch!(level, simd => {
             count_tiles(&self.tiles, plan, work);
             // The chip tests depth last, so hidden fragments read their texels too.
-            for (sampler, cache) in plan.samplers.iter().zip(&mut self.caches) {
+            for (sampler, cache) in plan.fragment.samplers.iter().zip(&mut self.caches) {
                 if let Some(sampler) = sampler {
                     let bytes = Reader::new(sampler, mesh, plan, triangle).read(simd, &self.tiles, cache);
                     work.texture_bytes = work.texture_bytes.plus(bytes);

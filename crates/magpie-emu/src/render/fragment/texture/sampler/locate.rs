@@ -4,7 +4,7 @@ use super::{PARTS, Sampler, SamplerRoom};
 use crate::base::simd::*;
 use crate::render::column::Span;
 use crate::render::fragment::Interpolated;
-use crate::render::texture::{Mode, Wrap};
+use crate::render::fragment::texture::{Mode, Wrap};
 
 impl Sampler {
     /// Finds each sample's first pair. `IS_LAYERED` is false if all take the same filter, level and face.

@@ -16,7 +16,7 @@ use crate::base::simd::*;
 use crate::render::color;
 use crate::render::column::{Column, Span};
 use crate::render::fragment::Interpolated;
-use crate::render::geometry::vertex::semantic;
+use crate::render::semantic;
 
 /// Filters weigh in these parts of a texel (assumed).
 const PARTS: f32 = 256.0;

@@ -3,14 +3,14 @@
 //! It needs lines and not texels, so it is coarser than the sampler: a block has one mip level, and a sample beyond
 //! an edge that does not repeat reads the edge.
 
+use super::Traffic;
 use super::tile::Tile;
 use crate::base::simd::*;
+use crate::render::fragment::texture::{Mode, Projection, Sampler, Wrap};
 use crate::render::geometry::primitive::Mesh;
-use crate::render::geometry::vertex::semantic;
 use crate::render::plan::Plan;
 use crate::render::raster::{Gradients, Surface, block_positions};
-use crate::render::texture::{Mode, Projection, Sampler, Wrap};
-use crate::watch::timing::Traffic;
+use crate::render::semantic;
 
 /// Assumed: 4 KiB for each unit, of which the oldest line goes first. Half or twice the size fits as well.
 const LINE_BYTES: u32 = 128;
@@ -57,7 +57,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn new(sampler: &'a Sampler, mesh: &Mesh, plan: &Plan, triangle: &Surface) -> Self {
-        let (semantics, vertices) = (plan.varyings.semantics(), triangle.vertices);
+        let (semantics, vertices) = (plan.primitive.varyings.semantics(), triangle.vertices);
         let wanted = [sampler.coordinates, sampler.coordinates + 1, semantic::TEXCOORD0_W];
         let coordinates = each!(axis in [0, 1, 2] => {
             semantics.iter().position(|&meaning| meaning == wanted[axis]).map_or([0.0; 3], |place| {

@@ -1,72 +1,18 @@
 //! Takes a draw from its arrays to its triangles.
 
 use std::array::from_fn;
-use std::sync::Arc;
 
-use super::geometry_shader::Invoker;
-use super::{Assembler, GeometryShader, Mesh, Topology, Vertex, VertexId};
-use crate::base::finding::Place;
 use crate::base::memory::Memory;
 use crate::base::simd::{LANES, Level};
-use crate::render::geometry::fault::{Fault, Faults};
-use crate::render::geometry::shader::{Machine, Shader, Stop};
-use crate::render::geometry::vertex::{Layout, OutputMap, Selection, Vertices, load_immediate};
-use crate::render::plan::Plan;
-use crate::watch::timing::PixelWork;
+use crate::render::draw::{Draw, DrawReport};
+use crate::render::geometry::fault::Fault;
+use crate::render::geometry::primitive::{Assembler, GeometryShader, Invoker, PrimitivePlan, Topology};
+use crate::render::geometry::primitive::{Mesh, Vertex, VertexId};
+use crate::render::geometry::shader::Machine;
+use crate::render::geometry::vertex::Selection;
 
 /// The most room that the vertices and triangles of one draw may take.
 const MAX_DRAW_BYTES: usize = 128 << 20;
-
-/// A draw with all the state that it needs, so that it can run later and on any thread.
-#[derive(Clone)]
-pub struct Draw {
-    pub place: Place,
-    pub vertices: Vertices,
-    pub layout: Arc<Layout>,
-    pub shader: Shader,
-    pub geometry: Option<Box<GeometryShader>>,
-    /// The outputs of whichever shader runs last.
-    pub output_map: OutputMap,
-    pub topology: Topology,
-    /// Whether it forgets the unfinished primitive of the draw before.
-    pub restarts: bool,
-    pub plan: Arc<Plan>,
-}
-
-impl Draw {
-    /// Runs the vertex shader on up to 16 vertices, and says whether it ended.
-    pub fn shade(
-        &self,
-        level: Level,
-        memory: &Memory,
-        numbers: &[u32],
-        machine: &mut Machine,
-        faults: &mut Faults,
-    ) -> bool {
-        if let Vertices::Immediate { values, attributes } = &self.vertices {
-            load_immediate(values, *attributes, numbers, &self.shader, machine);
-        } else {
-            self.layout.load(level, memory, numbers, &self.shader, machine, faults);
-        }
-        matches!(machine.start(level, &self.shader, numbers.len(), faults), Stop::Ended)
-    }
-}
-
-/// What came of a draw's vertices.
-#[derive(Default)]
-pub struct DrawReport {
-    pub faults: Faults,
-    /// The vertices shaded, each once however many indices name it.
-    pub vertices: u64,
-    pub vertex_instructions: u64,
-    pub geometry_instructions: u64,
-    /// The triangles assembled, before clipping and culling.
-    pub triangles: u64,
-    /// What they cover, if anybody counts.
-    pub pixels: PixelWork,
-    /// If asked for: which of those each triangle of the mesh came from. Only a pixel's history asks.
-    pub triangle_numbers: Option<Vec<u64>>,
-}
 
 /// One thread's working room for vertices.
 #[derive(Default)]
@@ -78,7 +24,7 @@ pub struct VertexStage {
 }
 
 /// A draw on its way into a mesh.
-pub struct Job<'a> {
+pub struct DrawJob<'a> {
     pub level: Level,
     pub memory: &'a Memory,
     pub draw: &'a Draw,
@@ -90,7 +36,7 @@ pub struct Job<'a> {
 
 impl VertexStage {
     /// Adds a draw's triangles to a mesh. `unfinished` is the primitive before it and, if `is_continued`, after it.
-    pub fn run(&mut self, mut job: Job<'_>, unfinished: &mut Assembler<Vertex>, is_continued: bool) {
+    pub fn run(&mut self, mut job: DrawJob<'_>, unfinished: &mut Assembler<Vertex>, is_continued: bool) {
         if job.draw.restarts {
             *unfinished = Assembler::default();
         }
@@ -102,8 +48,8 @@ impl VertexStage {
         job.report.vertex_instructions = self.machine.instructions;
     }
 
-    fn run_plain(&mut self, job: &mut Job<'_>, unfinished: &mut Assembler<Vertex>, is_continued: bool) {
-        let (draw, plan) = (job.draw, &*job.draw.plan);
+    fn run_plain(&mut self, job: &mut DrawJob<'_>, unfinished: &mut Assembler<Vertex>, is_continued: bool) {
+        let (draw, plan) = (job.draw, &job.draw.plan.primitive);
         let limit = job.mesh.size() + MAX_DRAW_BYTES;
         let mut assembler = Assembler::default();
         if !unfinished.held().is_empty() {
@@ -140,7 +86,7 @@ impl VertexStage {
         }
     }
 
-    fn run_geometry(&mut self, job: &mut Job<'_>, geometry: &GeometryShader) {
+    fn run_geometry(&mut self, job: &mut DrawJob<'_>, geometry: &GeometryShader) {
         let draw = job.draw;
         let limit = job.mesh.size() + MAX_DRAW_BYTES;
         self.selection.select_all(&draw.vertices, job.memory);
@@ -168,12 +114,12 @@ impl VertexStage {
     }
 }
 
-impl Job<'_> {
+impl DrawJob<'_> {
     fn shade(&mut self, numbers: &[u32], machine: &mut Machine) -> bool {
         self.draw.shade(self.level, self.memory, numbers, machine, &mut self.report.faults)
     }
 
-    fn add_triangles(&mut self, plan: &Plan, triangles: &[[VertexId; 3]]) {
+    fn add_triangles(&mut self, plan: &PrimitivePlan, triangles: &[[VertexId; 3]]) {
         let batch_length = if self.report.triangle_numbers.is_some() { 1 } else { LANES };
         for batch in triangles.chunks(batch_length) {
             self.mesh.add_triangles(self.level, plan, self.index, batch);
@@ -185,7 +131,7 @@ impl Job<'_> {
     }
 
     fn add_emitted(&mut self, triangles: &[[Vertex; 3]]) {
-        let plan = &*self.draw.plan;
+        let plan = &self.draw.plan.primitive;
         if triangles.as_flattened().iter().any(|vertex| vertex[..4].iter().any(|axis| axis.is_nan())) {
             self.report.faults.note(Fault::NanPosition, None);
         }

@@ -4,7 +4,7 @@ use super::{Sampler, Samples};
 use crate::base::simd::*;
 use crate::render::color;
 use crate::render::column::{Column, Span};
-use crate::render::texture::pairs::{self, exchange};
+use crate::render::fragment::texture::pairs::{self, exchange};
 
 impl Sampler {
     pub(super) fn fetch(&self, level: Level, span: Span, samples: &Samples, depths: &Column, texels: &mut Column) {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::base::simd::set_bits;
-use crate::render::geometry::vertex::semantic;
+use crate::render::semantic;
 
 #[derive(Clone, Debug, Default)]
 pub struct Varyings {

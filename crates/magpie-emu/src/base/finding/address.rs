@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use magpie_pica::map::{FCRAM, VRAM};
 
-use crate::base::finding::{Code, Findings, Subject};
+use super::{Code, Findings, Subject};
 
 /// What a program sees where, and the physical address of that if it has one (documented: 3dbrew, Memory layout).
 const VIRTUAL: [(Range<u32>, &str, Option<u32>); 5] = [

@@ -1,0 +1,30 @@
+//! What an emulator shows.
+
+use crate::api::emulator::Emulator;
+use crate::api::inspect::{BufferKind, buffer_picture};
+use crate::base::picture::{Picture, Screen};
+use crate::screen::Framebuffer;
+
+impl Emulator {
+    /// What a screen shows now, upright, if it is in use.
+    pub fn screen(&self, screen: Screen) -> Option<Picture> {
+        Framebuffer::selected(&self.external, screen)?.picture(&self.memory, self.engine.pass.level)
+    }
+
+    /// The top screen or, if no screen is in use, the colour buffer of the last draw.
+    pub fn top_screen(&self) -> Option<Picture> {
+        self.screen(Screen::Top)
+            .or_else(|| self.buffer(BufferKind::Color).filter(|_| self.screen(Screen::Bottom).is_none()))
+    }
+
+    /// The picture of each screen that is in use. The top one is that of [`top_screen`](Self::top_screen).
+    pub fn pictures(&self) -> impl Iterator<Item = (Screen, Picture)> {
+        let picture = |screen| if screen == Screen::Top { self.top_screen() } else { self.screen(screen) };
+        Screen::ALL.iter().filter_map(move |&screen| Some((screen, picture(screen)?)))
+    }
+
+    /// A render buffer of the last draw, turned as a screen would show it.
+    pub fn buffer(&self, kind: BufferKind) -> Option<Picture> {
+        buffer_picture(&self.engine.pass.target, kind, &self.memory)
+    }
+}

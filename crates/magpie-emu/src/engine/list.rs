@@ -1,0 +1,137 @@
+//! Runs command lists: reads their words, follows their jumps, and acts on each write.
+
+use magpie_pica::list::{Header, mask_bits};
+use magpie_pica::register::{cmdbuf_jump, framebuffer_flush, framebuffer_invalidate, texunit_config};
+
+use super::{Bus, Engine};
+use crate::base::finding::Code;
+use crate::processor::{Action, Jumps, List};
+use crate::render::raster::EarlyDepth;
+
+/// The most words that one submission runs, through all of its jumps.
+const MAX_SUBMITTED_WORDS: usize = 1 << 24;
+/// A list is read this many words at a time. The longest command must fit.
+const WINDOW_WORDS: usize = 512;
+
+/// How a list is left.
+enum Exit {
+    Finalized,
+    Jump(usize),
+    RanOut,
+}
+
+impl Engine {
+    /// The CPU writes a register.
+    pub fn write_register(&mut self, bus: &mut Bus<'_, '_>, id: u16, value: u32) {
+        match self.write(bus, id, value, u32::MAX) {
+            Some(Exit::Jump(channel)) if value != 0 => {
+                self.submit(bus, List::of_channel(&self.processor.registers, channel));
+            }
+            _ => self.finish(bus),
+        }
+    }
+
+    /// Runs a list and those that it jumps to. Every pixel is in memory when it returns.
+    pub fn submit(&mut self, bus: &mut Bus<'_, '_>, mut list: List<'_>) {
+        let mut jumps = Jumps::default();
+        while let Exit::Jump(channel) = self.run(bus, list) {
+            let endless = Code::EndlessJump.at(cmdbuf_jump::IDS[channel]).with(list.address().unwrap_or_default());
+            if jumps.is_repeat(&self.processor.registers, channel) {
+                bus.findings.report(endless, || "this jump closes a cycle".into());
+                break;
+            }
+            if self.words_run > MAX_SUBMITTED_WORDS {
+                bus.findings.report(endless, || format!("the jumps run over {MAX_SUBMITTED_WORDS} words"));
+                break;
+            }
+            list = List::of_channel(&self.processor.registers, channel);
+        }
+        self.finish(bus);
+        self.watchers.submission_ends(std::mem::take(&mut self.words_run));
+        (bus.findings.place.list, bus.findings.place.word) = (None, None);
+    }
+
+    fn run(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>) -> Exit {
+        let _span = tracing::debug_span!("list", address = list.address()).entered();
+        self.watchers.list_begins(bus, list);
+        (bus.findings.place.list, bus.findings.place.word) = (list.address(), None);
+        let (mut room, mut first) = ([0; WINDOW_WORDS], 0);
+        loop {
+            let window = list.read(bus.memory, first, &mut room);
+            let is_last = window.len() < WINDOW_WORDS;
+            let mut start = 0;
+            while let Some(header) = window.get(start + 1).map(|&word| Header(word)) {
+                if start + header.words() > window.len() && !is_last {
+                    break;
+                }
+                self.words_run += header.words();
+                if let Some(exit) = self.run_command(bus, header, &window[start..], (first + start) as u32) {
+                    match exit {
+                        Exit::Jump(channel) => self.watchers.list_jumps(bus, list, channel),
+                        _ => self.watchers.list_is_finalized(bus, list, first + start + header.words()),
+                    }
+                    return exit;
+                }
+                start += header.words();
+            }
+            if is_last {
+                self.watchers.list_runs_out(bus, list);
+                return Exit::RanOut;
+            }
+            first += start;
+        }
+    }
+
+    /// Runs the command that `words` begin with, as far as they go.
+    #[inline(always)]
+    fn run_command(&mut self, bus: &mut Bus<'_, '_>, header: Header, words: &[u32], first_word: u32) -> Option<Exit> {
+        let (mut id, mut word, mask) = (header.register(), 0, mask_bits(header.mask()));
+        let end = words.len().min(2 + header.extra());
+        while word < end && mask != 0 {
+            bus.findings.place.word = Some(first_word + word as u32);
+            if let Some(exit) = self.write(bus, id, words[word], mask) {
+                return Some(exit);
+            }
+            id = id.wrapping_add(header.is_consecutive().into());
+            word = word.max(1) + 1;
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn write(&mut self, bus: &mut Bus<'_, '_>, id: u16, value: u32, mask: u32) -> Option<Exit> {
+        let action = Action::of(id);
+        if !self.processor.immediate.is_empty() && action != Action::Attribute {
+            self.draw_immediate(bus);
+        }
+        self.processor.write(id, action, value, mask);
+        match action {
+            Action::DrawArrays => self.draw_arrays(bus),
+            Action::DrawElements => self.draw_elements(bus),
+            Action::ClearEarlyDepth if value & 1 != 0 => {
+                self.render(bus);
+                self.pass.early_depth = (Vec::new(), EarlyDepth::cleared(&self.processor.registers));
+            }
+            Action::ConfigureTextures if value & mask & texunit_config::CLEAR_CACHE.mask() != 0 => {
+                self.watchers.texture_cache_is_cleared();
+            }
+            Action::Flush if value & mask & framebuffer_flush::START.mask() != 0 => {
+                self.watchers.framebuffer_is_flushed(bus, &self.processor.registers);
+            }
+            Action::Invalidate if value & mask & framebuffer_invalidate::START.mask() != 0 => {
+                self.watchers.framebuffer_is_invalidated(bus);
+            }
+            Action::Jump(channel) => return Some(Exit::Jump(channel.into())),
+            Action::Finalize if value & mask != 0 => return Some(Exit::Finalized),
+            _ => {}
+        }
+        None
+    }
+
+    fn finish(&mut self, bus: &mut Bus<'_, '_>) {
+        self.draw_immediate(bus);
+        self.render(bus);
+        // Each list starts with empty texture caches.
+        self.pass.counters.iter_mut().for_each(Vec::clear);
+    }
+}
