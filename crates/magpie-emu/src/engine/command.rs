@@ -30,11 +30,11 @@ impl Engine {
                 self.start_job(bus, external, fill.register_writes());
             }
             Command::Transfer(transfer) => {
-                transfer.validate()?;
+                transfer.validate_arguments()?;
                 self.start_job(bus, external, transfer.register_writes());
             }
             Command::BlockCopy(copy) => {
-                copy.validate()?;
+                copy.validate_arguments()?;
                 self.start_job(bus, external, copy.register_writes());
             }
             Command::PixelStore(setting) => pixel_store.set(*setting)?,

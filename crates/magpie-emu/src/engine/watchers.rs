@@ -186,7 +186,7 @@ impl Watchers {
             Some(meter) => meter.dma(job),
             None => self.clock.finish_dma_at_once(job),
         }
-        self.hazards.job(job, external, bus.memory, bus.findings);
+        self.hazards.job(job, external, bus.findings);
     }
 
     pub fn pixels_are_converted(&mut self, bus: &mut Bus<'_, '_>, read: &Range<u32>, written: Range<u32>) {
