@@ -9,9 +9,8 @@ use magpie_pica::register::external::{
     transfer_flags, transfer_input, transfer_input_size, transfer_output, transfer_output_size,
 };
 
-use crate::base::finding::Findings;
+use crate::base::finding::{Fields, Findings};
 use crate::base::registers::ExternalRegisters;
-use crate::watch::hazard::Fields;
 
 /// One piece of work, as the chip understands it. It has not been validated: registers can hold anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,9 +8,8 @@ use magpie_pica::dma::{Flaw, Image, Lines, Shape, Side};
 use magpie_pica::register::Field;
 use magpie_pica::register::external::*;
 
-use super::values::Fields;
-use super::{Hazards, report_outside};
-use crate::base::finding::{Code, Findings, Subject};
+use super::Hazards;
+use crate::base::finding::{Code, Fields, Findings, Subject, report_outside};
 use crate::base::registers::ExternalRegisters;
 use crate::dma::Job;
 

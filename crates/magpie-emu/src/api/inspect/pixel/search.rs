@@ -6,10 +6,10 @@ use magpie_cmdlist::{BlockCopy, Command, Downscale, Lines, Transfer};
 
 use super::{PixelHistory, PixelOrigin, PixelWriter, Placed, color_image};
 use crate::api::emulator::Emulator;
-use crate::api::inspect::{Access, BufferKind};
+use crate::api::inspect::BufferKind;
 use crate::base::finding::Place;
-use crate::base::memory::span;
-use crate::base::picture::Screen;
+use crate::base::memory::{Access, span};
+use crate::base::picture::{Picture, Screen};
 use crate::dma::Job;
 use crate::screen::Framebuffer;
 
@@ -39,7 +39,7 @@ impl PixelSearch {
     /// use, the top one shows the last colour buffer, as in [`Emulator::top_screen`].
     pub fn history(&self, emulator: &Emulator, screen: Screen, [x, y]: [u32; 2]) -> Option<PixelHistory> {
         // The screens are mounted on their side: a row of memory is a column, from the bottom up.
-        let stored = |picture: crate::Picture| picture.pixel(x, y).map(|_| [picture.height() - 1 - y, x]);
+        let stored = |picture: Picture| picture.pixel(x, y).map(|_| [picture.height() - 1 - y, x]);
         let address = match Framebuffer::selected(&emulator.external, screen) {
             Some(framebuffer) => {
                 let [column, row] = stored(emulator.screen(screen)?)?;
