@@ -23,9 +23,7 @@ pub(crate) fn detect(head: &[u8]) -> Result<Form, Fault> {
     if bare::is_binary_list(head) {
         return Ok(Form::Binary);
     }
-    if let Some(cause) = foreign::cause(head) {
-        return Err(Fault::whole(cause));
-    }
+    foreign::refuse(head)?;
     let text = io::read_to_string(decode_text(head)).unwrap_or_default();
     Ok(if is_text(&text) { detect_text(&text.replace('\0', " ")) } else { Form::Binary })
 }

@@ -1,8 +1,9 @@
 //! Files that are often taken for dumps, and what to say of each.
 
+use crate::error::Fault;
+
 /// Where a signature lies, its bytes, and the cause of the refusal.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
-    (0, b"version https://git-lfs", "this is a Git LFS pointer, not the file that it stands for: run `git lfs pull`"),
     (0, b"DVLB", "this is a compiled shader (.shbin), not a dump"),
     (0, b"3DSX", "this is a program (.3dsx), not a dump"),
     (0, b"\x7FELF", "this is a program (ELF), not a dump"),
@@ -24,15 +25,24 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"{\\rtf", "this is rich text: save it as plain text"),
 ];
 
-/// What the file that begins with `head` is, if it is of a kind that is known to be no dump.
-pub(crate) fn cause(head: &[u8]) -> Option<&'static str> {
+/// Refuses the file that begins with `head`, if it is of a kind that is known to be no dump.
+pub(crate) fn refuse(head: &[u8]) -> Result<(), Fault> {
+    // These two may well stand for a dump, so they are not foreign.
+    if head.starts_with(b"version https://git-lfs") {
+        return Err(Fault::whole("this is a Git LFS pointer, not the file that it stands for: run `git lfs pull`"));
+    }
+    if is_unmarked_utf16(head) {
+        return Err(Fault::whole("this text is UTF-16 without a byte-order mark: save it as UTF-8"));
+    }
+    other_kind(head).map_or(Ok(()), |cause| Err(Fault::whole(cause).foreign_if(true)))
+}
+
+fn other_kind(head: &[u8]) -> Option<&'static str> {
     let has = |offset: usize, signature: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(signature));
     if let Some(&(.., cause)) = SIGNATURES.iter().find(|(offset, signature, _)| has(*offset, signature)) {
         Some(cause)
     } else if is_web_page(head) {
         Some("this is a web page, not a dump: if it comes from a download, fetch the raw file")
-    } else if is_unmarked_utf16(head) {
-        Some("this text is UTF-16 without a byte-order mark: save it as UTF-8")
     } else if is_t3x(head) {
         Some("this is a texture from tex3ds (.t3x), not a dump")
     } else {

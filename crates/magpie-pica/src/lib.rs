@@ -19,9 +19,11 @@
 extern crate alloc;
 
 pub mod assembly;
+pub mod dma;
 pub mod float;
 pub mod list;
 pub mod map;
+pub mod placement;
 pub mod port;
 pub mod register;
 pub mod screen;

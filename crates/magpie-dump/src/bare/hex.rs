@@ -28,10 +28,9 @@ pub fn is_plain(head: &str) -> bool {
     !title_opens_block && (first.offset.is_some() || rows(whole_lines).all(|row| row.is_ok()))
 }
 
-pub fn parse(text: &str) -> Result<ListBytes, Fault> {
+pub fn parse(text: &str, list: &mut ListBytes) -> Result<(), Fault> {
     let first_numbers = rows(text).map_while(Result::ok).flat_map(|row| numbers(row.numbers)).take(TELLING_NUMBERS);
     let size = first_numbers.map(|number| digits(number).len().div_ceil(2).next_power_of_two()).max().unwrap_or(4);
-    let mut list = ListBytes::default();
     let mut first_offset = None;
     for row in rows(text) {
         let row = row?;
@@ -50,7 +49,7 @@ pub fn parse(text: &str) -> Result<ListBytes, Fault> {
     if list.bytes.is_empty() {
         return Err(at_line(1, "this is no dump that Magpie knows: no line holds hexadecimal words"));
     }
-    Ok(list)
+    Ok(())
 }
 
 /// The memory that one number stands for, in a dump whose numbers have `size` bytes.
@@ -86,7 +85,7 @@ fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, Fault>> {
         let cause = format!("{} is not a hexadecimal word", quoted(stray));
         if is_past_title || is_mistyped_row(row.numbers) {
             Some(Err(at_line(line, cause)))
-        } else if has_list_data(row.numbers) {
+        } else if has_command(row.numbers) || has_run_of_bytes(row.numbers) {
             Some(Err(at_line(line, format!("{cause}, but the line seems to hold some of the list: part the two"))))
         } else {
             None
@@ -101,18 +100,25 @@ fn after_label(text: &str) -> &str {
     if matches!(values.as_deref(), Some(&[_, header]) if is_header(header)) { row } else { text }
 }
 
-/// Whether text that is no row still holds a command, as words or as a run of bytes or of pairs of bytes.
-fn has_list_data(text: &str) -> bool {
-    let (mut follows_word, mut run_bytes) = (false, 0);
-    for token in text.split(|letter: char| !letter.is_alphanumeric()).filter(|token| !token.is_empty()) {
-        let (value, length) = (hex_value(digits(token)), digits(token).len());
-        run_bytes = if value.is_some() && matches!(length, 2 | 4) { run_bytes + length / 2 } else { 0 };
-        if run_bytes >= DATA_BYTES || (follows_word && value.is_some_and(is_header)) {
-            return true;
-        }
-        follows_word = value.is_some() && (length == 8 || length < token.len());
-    }
-    false
+/// Whether anywhere in `text` a word is followed by a header.
+pub fn has_command(text: &str) -> bool {
+    let is_word =
+        |token: &str| (token.len() == 8 || without_hex_prefix(token).is_some()) && hex_value(digits(token)).is_some();
+    let mut pairs = tokens(text).zip(tokens(text).skip(1));
+    pairs.any(|(value, header)| is_word(value) && hex_value(digits(header)).is_some_and(is_header))
+}
+
+/// Whether `text` has a run of bytes or of pairs of bytes, as `xxd` prints them.
+fn has_run_of_bytes(text: &str) -> bool {
+    let mut bytes = 0;
+    tokens(text).map(digits).any(|digits| {
+        bytes = if matches!(digits.len(), 2 | 4) && hex_value(digits).is_some() { bytes + digits.len() / 2 } else { 0 };
+        bytes >= DATA_BYTES
+    })
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|token| !token.is_empty())
 }
 
 fn is_header(number: u64) -> bool {

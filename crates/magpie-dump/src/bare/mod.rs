@@ -50,22 +50,27 @@ pub(crate) struct Reader {
 impl Reader {
     /// Unless the user has named the form, the words must look like a whole list.
     pub fn new(stream: impl Read + Send, form: Form, is_form_given: bool) -> Result<Self, Fault> {
-        let list = if form == Form::Binary {
-            ListBytes { bytes: read_whole(stream, limits::LIST_BYTES, "a bare list")?, lines: Vec::new() }
+        let mut list = ListBytes::default();
+        if form == Form::Binary {
+            list.bytes = read_whole(stream, limits::LIST_BYTES, "a bare list")?;
         } else {
             let text = read_whole(decode_text(stream), limits::TEXT_BYTES, "a list's text")?;
             let text = String::from_utf8_lossy(&text);
             refuse_stray_characters(&text)?;
-            match form {
+            let parsed = match form {
                 Form::CopyAll => return Ok(Self::of(copy_all::parse(&text)?)),
-                Form::Array => array::parse(&text)?,
-                _ => hex::parse(&text)?,
-            }
-        };
-        let list_words: Vec<u32> = words(&list.bytes).collect();
+                Form::Array => array::parse(&text, &mut list),
+                _ => hex::parse(&text, &mut list),
+            };
+            // Text with a fault is a damaged list if what comes before the fault, or else after it, looks like one.
+            let is_damaged_list = || plausibility::resembles_list(&list.words()) || hex::has_command(&text);
+            parsed.map_err(|fault| fault.foreign_if(!is_damaged_list()))?;
+        }
+        let list_words = list.words();
         if !is_form_given && let Some((word, doubt)) = plausibility::doubt(&list_words) {
             let cause = format!("{doubt} (to take it as a list anyway, give its form: --format {})", form.name());
-            return Err(Fault::at(list.place_of(word * 4), cause));
+            let fault = Fault::at(list.place_of(word * 4), cause);
+            return Err(fault.foreign_if(!plausibility::resembles_list(&list_words)));
         }
         if !list.bytes.len().is_multiple_of(4) {
             return Err(Fault::at(list.place_of(list.bytes.len()), "the list is cut short inside a word"));
@@ -106,6 +111,10 @@ impl ListBytes {
         }
         self.bytes.extend_from_slice(bytes);
         check_length(self.bytes.len(), line)
+    }
+
+    fn words(&self) -> Vec<u32> {
+        words(&self.bytes).collect()
     }
 
     fn place_of(&self, offset: usize) -> Place {

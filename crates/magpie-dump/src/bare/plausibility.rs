@@ -11,6 +11,19 @@ pub fn is_list(words: &[u32]) -> bool {
     Survey::of(words).is_list()
 }
 
+/// The same, with the mistakes that [`doubt`] knows by name.
+pub fn resembles_list(words: &[u32]) -> bool {
+    is_list(words) || is_reversed_list(words) || is_shifted_list(words)
+}
+
+fn is_reversed_list(words: &[u32]) -> bool {
+    is_list(&words.iter().map(|word| word.swap_bytes()).collect::<Vec<_>>())
+}
+
+fn is_shifted_list(words: &[u32]) -> bool {
+    words.len() > 2 && is_list(&words[1..])
+}
+
 /// Whether a program might mean `header`: it writes some bytes of a register that exists.
 pub fn is_sound(header: Header) -> bool {
     header.0 & Header::RESERVED_BITS == 0 && header.mask() != 0 && usize::from(header.register()) < register::COUNT
@@ -23,11 +36,10 @@ pub fn doubt(words: &[u32]) -> Option<(usize, String)> {
         let cause = "the list is cut short inside a command";
         return survey.cut_command.map(|word| (word, cause.into()));
     }
-    let swapped: Vec<u32> = words.iter().map(|word| word.swap_bytes()).collect();
-    let cause = if is_list(&swapped) {
+    let cause = if is_reversed_list(words) {
         "the bytes of each word seem reversed: binary words are little-endian, and 8 hex digits are one word's value, \
          as from `xxd -e`"
-    } else if words.len() > 2 && is_list(&words[1..]) {
+    } else if is_shifted_list(words) {
         "the list seems to begin at its second word: is the first a length or a title, or is one missing?"
     } else {
         "this is no dump that Magpie knows: it has no signature, and its words are not GPU commands"

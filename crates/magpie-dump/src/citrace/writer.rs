@@ -87,10 +87,9 @@ impl<Out: Write + Seek> Writer<Out> {
         Ok(())
     }
 
-    /// Notes that the dump writes `size` bytes at `address`, so that no list is put there.
-    fn take(&mut self, address: u32, size: u64) {
-        let end = (u64::from(address) + size).min(SPARE_MEMORY.end.into()) as u32;
-        let spare = address.max(SPARE_MEMORY.start)..end;
+    /// Notes that the dump writes `range`, so that no list is put there.
+    fn take(&mut self, range: Range<u32>) {
+        let spare = range.start.max(SPARE_MEMORY.start)..range.end.min(SPARE_MEMORY.end);
         if !spare.is_empty() {
             self.taken.insert(spare);
         }
@@ -115,7 +114,7 @@ impl<Out: Write + Seek> Sink for Writer<Out> {
     fn write(&mut self, command: &Command, losses: &mut Losses) -> io::Result<()> {
         match command {
             Command::Load { address, bytes } => {
-                self.take(*address, bytes.len() as u64);
+                self.take(*address..address.saturating_add(bytes.len() as u32));
                 self.load(*address, bytes)
             }
             Command::WriteRegister { address, value } => self.write_registers([(*address, *value)]),
@@ -129,10 +128,15 @@ impl<Out: Write + Seek> Sink for Writer<Out> {
                 fill.validate().map_err(refused).and_then(|()| self.write_registers(fill.register_writes()))
             }
             Command::Transfer(transfer) => {
-                transfer.validate().map_err(refused).and_then(|()| self.write_registers(transfer.register_writes()))
+                self.take(transfer.shape().footprint().written);
+                transfer
+                    .validate_arguments()
+                    .map_err(refused)
+                    .and_then(|()| self.write_registers(transfer.register_writes()))
             }
             Command::BlockCopy(copy) => {
-                copy.validate().map_err(refused).and_then(|()| self.write_registers(copy.register_writes()))
+                self.take(copy.shape().footprint().written);
+                copy.validate_arguments().map_err(refused).and_then(|()| self.write_registers(copy.register_writes()))
             }
             Command::PixelStore(_) | Command::ConvertPixels(_) => {
                 losses.add("a CiTrace cannot hold pixel stores or conversions, so they are left out");

@@ -313,8 +313,9 @@ impl Word<'_> {
     }
 
     /// What this word parses to. A refusal suggests the nearest of `known`, which are too many to list.
-    pub fn one_named<T: FromStr<Err = Error> + Display>(&self, known: impl Iterator<Item = T>) -> Parsed<T> {
-        self.text.parse().map_err(|refusal: Error| {
+    pub fn one_named<T: FromStr<Err: Into<Error>> + Display>(&self, known: impl Iterator<Item = T>) -> Parsed<T> {
+        self.text.parse().map_err(|refusal: T::Err| {
+            let refusal: Error = refusal.into();
             self.error(format!("{refusal}{}", suggestion(self.text, known.map(|value| value.to_string()))))
         })
     }

@@ -31,3 +31,22 @@ fn a_folder_is_called_one() {
     let error = Dump::open(env!("CARGO_MANIFEST_DIR")).err().unwrap();
     assert!(error.cause.starts_with("this is a folder"), "{error}");
 }
+
+#[test]
+fn a_damaged_dump_is_told_from_a_file_that_is_none() {
+    let is_foreign = |file: &[u8]| read(file).unwrap_err().is_foreign();
+    let vertices = bytes_of(&[1.0f32, -0.5, 0.25, 3.0].map(f32::to_bits));
+    let source = b"static const float quad[] = { 0.5f, 1.0f };\nint main() {\n  light = 1;\n}\n";
+    for file in [&b"Notes\n\nClear the cache first.\n"[..], b"Dear reader,\n", source, &vertices, b"PK\x03\x04\x14\0"] {
+        assert!(is_foreign(file), "{}", String::from_utf8_lossy(file));
+    }
+    for file in [
+        &b"u32 list[] = {1, 0xF0110, 0x1234"[..],
+        b"0000000z 000f0110\n12345678 000f0010\n",
+        b"claer 0 0 0\n",
+        b"version https://git-lfs.github.com/spec/v1\n",
+        &bytes_of(&LIST)[..20],
+    ] {
+        assert!(!is_foreign(file), "{}", String::from_utf8_lossy(file));
+    }
+}

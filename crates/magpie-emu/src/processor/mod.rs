@@ -4,8 +4,10 @@ mod action;
 mod list;
 mod ports;
 
+use magpie_pica::list::Channels;
+
 pub use self::action::{Action, Changes};
-pub use self::list::{Jumps, List};
+pub use self::list::List;
 pub use self::ports::procedural_table_length;
 use crate::base::registers::Registers;
 use crate::render::fragment::Tables;
@@ -39,6 +41,10 @@ pub struct Processor {
 }
 
 impl Processor {
+    pub fn channels(&self) -> Channels {
+        Channels::read(|id| self.registers.word(id))
+    }
+
     /// Writes the bits of `mask`, and does all of the register's `action` that stays within the processor.
     #[inline(always)]
     pub fn write(&mut self, id: u16, action: Action, value: u32, mask: u32) {

@@ -10,6 +10,7 @@ use magpie_pica::register::external::{
     screen_format, screen_left_a, screen_left_b, screen_right_a, screen_right_b, screen_select, screen_size,
     screen_stride,
 };
+use magpie_pica::screen::{Panel, ROW_PIXELS, WIDE_ROWS};
 use magpie_pixel::ColorFormat;
 
 use crate::base::memory::Memory;
@@ -18,10 +19,6 @@ use crate::base::registers::ExternalRegisters;
 use crate::base::simd::dispatch;
 use crate::dma::image::decode_row;
 
-/// The pixels in a row of either panel, and the rows of each.
-const ROW_PIXELS: usize = 240;
-const TOP_ROWS: usize = 400;
-const BOTTOM_ROWS: usize = 320;
 /// The side of the squares that are turned at once.
 const SQUARE: usize = 16;
 
@@ -50,7 +47,7 @@ impl Framebuffer {
             _ => [screen_left_a::IDS, screen_left_b::IDS],
         };
         // Citra starts the top screen with neither flag, and only its size says that it is not wide.
-        let is_wide = !is_stereo && !doubles_lines && registers.get(screen_size::HEIGHT) as usize != TOP_ROWS;
+        let is_wide = !is_stereo && !doubles_lines && registers.get(screen_size::HEIGHT) != Panel::Top.rows();
         let ids = addresses[usize::from(registers.flag(screen_select::SECOND))];
         let framebuffer = Self {
             address: registers.word(ids),
@@ -59,9 +56,9 @@ impl Framebuffer {
             format: ColorFormat::from_transfer_code(registers.get(screen_format::FORMAT)).unwrap_or_default(),
             stride: registers.signed(screen_stride::BYTES),
             rows: match screen {
-                Screen::Bottom => BOTTOM_ROWS,
-                _ if is_wide => 2 * TOP_ROWS,
-                _ => TOP_ROWS,
+                Screen::Bottom => Panel::Bottom.rows() as usize,
+                _ if is_wide => WIDE_ROWS as usize,
+                _ => Panel::Top.rows() as usize,
             },
         };
         (framebuffer.address != 0).then_some(framebuffer)
@@ -76,12 +73,12 @@ impl Framebuffer {
     /// A row's address and size.
     pub fn row_extent(&self, row: usize) -> (u32, usize) {
         let address = self.address.wrapping_add_signed(self.stride.wrapping_mul(row as i32));
-        (address, ROW_PIXELS * self.format.bytes_per_pixel())
+        (address, ROW_PIXELS as usize * self.format.bytes_per_pixel())
     }
 
     /// The upright picture. Rows outside memory are black.
     pub fn picture(&self, memory: &Memory, level: Level) -> Option<Picture> {
-        upright(level, ROW_PIXELS, self.rows, |y, row| match self.row(memory, y) {
+        upright(level, ROW_PIXELS as usize, self.rows, |y, row| match self.row(memory, y) {
             Some(bytes) => decode_row(level, self.format, bytes, row),
             None => row.fill(0),
         })

@@ -17,8 +17,8 @@ pub enum Exit {
 impl Exit {
     /// How a list's write of the `bits` of `value` leaves it, if it does.
     ///
-    /// `FINALIZE` needs a value other than 0 (documented: 3dbrew). A jump happens whatever its value, and a write
-    /// that lets no byte through does nothing (both assumed).
+    /// `FINALIZE` needs a value other than 0 (documented: 3dbrew). A jump happens whatever its value, as in
+    /// Azahar, and a write that lets no byte through does nothing (both assumed).
     #[inline]
     pub fn of(register: u16, value: u32, bits: u32) -> Option<Self> {
         if register == finalize::ID {

@@ -56,14 +56,22 @@ impl Resemblance {
         let line = Line { number: 1, text: text.to_owned() };
         let mut words = line.words();
         let first = words.next()?;
-        Some(match words.next() {
-            // The title of a bare list may begin with "List".
-            Some(second) if first.is("list") && !second.is("{") => Self::None,
-            _ if statements().any(|name| first.is(name)) => Self::Statement,
-            _ if first.is_number() || first.text.ends_with(':') => Self::None,
-            _ if nearest(first.text, statements()).is_some() || names::find(first.text).is_some() => Self::Slip,
-            _ => Self::None,
-        })
+        // The title or the label of a bare list may begin with "List".
+        let is_title =
+            first.text.ends_with(':') || (first.is("list") && words.next().is_some_and(|word| !word.is("{")));
+        Some(if is_title { Self::None } else { Self::of_word(first) })
+    }
+
+    fn of_word(first: Word<'_>) -> Self {
+        if statements().any(|name| first.is(name)) {
+            Self::Statement
+        } else if !first.is_number()
+            && (nearest(first.text, statements()).is_some() || names::find(first.text).is_some())
+        {
+            Self::Slip
+        } else {
+            Self::None
+        }
     }
 }
 
@@ -107,6 +115,11 @@ impl<R: BufRead> Reader<R> {
         let keyword = words.expect("a statement")?;
         match self.stage {
             Stage::Start if keyword.is("magpie") => return self.version(words),
+            Stage::Start if Resemblance::of_word(keyword) == Resemblance::None => {
+                let cause =
+                    format!("there is no statement {}; if this is a title, begin it with `#`", keyword.quoted());
+                return Err(keyword.error(cause).foreign_if(true));
+            }
             Stage::Start => self.stage = Stage::Script,
             Stage::Ended => return Err(keyword.error("nothing may follow `end_dump`")),
             _ => {}
