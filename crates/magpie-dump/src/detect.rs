@@ -2,6 +2,8 @@
 
 use std::io;
 
+use encoding_rs::Encoding;
+
 use crate::error::Fault;
 use crate::form::Form;
 use crate::source::decode_text;
@@ -20,7 +22,7 @@ pub(crate) fn detect(head: &[u8]) -> Result<Form, Fault> {
         return Ok(Form::Native);
     }
     // A list's first word may be anything, even another format's signature.
-    if bare::is_binary_list(head) {
+    if Encoding::for_bom(head).is_none() && bare::is_binary_list(head) {
         return Ok(Form::Binary);
     }
     foreign::refuse(head)?;

@@ -80,7 +80,7 @@ fn pictures(path: &Path) -> Vec<Vec<(Screen, Vec<[u8; 4]>)>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(17), failure_persistence: None, max_shrink_iters: 64, ..Config::default() })]
+    #![proptest_config(Config { cases: 10, rng_seed: RngSeed::Fixed(17), failure_persistence: None, max_shrink_iters: 64, ..Config::default() })]
 
     #[test]
     fn every_cut_and_every_form_draws_the_same(

@@ -32,9 +32,9 @@ pub(crate) fn is_plain_hex(head: &str) -> bool {
     hex::is_plain(head)
 }
 
-/// Whether `head` is the start of a list as binary words.
+/// Whether `head` is a whole list, as binary words.
 pub(crate) fn is_binary_list(head: &[u8]) -> bool {
-    plausibility::is_list(&words(head).collect::<Vec<_>>())
+    plausibility::doubt(&words(head).collect::<Vec<_>>()).is_none()
 }
 
 /// Whether no editor, terminal or log puts `character` in text. Every command's header has such a byte.

@@ -7,7 +7,7 @@ use magpie_pica::register;
 const COMMANDS_FOR_EACH_ODD_ONE: usize = 4;
 
 /// Whether `words` look like a list, which may be cut short.
-pub fn is_list(words: &[u32]) -> bool {
+fn is_list(words: &[u32]) -> bool {
     Survey::of(words).is_list()
 }
 
