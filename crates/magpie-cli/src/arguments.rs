@@ -11,7 +11,7 @@ use magpie_pica::map::{FCRAM, VRAM, is_memory};
 const MOST_DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
 // How the emulator uses this computer.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Speed (no option changes a pixel)")]
 pub struct Host {
     /// Render on N threads; a dump uses at most 32 [default: one for each core, up to 8]

@@ -2,7 +2,6 @@
 
 use clap::Args;
 use magpie_dump::FrameRange;
-use serde::de::{Deserialize, Deserializer, Error};
 
 // The frames that a subcommand works on.
 #[derive(Args, Clone, Copy, Default)]
@@ -30,11 +29,8 @@ impl Frames {
     }
 }
 
-impl<'de> Deserialize<'de> for Frames {
-    /// A bare 3 is refused, as it could be a frame or a number of frames.
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer);
-        let text = text.map_err(|_| Error::custom(r#"expected frames in quotes: "3" for one, or "0..3" for three"#))?;
-        Ok(Self { range: Some(text.parse().map_err(Error::custom)?) })
+impl From<FrameRange> for Frames {
+    fn from(range: FrameRange) -> Self {
+        Self { range: Some(range) }
     }
 }

@@ -8,6 +8,7 @@ mod findings;
 mod frames;
 mod input;
 mod output;
+mod policy;
 mod replay;
 
 use std::io;

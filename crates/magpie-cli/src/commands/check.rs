@@ -5,14 +5,15 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use magpie_dump::{Dump, Place};
-use magpie_emu::{Code, Emulator, Finding, Severity, Subject};
+use magpie_emu::{Emulator, Finding, Severity, Subject};
 use serde::Serialize;
 
 use crate::arguments::Host;
-use crate::findings::{self, parse_code};
+use crate::findings;
 use crate::frames::Frames;
 use crate::input::{Input, Reading};
 use crate::output::{self, counted};
+use crate::policy::Policy;
 use crate::replay::Replay;
 
 const EXAMPLES: &str = "\
@@ -26,6 +27,7 @@ Exit status: 0 if there is no error, 1 if there is one, and 2 if a file cannot b
 /// Say why a dump would hang a console, or draw wrongly
 ///
 /// Each file is replayed on a new GPU. Repeats of a mistake are folded, and `magpie explain CODE` gives its rule.
+/// The frames before those of --frames run too, and their mistakes count.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -34,27 +36,15 @@ pub struct Arguments {
     files: Vec<PathBuf>,
     #[command(flatten)]
     reading: Reading,
-    /// Leave out the findings of these codes, even if they are denied; repeatable
-    #[arg(short = 'A', long, value_name = "CODE", value_parser = parse_code, value_delimiter = ',')]
-    allow: Vec<Code>,
-    /// Make errors of these codes, or of all `warnings`; repeatable
-    #[arg(short = 'D', long, value_name = "CODE|warnings", value_parser = parse_denied, value_delimiter = ',')]
-    deny: Vec<Denied>,
+    #[command(flatten)]
+    frames: Frames,
+    #[command(flatten)]
+    policy: Policy,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     host: Host,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Denied {
-    Warnings,
-    Code(Code),
-}
-
-fn parse_denied(name: &str) -> Result<Denied, String> {
-    if name.eq_ignore_ascii_case("warnings") { Ok(Denied::Warnings) } else { parse_code(name).map(Denied::Code) }
 }
 
 /// A finding of one file, at the severity that the user has given it.
@@ -96,25 +86,23 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
 impl Arguments {
     /// Adds a file's findings in the order of their places, even those before a fault that ends the replay.
     fn check(&self, input: &Input, all: &mut Vec<Located>) -> Result<()> {
-        let mut replay = Replay::open(input, Frames::default())?;
+        let mut replay = Replay::open(input, self.frames)?;
         let (mut emulator, mut lines) = (self.host.emulator(), Vec::new());
         let outcome = run(&mut replay, &mut emulator, &mut lines);
         let first = all.len();
         all.extend(emulator.take_findings().into_iter().zip(lines).filter_map(|(finding, line)| {
-            Some(Located { severity: self.severity(finding.code)?, finding, file: replay.dump().name().into(), line })
+            Some(Located {
+                severity: self.policy.severity(finding.code)?,
+                finding,
+                file: replay.dump().name().into(),
+                line,
+            })
         }));
         // A shader's faults are found later than the other mistakes of its list.
         all[first..].sort_by_key(|Located { finding: Finding { place, .. }, .. }| {
             (place.command, place.draw.is_none(), place.draw)
         });
         outcome
-    }
-
-    /// Nothing, if the code is allowed.
-    fn severity(&self, code: Code) -> Option<Severity> {
-        let is_denied = self.deny.contains(&Denied::Code(code))
-            || code.severity() == Severity::Warning && self.deny.contains(&Denied::Warnings);
-        (!self.allow.contains(&code)).then(|| if is_denied { Severity::Error } else { code.severity() })
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::SpooledTempFile;
 
-use super::file::{cannot_write, check, create_directory, put, remove};
+use super::file::{cannot_write, check, check_removal, create_directory, put, remove};
 use super::interrupt::uninterrupted;
 
 /// Past this size, the files wait on the disk.
@@ -35,6 +35,7 @@ impl Batch {
 
     /// Writes the files, with the folders that lead to them, and deletes those that they make `obsolete`.
     pub fn commit(mut self, obsolete: &[PathBuf]) -> Result<()> {
+        obsolete.iter().try_for_each(|path| check_removal(path))?;
         self.contents.rewind()?;
         uninterrupted(|| {
             for (path, length) in &self.files {

@@ -112,10 +112,18 @@ pub(super) fn put(path: &Path, content: impl Read) -> Result<()> {
 
 /// Deletes what an earlier run wrote.
 pub fn remove(path: &Path) -> Result<()> {
-    let removed = may_change(path).and_then(|()| Ok(fs::remove_file(path)?));
-    removed.with_context(|| format!("cannot delete {}", path.display()))?;
+    check_removal(path)?;
+    fs::remove_file(path).with_context(|| cannot_delete(path))?;
     tracing::info!(file = %path.display(), "deleted");
     Ok(())
+}
+
+pub(super) fn check_removal(path: &Path) -> Result<()> {
+    may_change(path).with_context(|| cannot_delete(path))
+}
+
+fn cannot_delete(path: &Path) -> String {
+    format!("cannot delete {}", path.display())
 }
 
 /// The first bytes of a regular file, or none if it cannot be read. A pipe is left alone, as reading would use it up.

@@ -16,6 +16,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+pub use self::batch::Batch;
 pub use self::file::{
     check, create_directory, head_of, protect, remove, write_atomically, write_bytes, write_rgb_png, write_rgba_png,
 };

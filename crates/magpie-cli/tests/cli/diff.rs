@@ -87,6 +87,22 @@ fn extra_draws_and_frames_are_differences() {
 }
 
 #[test]
+fn a_picture_that_an_earlier_frame_drew_leads_to_that_draw() {
+    let folder = pair(&(strips("") + "end_frame\n"), &(strips("drawing_mode clear") + "end_frame\n"));
+    let out = folder.exits(1, "diff a.mgs b.mgs --frames 1").out;
+    assert!(out.contains("but an earlier one differs: draw 1 (frame 0") && out.contains("copy → clear"), "{out}");
+    assert_differs(THREE_COLORS, &THREE_COLORS.replace("0x00ff00ff", "0"), &["look at fills", "1 picture differs"]);
+}
+
+#[test]
+fn an_earlier_difference_picture_does_not_outlive_the_difference() {
+    let folder = pair(&strips(""), &strips("drawing_mode clear"));
+    folder.exits(1, "diff a.mgs b.mgs --out difference.png");
+    folder.succeeds("diff a.mgs a.mgs --out difference.png");
+    assert!(!folder.path("difference.png").exists());
+}
+
+#[test]
 fn pictures_are_compared_by_their_pixels() {
     let folder = Folder::new().with("colors.mgs", THREE_COLORS);
     folder.succeeds("run colors.mgs --out a");

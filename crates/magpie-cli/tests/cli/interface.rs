@@ -64,7 +64,7 @@ fn json_shapes_stay() {
     }
 }
 
-/// Dumps, pictures, and a suite with a case that passes, one that fails, one that is new and a stale snapshot.
+/// Dumps, pictures, and a suite with a case that passes, one that fails, one that is new, one skipped and one gone.
 fn samples() -> Folder {
     let folder = Folder::new();
     fs::create_dir(folder.path("suite")).unwrap();
@@ -73,7 +73,8 @@ fn samples() -> Folder {
         .fold(folder, |folder, name| folder.with(&format!("suite/{name}.mgs"), fixture("cube.mgs")));
     folder.succeeds("test suite --update");
     fs::rename(folder.path("suite/gone.mgs"), folder.path("suite/new.mgs")).unwrap();
-    let folder = folder.with("suite/fails.mgs", fixture("broken.mgs"));
+    let folder = folder.with("suite/fails.mgs", fixture("broken.mgs")).with("suite/skipped.mgs", "");
+    let folder = folder.with("suite/magpie.toml", "case.'skipped.mgs'.skip = true");
     let folder = ["broken.mgs", "cube.mgs", "hills.mgs", "version1.mgd"].into_iter().fold(folder, Folder::with_fixture);
     folder.succeeds("run cube.mgs --out cube");
     folder.succeeds("run hills.mgs --out hills");

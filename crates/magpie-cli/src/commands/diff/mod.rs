@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use magpie_dump::FrameRange;
 use magpie_emu::Picture;
 use magpie_snapshot::{Tolerance, is_own_png, is_png};
 
@@ -30,7 +31,7 @@ Exit status: 0 if nothing differs, 1 if something does, and 2 on input that cann
 ///
 /// For dumps, it names the first draw that differs, with the registers, uniforms, shaders, textures and vertices that
 /// differ there, and then each picture that differs. Draws are paired in their order within each frame.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A dump in any form, or a PNG
@@ -60,7 +61,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     arguments.out.iter().try_for_each(|path| output::check(path))?;
     let mut verdict = Verdict::default();
     match [(a, b), (b, a)].into_iter().find(|(one, _)| is_picture(one)) {
-        None => dumps::compare(arguments, &mut verdict)?,
+        None => arguments.compare_dumps(&mut verdict)?,
         Some((picture, other)) if other.is_file() && !is_picture(other) => {
             bail!("{} is a PNG and {} is not; `magpie run` turns a dump into PNGs", picture.display(), other.display())
         }
@@ -85,6 +86,22 @@ fn is_picture(path: &Path) -> bool {
 impl Arguments {
     fn tolerance(&self) -> Tolerance {
         Tolerance::default().channel(self.tolerance)
+    }
+
+    fn compare_dumps(&self, verdict: &mut Verdict) -> Result<()> {
+        dumps::compare(self, verdict)?;
+        let is_unexplained = verdict.first_draw.is_none() && !verdict.pictures.is_empty();
+        let Some(last) = self.frames.first().checked_sub(1).filter(|_| is_unexplained) else { return Ok(()) };
+        // Comparing draws is slow, so the earlier frames are looked into only now that they may hold the cause.
+        if self.a.is_file() && self.b.is_file() {
+            let mut earlier = Verdict::default();
+            let frames = FrameRange { first: 0, last }.into();
+            dumps::compare(&Self { frames, out: None, ..self.clone() }, &mut earlier)?;
+            verdict.earlier_draw = earlier.first_visible_draw.or(earlier.first_draw);
+        } else {
+            verdict.has_unseen_frames = true;
+        }
+        Ok(())
     }
 
     /// Compares two pictures, which for dumps are of one frame and screen.

@@ -19,7 +19,12 @@ pub struct Verdict {
     pub first_draw: Option<DrawChange>,
     /// The first draw after which the colour buffers differ.
     pub first_visible_draw: Option<DrawChange>,
+    /// If pictures differ and no draw of the chosen frames does: the first of an earlier frame that does.
+    pub earlier_draw: Option<DrawChange>,
     pub pictures: Vec<PictureChange>,
+    /// Whether there are earlier frames that could not be compared, as a pipe cannot be read again.
+    #[serde(skip)]
+    pub has_unseen_frames: bool,
     #[serde(skip)]
     pub has_drawn_difference: bool,
 }
@@ -115,8 +120,21 @@ impl Verdict {
         self.same = self.first_draw.is_none() && self.pictures.is_empty() && self.frames.is_none_or(|[a, b]| a == b);
     }
 
+    fn explain_equal_draws(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.earlier_draw {
+            _ if self.pictures.is_empty() => writeln!(out, "No draw differs."),
+            Some(draw) => write!(out, "The draws of these frames are the same, but an earlier one differs: {draw}"),
+            None if self.has_unseen_frames => {
+                writeln!(out, "The draws of these frames are the same. Leave out --frames to compare earlier ones.")
+            }
+            None => {
+                writeln!(out, "The draws are the same: look at fills, transfers, loads and the screens' registers.")
+            }
+        }
+    }
+
     fn describe_draws(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(first) = &self.first_draw else { return writeln!(out, "No draw differs.") };
+        let Some(first) = &self.first_draw else { return self.explain_equal_draws(out) };
         write!(out, "First draw that differs: {first}")?;
         let later = self.first_visible_draw.as_ref().filter(|_| first.color_buffer.is_none());
         later.map_or(Ok(()), |draw| write!(out, "First draw whose pixels differ: {draw}"))

@@ -6,8 +6,8 @@ use std::path::Path;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
+use super::names::printable;
 use super::outcome::{Kind, Outcome};
-use super::suite::printable;
 use super::summary::Summary;
 
 pub fn of(folder: &Path, summary: &Summary<'_>) -> io::Result<Vec<u8>> {

@@ -1,60 +1,71 @@
-//! `magpie test`: every dump under a folder, against its stored pictures.
+//! `magpie test`: every dump and program under a folder, against its stored pictures.
 
 mod case;
+mod files;
 mod junit;
+mod names;
 mod outcome;
 mod page;
 mod selection;
 mod settings;
 mod suite;
 mod summary;
+mod table;
 
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::ProgressBar;
 use magpie_emu::Options;
 use rayon::prelude::*;
 
-use self::case::Case;
+use self::case::{Case, Mode};
 use self::outcome::Outcome;
 use self::selection::Selection;
 use self::suite::Suite;
 use self::summary::Summary;
 use crate::arguments::Host;
 use crate::output;
+use crate::policy::Policy;
 
 const EXAMPLES: &str = "\
 Examples:
-  magpie test tests/gpu --update         Store what each dump shows
+  magpie test tests/gpu --update         Store what each case shows
   magpie test tests/gpu                  Compare with that
-  magpie test tests/gpu fog 'menu/*'     Only some dumps
+  magpie test tests/gpu fog 'menu/*'     Only some cases
+  magpie test tests/gpu --program build/game.3dsx
   magpie test tests/gpu --shard 2/4 --junit junit.xml
 
 Exit status: 0 if every case passes, 1 if any fails, and 2 if the suite cannot be run.";
 
-/// Compare what every dump under a folder shows with its stored PNGs
+/// Compare what every dump and program under a folder shows with its stored PNGs
 ///
-/// The snapshots of cube.mgs are snapshots/cube.mgs/top_0000.png and so on, beside it. An optional DIR/magpie.toml sets
-/// frames, tolerances, denied findings and a time budget.
+/// The snapshots of cube.mgs are snapshots/cube.mgs/top_0000.png and so on, beside it. A case also fails if it would
+/// hang a console or has another error, and if it has lost a picture. A magpie.toml in a case's folder, or in any above
+/// it, sets frames, keys, tolerances, allowed findings and a time budget.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The folder of dumps and scripts
+    /// The folder of dumps, scripts and programs
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// Write the snapshots that are missing or have changed
+    /// Test this build: the cases that run a file of its name run it instead, or else it is a case itself; repeatable
+    #[arg(long = "program", value_name = "FILE")]
+    builds: Vec<PathBuf>,
+    /// Write the snapshots that are missing or have changed, for each case that has no other problem
     #[arg(short, long)]
     update: bool,
-    /// Delete the stale snapshots: those that no dump shows any more
+    /// Delete the snapshots that no case shows any more, unless something else fails
     #[arg(long)]
     prune: bool,
-    /// Where a failure writes its page of expected, actual and difference pictures
+    #[command(flatten)]
+    policy: Policy,
+    /// Where a failure writes its page of expected, actual and difference pictures; a run that passes deletes it
     #[arg(long, value_name = "FILE", default_value = "magpie-failures.html")]
     page: PathBuf,
     /// Also write the results as JUnit XML
@@ -68,22 +79,38 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
-    let suite = arguments.selection.of(Suite::find(&arguments.folder)?)?;
+    let mut suite = arguments.selection.of(Suite::find(&arguments.folder, &arguments.builds)?)?;
+    suite.cases.iter_mut().for_each(|case| case.settings.policy.extend(&arguments.policy));
+    arguments.junit.iter().try_for_each(|path| output::check(path))?;
+    let mode = if arguments.update { Mode::Update } else { Mode::Compare };
+    if mode == Mode::Update {
+        output::create_directory(&arguments.folder)?;
+    }
+
     let threads = arguments.host.threads().get();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     // With fewer cases than threads, the rest help to render.
     let share = NonZeroUsize::new(threads / suite.cases.len().max(1)).unwrap_or(NonZeroUsize::MIN);
     let options = arguments.host.options().threads(share);
-    let outcomes = pool.install(|| run_all(&suite.cases, &options, arguments.update));
-    let summary = Summary::new(&suite, &outcomes, arguments.prune);
-    if arguments.prune {
-        summary.stale.iter().try_for_each(|name| remove_snapshot(&arguments.folder.join(name)))?;
+    let mut outcomes = pool.install(|| run_all(&suite.cases, &options, mode));
+
+    let stale = outcomes.iter().map(|outcome| &outcome.stale).chain(suite.orphans.values());
+    let stale: Vec<PathBuf> = stale.flatten().cloned().collect();
+    // A failure may be the very reason why they look stale, as when a dump has been renamed.
+    let prunes = arguments.prune && outcomes.iter().all(|outcome| outcome.passed);
+    if prunes {
+        prune(&arguments.folder, &stale)?;
+    } else {
+        fail_stale(&mut outcomes, &suite);
     }
+
+    let summary = Summary::new(&outcomes, &stale, prunes, &suite.skipped);
     if arguments.json { output::print_json(&summary) } else { output::print(&summary) }?;
     if let Some(path) = &arguments.junit {
         write_result(path, &junit::of(&arguments.folder, &summary)?)?;
     }
     if summary.failed == 0 {
+        page::remove_earlier(&arguments.page)?;
         return Ok(ExitCode::SUCCESS);
     }
     let page = pool.install(|| page::of(&arguments.folder, &suite.cases, &summary, &options));
@@ -92,20 +119,33 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::FAILURE)
 }
 
-fn run_all(cases: &[Case], options: &Options, update: bool) -> Vec<Outcome> {
+fn run_all(cases: &[Case], options: &Options, mode: Mode) -> Vec<Outcome> {
     let bar = ProgressBar::new(cases.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
-    cases.par_iter().with_max_len(1).map(|case| case.run(options, update)).inspect(|_| bar.inc(1)).collect()
+    cases.par_iter().with_max_len(1).map(|case| case.run(options, mode)).inspect(|_| bar.inc(1)).collect()
+}
+
+/// Fails each case that has lost a picture, and adds a failure for each that is gone.
+fn fail_stale(outcomes: &mut Vec<Outcome>, suite: &Suite) {
+    outcomes.iter_mut().for_each(|outcome| outcome.fail_if_stale("this picture is no longer shown"));
+    for (name, snapshots) in &suite.orphans {
+        let mut gone = Outcome::new(name, snapshots.clone());
+        gone.fail_if_stale("its case is gone");
+        outcomes.push(gone);
+    }
+}
+
+fn prune(folder: &Path, stale: &[PathBuf]) -> Result<()> {
+    let paths: Vec<PathBuf> = stale.iter().map(|path| folder.join(path)).collect();
+    output::Batch::new(folder).commit(&paths)?;
+    for emptied in paths.iter().filter_map(|path| path.parent()) {
+        // This succeeds only when the last file has gone.
+        let _ = fs::remove_dir(emptied);
+    }
+    Ok(())
 }
 
 /// Writes a file, and the folders that lead to it.
 fn write_result(path: &Path, bytes: &[u8]) -> Result<()> {
     path.parent().map_or(Ok(()), output::create_directory)?;
     output::write_bytes(path, bytes)
-}
-
-fn remove_snapshot(path: &Path) -> Result<()> {
-    fs::remove_file(path).with_context(|| format!("cannot delete {}", path.display()))?;
-    // This succeeds only when the last file has gone.
-    let _ = path.parent().map(fs::remove_dir);
-    Ok(())
 }

@@ -1,14 +1,14 @@
 //! What came of a case. These are the fields of the JSON.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use magpie_emu::Finding;
 use magpie_snapshot::Difference;
 use serde::Serialize;
 
 use super::case::Shot;
-use super::suite::{name_of, printable};
+use super::names::{name_of, printable};
 use crate::difference::DifferenceFields;
 
 /// A long dump can fail in every frame, and the first few say it all.
@@ -24,6 +24,7 @@ pub struct Outcome {
     /// The snapshots that were written.
     pub updated: Vec<String>,
     pub seconds: f64,
+    /// The snapshots that it had and has not shown, as paths from the suite's folder.
     #[serde(skip)]
     pub stale: BTreeSet<PathBuf>,
 }
@@ -37,6 +38,18 @@ impl Outcome {
     pub fn add(&mut self, problem: Problem) {
         self.passed = false;
         self.problems.push(problem);
+    }
+
+    /// Every problem was with a snapshot, and those have been written anew.
+    pub fn accept_pictures(&mut self) {
+        self.updated = std::mem::take(&mut self.problems).into_iter().filter_map(|problem| problem.snapshot).collect();
+        self.passed = true;
+    }
+
+    /// Makes a problem of each stale snapshot. `what` says why it is stale.
+    pub fn fail_if_stale(&mut self, what: &str) {
+        self.problems.extend(self.stale.iter().map(|path| Problem::of_snapshot(Kind::Stale, path, None, what)));
+        self.passed &= self.stale.is_empty();
     }
 
     /// The first few problems of each kind, and a line that counts the others.
@@ -63,6 +76,7 @@ pub enum Kind {
     Changed,
     Missing,
     Unreadable,
+    Stale,
     Finding,
     Budget,
     Error,
@@ -84,21 +98,25 @@ impl Problem {
         Self { kind, message, frame, snapshot: None, difference: None, code: None }
     }
 
-    fn of_snapshot(kind: Kind, shot: &Shot, what: &str) -> Self {
-        let message = format!("{}: {what}", shot.snapshot.file_name().unwrap_or_default().display());
-        Self { snapshot: Some(name_of(&shot.snapshot)), ..Self::new(kind, Some(shot.frame), &message) }
+    fn of_snapshot(kind: Kind, path: &Path, frame: Option<u64>, what: &str) -> Self {
+        let message = format!("{}: {what}", path.file_name().unwrap_or_default().display());
+        Self { snapshot: Some(name_of(path)), ..Self::new(kind, frame, &message) }
+    }
+
+    fn of_shot(kind: Kind, shot: &Shot, what: &str) -> Self {
+        Self::of_snapshot(kind, &shot.snapshot, Some(shot.frame), what)
     }
 
     pub fn changed(shot: &Shot, difference: Difference) -> Self {
-        Self { difference: Some(difference.into()), ..Self::of_snapshot(Kind::Changed, shot, &difference.to_string()) }
+        Self { difference: Some(difference.into()), ..Self::of_shot(Kind::Changed, shot, &difference.to_string()) }
     }
 
     pub fn missing(shot: &Shot) -> Self {
-        Self::of_snapshot(Kind::Missing, shot, "there is no snapshot")
+        Self::of_shot(Kind::Missing, shot, "there is no snapshot")
     }
 
     pub fn unreadable(shot: &Shot, cause: &anyhow::Error) -> Self {
-        Self::of_snapshot(Kind::Unreadable, shot, &cause.root_cause().to_string())
+        Self::of_shot(Kind::Unreadable, shot, &cause.root_cause().to_string())
     }
 
     pub fn denied(finding: &Finding) -> Self {
@@ -112,5 +130,9 @@ impl Problem {
 
     pub fn error(cause: &anyhow::Error) -> Self {
         Self::new(Kind::Error, None, &format!("{cause:#}"))
+    }
+
+    pub fn is_mended_by_update(&self) -> bool {
+        matches!(self.kind, Kind::Changed | Kind::Missing | Kind::Unreadable)
     }
 }

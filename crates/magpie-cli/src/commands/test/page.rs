@@ -8,18 +8,21 @@ use magpie_report::{Failure, FailurePage};
 use magpie_snapshot::{Difference, encode_png};
 use rayon::prelude::*;
 
-use super::case::{Case, Shot, View};
+use super::case::{Case, Shot};
+use super::names::{View, name_of, printable};
 use super::outcome::{Outcome, Problem};
-use super::suite::{name_of, printable};
 use super::summary::Summary;
+use crate::output;
 
 /// Later cases have only their messages, which keeps the page quick to open.
 const CASES_WITH_PICTURES: usize = 50;
 
 pub fn of(folder: &Path, cases: &[Case], summary: &Summary<'_>, options: &Options) -> FailurePage {
-    let failed: Vec<_> = cases.iter().zip(summary.cases).filter(|(_, outcome)| !outcome.passed).collect();
+    // The outcomes of the cases that are gone come last.
+    let cases = cases.iter().map(Some).chain(std::iter::repeat(None));
+    let failed: Vec<_> = cases.zip(summary.cases).filter(|(_, outcome)| !outcome.passed).collect();
     let described = failed.par_iter().enumerate().map(|(index, (case, outcome))| {
-        (&outcome.name, failures(case, outcome, (index < CASES_WITH_PICTURES).then_some(options)))
+        (&outcome.name, failures(case.filter(|_| index < CASES_WITH_PICTURES), outcome, options))
     });
     let mut totals = summary.totals();
     if failed.len() > CASES_WITH_PICTURES {
@@ -29,10 +32,18 @@ pub fn of(folder: &Path, cases: &[Case], summary: &Summary<'_>, options: &Option
     described.collect::<Vec<_>>().into_iter().fold(page, |page, (name, failures)| page.case(name, failures))
 }
 
-fn failures(case: &Case, outcome: &Outcome, options: Option<&Options>) -> Vec<Failure> {
+/// Deletes the page of an earlier run, which would tell of failures that are mended. Any other file stays.
+pub fn remove_earlier(path: &Path) -> Result<()> {
+    let head = String::from_utf8_lossy(&output::head_of(path)).into_owned();
+    let is_page = head.contains("<title>Failures in ") && head.contains("Magpie</title>");
+    if is_page && output::check(path).is_ok() { output::remove(path) } else { Ok(()) }
+}
+
+/// They have pictures only if the `case` is given.
+fn failures(case: Option<&Case>, outcome: &Outcome, options: &Options) -> Vec<Failure> {
     let (problems, others) = outcome.abridged();
     let mut failures: Vec<_> = problems.iter().map(|problem| Failure::new(&problem.message)).collect();
-    if let Some(Err(cause)) = options.map(|options| illustrate_all(case, options, &problems, &mut failures)) {
+    if let Some(Err(cause)) = case.map(|case| illustrate_all(case, options, &problems, &mut failures)) {
         failures.push(Failure::new(&Problem::error(&cause.context("some pictures are left out")).message));
     }
     failures.extend(others.as_deref().map(Failure::new));
@@ -66,7 +77,7 @@ fn illustrate(case: &Case, shot: &Shot, failure: &mut Failure) -> Result<()> {
     if let Some(Difference::Pixels { bounds, worst: [x, y], .. }) = tolerance.compare(&expected, &shot.picture) {
         failure.outline([bounds.x, bounds.y, bounds.width, bounds.height]);
         if let View::Screen(screen) = shot.view {
-            let path = printable(&case.folder.join(&case.file).to_string_lossy());
+            let path = printable(&case.file.to_string_lossy());
             let (file, screen, frame) = (shlex::try_quote(&path)?, screen.name(), shot.frame);
             failure.suggest(&format!("magpie pixel {file} {x} {y} --screen {screen} --frame {frame}"));
         }

@@ -1,93 +1,150 @@
-//! Finds the dumps and snapshots under a folder.
+//! Finds the cases and snapshots under a folder.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use magpie_dump::{Dump, Form};
-use walkdir::WalkDir;
+use anyhow::{Result, ensure};
+use serde::Serialize;
 
-use super::case::{Case, SNAPSHOTS, View};
-use super::settings::Configuration;
+use super::case::Case;
+use super::files::{self, Content};
+use super::names::{case_of_snapshot, name_of, printable};
+use super::settings::{self, Configuration, Defined};
+use crate::output;
 
-/// Files with these endings are cases even if they are broken.
-const DUMP_ENDINGS: [&str; 3] = [".ctf", ".mgd", ".mgs"];
+/// The snapshots of each case, by its place. All paths are from the suite's folder.
+type Snapshots = BTreeMap<PathBuf, BTreeSet<PathBuf>>;
+/// The file that each case runs, by its place.
+type Sources = BTreeMap<PathBuf, PathBuf>;
 
+#[derive(Default)]
 pub struct Suite {
     /// In the order of their names.
     pub cases: Vec<Case>,
-    /// The snapshots of each dump that is gone, by its name. Their paths are from the suite's folder.
+    /// The snapshots of each case that is gone, by its name. Their paths are from the suite's folder.
     pub orphans: BTreeMap<String, BTreeSet<PathBuf>>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// Something that a user might expect to be tested, and that is not.
+#[derive(Serialize)]
+pub struct Skipped {
+    pub name: String,
+    pub reason: String,
 }
 
 impl Suite {
-    pub fn find(folder: &Path) -> Result<Self> {
-        let mut snapshots: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
-        let mut others = Vec::new();
-        for file in files_under(folder)? {
-            match dump_of_snapshot(&file) {
-                Some(dump) => drop(snapshots.entry(dump).or_default().insert(file)),
+    /// `builds` are the files of `--program`.
+    pub fn find(folder: &Path, builds: &[PathBuf]) -> Result<Self> {
+        let is_yet_to_be_made = !folder.exists() && !builds.is_empty();
+        ensure!(folder.is_dir() || is_yet_to_be_made, "{}: there is no such folder", folder.display());
+        let (mut snapshots, mut settings_files, mut others) = (Snapshots::new(), Vec::new(), Vec::new());
+        for file in if is_yet_to_be_made { Vec::new() } else { files::under(folder)? } {
+            match case_of_snapshot(&file) {
+                Some(place) => drop(snapshots.entry(place).or_default().insert(file)),
+                None if file.ends_with(settings::FILE_NAME) => settings_files.push(file),
                 None => others.push(file),
             }
         }
-        others
-            .retain(|file| has_dump_ending(file) || snapshots.contains_key(file) || opens_as_dump(&folder.join(file)));
-        let names: Vec<String> = others.iter().map(|file| name_of(file)).collect();
-        ensure!(!names.is_empty(), "{}: there are no dumps or scripts in this folder", folder.display());
-        let configuration = Configuration::read(&folder.join("magpie.toml"), &names)?;
-        let cases = others.into_iter().zip(names).map(|(file, name)| Case {
-            settings: configuration.settings_of(&name),
-            snapshots: snapshots.remove(&file).unwrap_or_default(),
-            folder: folder.to_owned(),
-            file,
-            name,
-        });
-        let cases: Vec<Case> = cases.filter(|case| !case.settings.skip).collect();
-        ensure!(!cases.is_empty(), "{}: magpie.toml skips every dump", folder.display());
-        Ok(Self { cases, orphans: snapshots.into_iter().map(|(dump, files)| (name_of(&dump), files)).collect() })
+        let configuration = Configuration::read(folder, &settings_files)?;
+        let mut suite = Self::default();
+        let mut sources = Sources::new();
+        for place in others {
+            let path = folder.join(&place);
+            match if snapshots.contains_key(&place) { Content::Case } else { files::content_of(&path) } {
+                Content::Case => drop(sources.insert(place, path)),
+                Content::Doubtful(reason) => suite.skip(&place, &reason),
+                Content::Other => {}
+            }
+        }
+        add_defined_cases(&mut sources, &configuration, &snapshots)?;
+        use_builds(&mut sources, &configuration, builds)?;
+        configuration.require_matches(&Vec::from_iter(sources.keys().map(PathBuf::as_path)))?;
+
+        let has_sources = !sources.is_empty();
+        for (place, file) in sources {
+            output::protect(&file);
+            let (settings, snapshots) =
+                (configuration.settings_of(&place), snapshots.remove(&place).unwrap_or_default());
+            if settings.skip {
+                suite.skip(&place, "magpie.toml skips it");
+            } else {
+                suite.cases.push(Case {
+                    name: name_of(&place),
+                    folder: folder.into(),
+                    place,
+                    file,
+                    snapshots,
+                    settings,
+                });
+            }
+        }
+        ensure!(!has_sources || !suite.cases.is_empty(), "{}: magpie.toml skips every dump", folder.display());
+        suite.add_orphans(folder, snapshots);
+        ensure!(
+            has_sources || !suite.orphans.is_empty(),
+            "{}: there are no dumps or scripts, and no programs, in this folder{}",
+            folder.display(),
+            suite.skipped.first().map(|first| format!(" ({}: {})", first.name, first.reason)).unwrap_or_default()
+        );
+        Ok(suite)
     }
-}
 
-/// A path as results show it: with `/` on every system, and without characters that XML or a terminal cannot take.
-pub fn name_of(path: &Path) -> String {
-    printable(&path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
-}
+    fn skip(&mut self, path: &Path, reason: &str) {
+        self.skipped.push(Skipped { name: name_of(path), reason: printable(reason) });
+    }
 
-pub fn printable(text: &str) -> String {
-    let is_unprintable = |character: char| character.is_control() || ['\u{FFFE}', '\u{FFFF}'].contains(&character);
-    text.replace(is_unprintable, "\u{FFFD}")
-}
-
-/// Paths from `folder`, without hidden files. Links to folders are not followed, as they could lead in a circle.
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    ensure!(folder.is_dir(), "{}: there is no such folder", folder.display());
-    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    let mut files = Vec::new();
-    for entry in entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        let entry = entry.with_context(|| format!("cannot search {}", folder.display()))?;
-        // A broken link stays, so that its case fails.
-        if entry.path().is_file() || !entry.path().exists() {
-            files.push(entry.path().strip_prefix(folder)?.to_owned());
+    fn add_orphans(&mut self, folder: &Path, snapshots: Snapshots) {
+        for (place, found) in snapshots {
+            let (own, foreign): (BTreeSet<_>, BTreeSet<_>) =
+                found.into_iter().partition(|file| files::is_orphan(&folder.join(file), &place));
+            if !own.is_empty() {
+                self.orphans.insert(name_of(&place), own);
+            }
+            if let Some(file) = foreign.first() {
+                self.skip(file, "it is named like a snapshot, but it has no case, and Magpie did not write it");
+            }
         }
     }
-    Ok(files)
 }
 
-fn dump_of_snapshot(file: &Path) -> Option<PathBuf> {
-    let (name, own_folder) = (file.file_name()?.to_str()?, file.parent()?);
-    let shared_folder = own_folder.parent()?;
-    let dump = shared_folder.with_file_name(own_folder.file_name()?);
-    (shared_folder.ends_with(SNAPSHOTS) && View::is_file_name(name)).then_some(dump)
+/// A program that such cases run is no longer a case itself, unless it has snapshots or a table of its own.
+fn add_defined_cases(sources: &mut Sources, configuration: &Configuration, snapshots: &Snapshots) -> Result<()> {
+    let defined: Vec<Defined> = configuration.defined_cases().collect();
+    let programs: BTreeSet<_> = defined.iter().filter_map(|case| fs::canonicalize(&case.program).ok()).collect();
+    if !programs.is_empty() {
+        sources.retain(|place, file| {
+            let is_run_by_others = fs::canonicalize(file).is_ok_and(|real| programs.contains(&real));
+            !is_run_by_others || snapshots.contains_key(place) || configuration.names(place)
+        });
+    }
+    for Defined { place, program } in defined {
+        let Some(place) = place else { continue };
+        let name = name_of(&place);
+        ensure!(
+            sources.insert(place, program).is_none(),
+            "magpie.toml defines `{name}`, and another case has that name"
+        );
+    }
+    Ok(())
 }
 
-fn has_dump_ending(file: &Path) -> bool {
-    let name = file.to_string_lossy().to_ascii_lowercase();
-    DUMP_ENDINGS.iter().any(|ending| name.strip_suffix(".gz").unwrap_or(&name).ends_with(ending))
-}
-
-/// Prose can begin like a script, so one under another name has to parse to its end.
-fn opens_as_dump(path: &Path) -> bool {
-    Dump::open(path).is_ok_and(|mut dump| {
-        dump.next().is_some_and(|first| first.is_ok()) && (dump.form() != Form::Script || dump.all(|next| next.is_ok()))
-    })
+/// Each build takes the place of the files that have its name. If no case has such a file, it is a case of its own.
+fn use_builds(sources: &mut Sources, configuration: &Configuration, builds: &[PathBuf]) -> Result<()> {
+    let mut names = BTreeSet::new();
+    for build in builds {
+        ensure!(build.is_file(), "{}: there is no such file", build.display());
+        let name = build.file_name().unwrap_or_default();
+        ensure!(names.insert(name), "two of the programs are called {}", name.display());
+        let mut is_used = configuration.defined_cases().any(|case| case.program.ends_with(name));
+        for file in sources.values_mut().filter(|file| file.ends_with(name)) {
+            file.clone_from(build);
+            is_used = true;
+        }
+        if !is_used {
+            sources.insert(name.into(), build.clone());
+        }
+    }
+    Ok(())
 }

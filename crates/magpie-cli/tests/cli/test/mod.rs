@@ -1,3 +1,6 @@
+mod losses;
+mod settings;
+
 use magpie_snapshot::{Picture, decode_png, encode_png};
 
 use super::*;
@@ -6,9 +9,7 @@ const RED: &str = "snapshots/colors.mgs/bottom_0000.png";
 
 /// A suite of `colors.mgs` and `sub/cube.mgs`, with its snapshots.
 fn accepted() -> Folder {
-    let folder = Folder::new().with("colors.mgs", THREE_COLORS);
-    fs::create_dir(folder.path("sub")).unwrap();
-    let folder = folder.with("sub/cube.mgs", fixture("cube.mgs"));
+    let folder = Folder::new().with("colors.mgs", THREE_COLORS).with("sub/cube.mgs", fixture("cube.mgs"));
     assert!(folder.succeeds("test . --update").out.ends_with("2 passed, 0 failed; 4 pictures, 4 updated\n"));
     folder
 }
@@ -60,6 +61,7 @@ fn one_bit_fails_until_it_is_accepted() {
     let problem = &results["cases"][0]["problems"][0];
     assert_eq!((&problem["snapshot"], &problem["difference"]["bounds"]["x"]), (&RED.into(), &300.into()));
     assert!(folder.succeeds("test . --update").out.starts_with("updated colors.mgs (1 picture)\n2 passed"));
+    assert!(!folder.path("magpie-failures.html").exists());
     folder.succeeds("test .");
 }
 
@@ -98,25 +100,51 @@ fn a_dump_that_shows_nothing_fails() {
 }
 
 #[test]
-fn stale_snapshots_are_listed_and_can_be_pruned() {
-    let folder = accepted().with("magpie.toml", "frames = '..2'").with("snapshots/colors.mgs/notes.png", "mine");
-    fs::remove_file(folder.path("sub/cube.mgs")).unwrap();
-    let stale = ["snapshots/colors.mgs/bottom_0002.png", "sub/snapshots/cube.mgs/top_0000.png"];
-    assert!(
-        folder.succeeds("test . --update").out.starts_with(&format!("stale   {}\nstale   {}\n", stale[0], stale[1]))
-    );
-    assert_eq!(folder.json("test . colors --json")["stale"], serde_json::json!(stale[..1]));
-    folder.succeeds("test . --prune");
-    assert_eq!(folder.names_in("snapshots/colors.mgs"), ["bottom_0000.png", "bottom_0001.png", "notes.png"]);
-    assert!(folder.names_in("sub/snapshots").is_empty());
-}
-
-#[test]
 fn dumps_are_found_by_their_content_too() {
     let folder = accepted().with("README.txt", "Show these to nobody.\n").with(".hidden.mgs", "?");
     folder.succeeds("convert colors.mgs recording --to mgd");
     assert_eq!(folder.cases("--update"), ["colors.mgs", "recording", "sub/cube.mgs"]);
     folder.with("recording", "?").fails("test .", "FAILED  recording");
+}
+
+#[test]
+fn a_damaged_list_is_named() {
+    let folder = accepted().with("list.c", "u32 list[] = { 0x00000001, 0x000f0110, 0x0000");
+    let output = folder.command("test .").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("list.c"));
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_folders_are_searched_and_broken_links_fail() {
+    use std::os::unix::fs::symlink;
+
+    let folder = accepted().with(".elsewhere/a.mgs", THREE_COLORS);
+    symlink(".elsewhere", folder.path("linked")).unwrap();
+    symlink("..", folder.path("sub/circle")).unwrap();
+    assert_eq!(folder.cases("--update"), ["colors.mgs", "linked/a.mgs", "sub/cube.mgs"]);
+    fs::remove_dir_all(folder.path(".elsewhere")).unwrap();
+    folder.fails("test .", "FAILED  linked\n");
+}
+
+#[test]
+fn a_build_is_a_case_or_stands_in_for_the_file_of_its_name() {
+    let folder = Folder::new().with("build/game.mgs", THREE_COLORS);
+    folder.succeeds("test suite --program build/game.mgs --update");
+    assert_eq!(folder.names_in("suite/snapshots/game.mgs").len(), 3);
+    let folder = folder.with("suite/magpie.toml", "[case.title]\nprogram = '../old/game.mgs'\nframes = [1]");
+    folder.fails("test suite title", "old/game.mgs");
+    folder.succeeds("test suite --program build/game.mgs --update --prune");
+    assert_eq!(folder.names_in("suite/snapshots"), ["title"]);
+    folder.refuses("test suite --program build/gone.3dsx", "there is no such file");
+}
+
+#[test]
+fn a_suite_of_version_1_opens_whole() {
+    let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/version1.suite");
+    let output = Folder::new().command("test").arg(suite).assert().success().get_output().clone();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(printed, "skipped later.mgs: magpie.toml skips it\n3 passed, 0 failed, 1 skipped; 6 pictures\n");
 }
 
 #[test]
@@ -126,7 +154,7 @@ fn filters_and_shards_choose_cases() {
     assert_eq!(folder.cases("sub/*.mgs c?lors"), ["colors.mgs", "sub/cube.mgs"]);
     let shards = [1, 2, 3].map(|part| folder.cases(&format!("--shard {part}/3")));
     assert_eq!(shards, [vec!["colors.mgs"], vec!["sub/cube.mgs"], vec![]]);
-    folder.refuses("test . sphere", "no dump's name holds `sphere`");
+    folder.refuses("test . cube sphere", "no case's name holds `sphere`");
     ["0/2", "3/2", "2"].iter().for_each(|shard| folder.refuses(&format!("test . --shard {shard}"), "expected K/N"));
 }
 
@@ -136,71 +164,6 @@ fn an_empty_suite_is_an_error() {
     folder.refuses("test .", "there are no dumps or scripts");
     folder.refuses("test elsewhere", "there is no such folder");
     accepted().with("magpie.toml", "skip = true").refuses("test .", "skips every dump");
-}
-
-#[test]
-fn tolerances_come_from_the_last_table_that_applies() {
-    let mut folder = accepted();
-    folder.retouch(RED, 2, &[(10, 10), (11, 10)]);
-    for (status, settings) in [
-        (0, "tolerance.channel = 2"),
-        (1, "tolerance = { channel = 1, pixels = 1 }"),
-        (0, "[case.'col*']\ntolerance.pixels = 2"),
-        (1, "[case.'sub/*']\ntolerance.pixels = 2"),
-        (1, "[case.'colors.mgs']\ntolerance.pixels = 2\n[case.'*']\ntolerance = {}"),
-        (0, "[case.'colors.mgs']\nskip = true"),
-        (0, "\u{FEFF}[[ignore]]\r\nx = 10\r\ny = 10\r\nwidth = 2\r\nheight = 1\r\n"),
-        (0, "ignore = [{ x = 10, y = 10, width = 2, height = 1, screen = 'Bottom' }]"),
-        (1, "ignore = [{ x = 10, y = 10, width = 2, height = 1, screen = 'top' }]"),
-    ] {
-        folder = folder.with("magpie.toml", settings);
-        assert!(!folder.exits(status, "test . colors cube").out.contains("stale"), "{settings}");
-    }
-}
-
-#[test]
-fn buffers_have_snapshots_on_request() {
-    let folder = accepted().with("magpie.toml", "buffers = ['depth', 'stencil']");
-    folder.succeeds("test . --update");
-    assert_eq!(folder.names_in("sub/snapshots/cube.mgs"), ["depth_0000.png", "stencil_0000.png", "top_0000.png"]);
-}
-
-#[test]
-fn denied_findings_fail_even_an_update() {
-    let mistake = magpie_emu::Code::FillOutsideVram.example();
-    let folder = accepted().with("colors.mgs", format!("{mistake}\n{THREE_COLORS}"));
-    folder.succeeds("test .");
-    let folder = folder.with("magpie.toml", "deny = ['fill-outside-vram']");
-    folder.fails("test . --update", "[fill-outside-vram]");
-    let folder = folder.with("magpie.toml", "deny = ['error', 'warning']");
-    folder.fails("test . colors", "[fill-outside-vram]");
-    folder.with("magpie.toml", "deny = ['error', 'warning']\nallow = ['fill-outside-vram']").succeeds("test . colors");
-}
-
-#[test]
-fn a_frame_over_the_budget_fails() {
-    let folder = accepted().with("magpie.toml", "budget_ms = 16");
-    folder.succeeds("test .");
-    folder.with("magpie.toml", "budget_ms = 0.01").fails("test .", " ms, over the budget of 0.01 ms");
-}
-
-#[test]
-fn mistakes_in_the_settings_are_errors() {
-    for (settings, cause) in [
-        ("\nbudget = 3", "unknown field `budget`"),
-        ("[tolerance]\nchanel = 1", "unknown field `chanel`"),
-        ("[case.'colors.mgs']\nframe = '1'", "unknown field `frame`"),
-        ("tolerance = 1", "{ channel = 1, pixels = 20 }"),
-        ("tolerance.channel = 256", "line 1"),
-        ("frames = 2", "frames in quotes"),
-        ("frames = '2..2'", "this holds no frame"),
-        ("deny = ['hangs']", "no finding is called `hangs`"),
-        ("budget_ms = nan", "expected milliseconds above 0"),
-        ("\n[case.colors]\nskip = true", "line 2: `colors` matches no dump"),
-        ("[case.'*'.case.'*']", "a case cannot hold other cases"),
-    ] {
-        Folder::new().with("colors.mgs", THREE_COLORS).with("magpie.toml", settings).refuses("test .", cause);
-    }
 }
 
 #[test]

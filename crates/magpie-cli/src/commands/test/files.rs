@@ -1,0 +1,80 @@
+//! The files under a suite's folder, and what each is taken for.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use magpie_dump::{Dump, Form};
+use magpie_snapshot::{is_own_png, is_png};
+use walkdir::WalkDir;
+
+use crate::output::head_of;
+
+/// Files with these endings are cases even if they are broken.
+const CASE_ENDINGS: [&str; 3] = [".ctf", ".mgd", ".mgs"];
+/// Bare lists are saved under these endings, and so are many other things.
+const LIST_ENDINGS: [&str; 6] = [".bin", ".c", ".h", ".hex", ".rs", ".txt"];
+
+pub enum Content {
+    Case,
+    /// It is no case, for this reason, though its name suggests that it was meant as one.
+    Doubtful(String),
+    Other,
+}
+
+/// Paths from `folder`, without hidden files, and with those in linked folders.
+pub fn under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let mut files = Vec::new();
+    for entry in entries.filter_entry(|entry| !is_hidden(entry.path())) {
+        let path = match entry {
+            Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+            Ok(_) => continue,
+            // A link in a circle leads only to files that are found anyway.
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(broken_link) if is_hidden(broken_link) => continue,
+                Some(broken_link) => broken_link.to_owned(),
+                None => return Err(error).with_context(|| format!("cannot search {}", folder.display())),
+            },
+        };
+        files.push(path.strip_prefix(folder)?.to_owned());
+    }
+    Ok(files)
+}
+
+pub fn content_of(path: &Path) -> Content {
+    // A broken link may have led to a whole folder of cases, so it must fail.
+    if has_ending(path, &CASE_ENDINGS) || !path.exists() {
+        return Content::Case;
+    }
+    match read_as_dump(path) {
+        Ok(true) => Content::Case,
+        Err(cause) if has_ending(path, &LIST_ENDINGS) => Content::Doubtful(cause.cause),
+        _ => Content::Other,
+    }
+}
+
+/// Whether the file holds a command. Prose can begin like a script, so a script has to parse to its end.
+fn read_as_dump(path: &Path) -> Result<bool, magpie_dump::Error> {
+    let mut dump = Dump::open(path)?;
+    let has_command = dump.next().transpose()?.is_some();
+    if dump.form() == Form::Script {
+        dump.try_for_each(|command| command.map(drop))?;
+    }
+    Ok(has_command)
+}
+
+fn has_ending(file: &Path, endings: &[&str]) -> bool {
+    let name = file.to_string_lossy().to_ascii_lowercase();
+    endings.iter().any(|ending| name.strip_suffix(".gz").unwrap_or(&name).ends_with(ending))
+}
+
+/// Whether `file` is surely a snapshot, although its case is gone from `place`.
+///
+/// Snapshots lack Magpie's mark if version 0.1 wrote them or an optimiser has saved them again. Then it is the name
+/// of their folder that tells.
+pub fn is_orphan(file: &Path, place: &Path) -> bool {
+    let head = head_of(file);
+    is_own_png(&head) || (is_png(&head) && (has_ending(place, &CASE_ENDINGS) || has_ending(place, &LIST_ENDINGS)))
+}
