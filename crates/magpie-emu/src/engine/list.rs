@@ -7,7 +7,7 @@ use magpie_pica::register::{framebuffer_flush, framebuffer_invalidate, texunit_c
 use super::{Bus, Engine};
 use crate::base::finding::Code;
 use crate::processor::{Action, List};
-use crate::render::raster::EarlyDepth;
+use crate::render::raster::EarlyDepthBuffer;
 
 /// A list is read this many words at a time. The longest command must fit.
 const WINDOW_WORDS: usize = 512;
@@ -103,7 +103,7 @@ impl Engine {
             Action::DrawElements => self.draw_elements(bus),
             Action::ClearEarlyDepth if value & 1 != 0 => {
                 self.render(bus);
-                self.pass.early_depth = (Vec::new(), EarlyDepth::cleared(&self.processor.registers));
+                self.pass.early_depth = EarlyDepthBuffer::cleared(&self.processor.registers);
             }
             Action::ConfigureTextures if value & mask & texunit_config::CLEAR_CACHE.mask() != 0 => {
                 self.watchers.texture_cache_is_cleared();

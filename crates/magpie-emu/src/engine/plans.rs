@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::registers::Registers;
 use crate::processor::{Changes, Processor};
-use crate::render::fragment::texture::{Description, Mode, Sampler, TextureCache};
+use crate::render::fragment::texture::{Description, Sampler, TextureCache, unit_mode};
 use crate::render::fragment::{Combiner, CombinerSettings, Lighting};
 use crate::render::geometry::shader::Shader;
 use crate::render::geometry::vertex::{Layout, OutputMap};
@@ -60,7 +60,7 @@ impl Plans {
         }
         let combiner = match (take(changes, Changes::COMBINER), &self.plan) {
             (false, Some(plan)) => &plan.fragment.combiner,
-            _ => self.combiners.entry(Combiner::settings(registers)).or_insert_with(|| Combiner::new(registers)),
+            _ => self.combiners.entry(CombinerSettings::new(registers)).or_insert_with(|| Combiner::new(registers)),
         };
         let combiner = combiner.clone().with_constants(registers);
         let lighting = || self.lighting.get_or_insert_with(|| Arc::new(Lighting::new(registers, tables))).clone();
@@ -83,6 +83,6 @@ fn take(changes: &mut Changes, part: Changes) -> bool {
 }
 
 fn sampler(registers: &Registers, unit: usize, textures: &mut TextureCache) -> Option<Sampler> {
-    let mode = Mode::new(registers, unit)?;
+    let mode = unit_mode(registers, unit)?;
     Some(Sampler::new(registers, unit, mode, textures.get(Description::new(registers, unit, mode)?)))
 }

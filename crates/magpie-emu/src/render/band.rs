@@ -1,13 +1,25 @@
-//! A strip of the render buffers, at one word a pixel whatever their formats.
+//! A band: 32 rows of the render buffers, which one thread draws while they stay in its cache.
+//!
+//! A band holds a word for each pixel whatever the buffers' formats, in the chip's own order: rows of 8×8 tiles, and
+//! Z order within a tile. That makes each 4×4 block 16 consecutive words, or one vector, so the rasteriser never
+//! gathers or scatters a pixel. These are the indices of the blocks in a band that is 16 pixels wide:
+//!
+//! ```text
+//!  0  1 │  4  5     A block's index is the sum of one term for its row, such as 0, 2, 8 or 10,
+//!  2  3 │  6  7     and one for its column, such as 0, 1, 4 or 5.
+//! ──────┼──────
+//!  8  9 │ 12 13
+//! 10 11 │ 14 15
+//! ```
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::simd::*;
 
-/// The height of a band: a whole number of 32×32 blocks, and few enough rows to stay in the cache.
+/// The height of a band: a whole number of the chip's 32×32 blocks, and few enough rows to stay in the cache.
 pub const BAND_ROWS: usize = 32;
 
-/// The pixels of one block that belong to one triangle.
+/// The pixels of one 4×4 block that belong to one triangle.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Block {
@@ -19,7 +31,7 @@ pub struct Block {
     pub surface: u32,
 }
 
-/// The pixels are in 8×8 tiles of Z order, so each 4×4 block is one vector.
+/// A buffer that the draws do not use is empty.
 pub struct Band<'a> {
     /// The band's place from the top of the target.
     pub index: usize,
@@ -33,38 +45,44 @@ pub struct Band<'a> {
 }
 
 impl Band<'_> {
+    /// The band's first row.
     #[inline(always)]
     pub fn top(&self) -> i32 {
         (self.index * BAND_ROWS) as i32
     }
 
-    /// The blocks in a row of tiles.
+    /// The blocks in a row of tiles: four for every eight columns.
     #[inline(always)]
     pub fn tile_row_blocks(&self) -> u32 {
         self.width as u32 / 2
     }
 
-    /// What the block that holds row `y` of the band adds to a block's index.
+    /// The row term of the blocks that hold row `y` of the band.
     #[inline(always)]
-    pub fn row_of_block<S: Simd>(&self, y: Ints<S>) -> Ints<S> {
-        (y >> 3) * self.tile_row_blocks().cast_signed() + (y >> 1 & 2)
+    pub fn row_term<S: Simd>(&self, y: Ints<S>) -> Ints<S> {
+        let (tile_row, lower_half) = (y >> 3, y >> 2 & 1);
+        tile_row * self.tile_row_blocks().cast_signed() + (lower_half << 1)
     }
 
-    /// What the next block down adds.
+    /// The row term of the next blocks down.
     #[inline(always)]
-    pub fn next_row(row: u32, tile_row_blocks: u32) -> u32 {
-        (row ^ 2) + (row >> 1 & 1) * tile_row_blocks
+    pub fn next_row_term(row: u32, tile_row_blocks: u32) -> u32 {
+        // The half of the tile alternates, and after the lower one comes the next row of tiles.
+        let lower_half = row >> 1 & 1;
+        (row ^ 2) + lower_half * tile_row_blocks
     }
 
-    /// What the block that holds column `x` adds.
+    /// The column term of the blocks that hold column `x`.
     #[inline(always)]
-    pub fn column_of_block<S: Simd>(x: Ints<S>) -> Ints<S> {
-        x >> 3 << 2 | x >> 2 & 1
+    pub fn column_term<S: Simd>(x: Ints<S>) -> Ints<S> {
+        let (tile, right_half) = (x >> 3, x >> 2 & 1);
+        tile << 2 | right_half
     }
 
-    /// What the next block to the right adds.
+    /// The column term of the next blocks to the right.
     #[inline(always)]
-    pub fn next_column(column: u32) -> u32 {
+    pub fn next_column_term(column: u32) -> u32 {
+        // This counts 0, 1, 4, 5, 8: adding 2 as well carries over the bit that belongs to the row.
         (column + 3) & !2
     }
 }

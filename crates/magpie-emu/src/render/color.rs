@@ -51,8 +51,8 @@ pub fn narrow<S: Simd>([low, high]: [u16x32<S>; 2]) -> Words<S> {
 
 /// Each product over 255, rounded.
 #[inline(always)]
-fn over_255<S: Simd>(products: [u16x32<S>; 2]) -> Words<S> {
-    let [low, high] = each!(at in [0, 1] => just_under_255ths(products[at] + 128));
+fn over_255<S: Simd>([low, high]: [u16x32<S>; 2]) -> Words<S> {
+    let (low, high) = (just_under_255ths(low + 128), just_under_255ths(high + 128));
     (low | high << 8).bitcast()
 }
 
@@ -60,7 +60,7 @@ fn over_255<S: Simd>(products: [u16x32<S>; 2]) -> Words<S> {
 #[inline(always)]
 pub fn multiply<S: Simd>(a: Words<S>, b: Words<S>) -> Words<S> {
     let (a, b) = (widen(a), widen(b));
-    over_255(each!(at in [0, 1] => a[at] * b[at]))
+    over_255([a[0] * b[0], a[1] * b[1]])
 }
 
 /// A value from 0 to 255 for each of a pixel's widened channels.
@@ -72,15 +72,15 @@ pub fn doubled<S: Simd>(value: Words<S>) -> u16x32<S> {
 /// [`multiply`] by a grey that is [`doubled`].
 #[inline(always)]
 pub fn scale<S: Simd>(color: Words<S>, factor: u16x32<S>) -> Words<S> {
-    let color = widen(color);
-    over_255(each!(at in [0, 1] => color[at] * factor))
+    let [low, high] = widen(color);
+    over_255([low * factor, high * factor])
 }
 
 /// `a` where `share` is 255, and `b` where it is 0. It rounds once (assumed).
 #[inline(always)]
 pub fn mix<S: Simd>(a: Words<S>, b: Words<S>, share: Words<S>) -> Words<S> {
     let (a, b, share) = (widen(a), widen(b), widen(share));
-    over_255(each!(at in [0, 1] => a[at] * share[at] + b[at] * (share[at] ^ 0xFF)))
+    over_255(each!(half in [0, 1] => a[half] * share[half] + b[half] * (share[half] ^ 0xFF)))
 }
 
 #[inline(always)]

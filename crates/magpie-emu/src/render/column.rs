@@ -40,6 +40,7 @@ impl Column {
     /// The values from `fragment` on, [spread] over the lanes that have a bit in `covered`.
     #[inline(always)]
     pub fn spread<S: Simd>(&self, simd: S, fragment: usize, covered: u16) -> (Words<S>, Mask<S>) {
+        // The remainder changes nothing, and saves a bounds check.
         spread(simd, &self.words()[fragment % CAPACITY..][..LANES].as_chunks().0[0], covered)
     }
 
@@ -86,6 +87,7 @@ impl Span {
 
     #[inline(always)]
     pub fn vectors(self) -> Range<usize> {
+        // The limit changes nothing, and shows the compiler that no column needs a bounds check.
         0..self.0.min(VECTORS)
     }
 }

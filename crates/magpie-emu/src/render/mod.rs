@@ -11,7 +11,7 @@
 //! raster      the pixels that a triangle covers, and the tests that need no colour
 //! output      the alpha, stencil and depth tests, and blending
 //! geometry    vertex arrays, shaders, clipping and culling
-//! target  band  column  color  varyings  semantic
+//! target  band  column  color  position  varyings  semantic
 //! ```
 
 pub(crate) mod band;
@@ -24,6 +24,7 @@ pub(crate) mod geometry;
 pub(crate) mod output;
 pub(crate) mod pass;
 pub(crate) mod plan;
+pub(crate) mod position;
 pub(crate) mod raster;
 pub(crate) mod semantic;
 pub(crate) mod target;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use magpie_pica::register::choices::DepthFormat;
 use magpie_pica::register::*;
 use magpie_pica::tiling::{block32_index, tiled_index};
 use magpie_pixel::ColorFormat;
@@ -12,19 +13,6 @@ use crate::render::band::BAND_ROWS;
 
 /// The longest side of a render buffer (documented: 3dbrew, `GPUREG_FRAMEBUFFER_DIM`).
 pub const MAX_SIDE: u32 = 1024;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DepthFormat {
-    D16,
-    D24,
-    D24S8,
-}
-
-impl DepthFormat {
-    pub fn greatest(self) -> u32 {
-        if self == Self::D16 { 0xFFFF } else { 0xFF_FFFF }
-    }
-}
 
 /// How pixels are stored, and the words that they unpack to.
 pub trait Format: Copy {
@@ -49,11 +37,7 @@ impl Format for ColorFormat {
 
 impl Format for DepthFormat {
     fn bytes(self) -> usize {
-        match self {
-            Self::D16 => 2,
-            Self::D24 => 3,
-            Self::D24S8 => 4,
-        }
+        self.bytes_per_pixel()
     }
 
     fn unpack(self, bytes: &[u8], words: &mut [u32]) {
@@ -64,7 +48,11 @@ impl Format for DepthFormat {
                 *word = u32::from_le_bytes(whole);
             }
         }
-        [widen::<2>, widen::<3>, widen::<4>][self.bytes() - 2](bytes, words);
+        match self {
+            Self::D16 => widen::<2>(bytes, words),
+            Self::D24 => widen::<3>(bytes, words),
+            Self::D24S8 => widen::<4>(bytes, words),
+        }
     }
 
     fn pack(self, words: &[u32], bytes: &mut [u8]) {
@@ -73,7 +61,11 @@ impl Format for DepthFormat {
                 stored.copy_from_slice(&word.to_le_bytes()[..SIZE]);
             }
         }
-        [cut::<2>, cut::<3>, cut::<4>][self.bytes() - 2](words, bytes);
+        match self {
+            Self::D16 => cut::<2>(words, bytes),
+            Self::D24 => cut::<3>(words, bytes),
+            Self::D24S8 => cut::<4>(words, bytes),
+        }
     }
 }
 
@@ -98,9 +90,8 @@ pub struct Target {
 impl Target {
     /// The buffers as the registers give them, wherever they lie.
     pub fn described(registers: &Registers) -> Self {
-        use DepthFormat::*;
         let color = ColorFormat::from_code(registers.get(colorbuffer_format::FORMAT));
-        let depth = [Some(D16), None, Some(D24), Some(D24S8)][registers.get(depthbuffer_format::FORMAT) as usize];
+        let depth = registers.choice(depthbuffer_format::FORMAT);
         Self {
             width: registers.get(framebuffer_dim::WIDTH).min(MAX_SIDE),
             height: registers.get(framebuffer_dim::HEIGHT_MINUS_1) + 1,

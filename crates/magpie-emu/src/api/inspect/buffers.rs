@@ -1,8 +1,10 @@
 //! Render buffers as pictures.
 
+use magpie_pica::register::choices::DepthFormat;
+
 use crate::base::memory::Memory;
 use crate::base::picture::Picture;
-use crate::render::target::{Buffer, DepthFormat, Format, Target};
+use crate::render::target::{Buffer, Format, Target};
 
 /// One of the things that the render buffers hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,7 @@
 //! What draws leave behind, in a saved state: their target, an unfinished primitive and the early depth buffer.
 
 use magpie_pica::map::is_memory;
+use magpie_pica::register::choices::DepthFormat;
 use magpie_pixel::ColorFormat;
 
 use super::StateError;
@@ -8,12 +9,13 @@ use super::container::{Reader, Section, Writer};
 use crate::base::simd::{LANES, Lanes};
 use crate::render::geometry::primitive::{Assembler, Vertex};
 use crate::render::pass::Pass;
-use crate::render::target::{Buffer, DepthFormat, Format, MAX_SIDE, Target};
+use crate::render::raster::EarlyDepthBuffer;
+use crate::render::target::{Buffer, Format, MAX_SIDE, Target};
 
 pub struct SavedPass {
     target: Target,
     unfinished: Assembler<Vertex>,
-    early_depth: (Vec<Lanes>, Lanes),
+    early_depth: EarlyDepthBuffer,
 }
 
 impl SavedPass {
@@ -30,25 +32,24 @@ pub fn save(pass: &Pass, out: &mut Writer) {
     let (held, oldest) = (pass.unfinished.held(), pass.unfinished.oldest());
     out.words(b"PRIM", 0, [held.len() as u32, oldest as u32]);
     out.floats(b"PRIM", 1, held.as_flattened());
-    let (buffer, cleared) = &pass.early_depth;
-    out.words(b"ERLY", 0, [cleared.0[0], buffer.len() as u32].into_iter().chain(buffer.iter().flat_map(|it| it.0)));
+    let EarlyDepthBuffer { blocks, cleared } = &pass.early_depth;
+    out.words(b"ERLY", 0, [*cleared, blocks.len() as u32].into_iter().chain(blocks.iter().flat_map(|it| it.0)));
 }
 
 pub fn read(saved: &Reader<'_>) -> Result<SavedPass, StateError> {
     let (mut primitive, mut vertices) = (saved.section(b"PRIM", 0), saved.section(b"PRIM", 1));
     let (count, oldest) = (primitive.at_most(2)?, primitive.at_most(1)?);
     let mut early = saved.section(b"ERLY", 0);
-    let (cleared, length) = (Lanes([early.word(); LANES]), early.at_most(MAX_SIDE.pow(2) as usize / LANES)?);
+    let (cleared, length) = (early.word(), early.at_most(MAX_SIDE.pow(2) as usize / LANES)?);
     Ok(SavedPass {
         target: read_target(saved.section(b"TRGT", 0))?,
         unfinished: Assembler::resumed([vertices.floats(), vertices.floats()], count, oldest),
-        early_depth: ((0..length).map(|_| Lanes(early.words())).collect(), cleared),
+        early_depth: EarlyDepthBuffer { blocks: (0..length).map(|_| Lanes(early.words())).collect(), cleared },
     })
 }
 
 fn read_target(mut section: Section<'_>) -> Result<Target, StateError> {
-    use DepthFormat::*;
-    let depth_format = |bytes| [D16, D24, D24S8].into_iter().find(|format| format.bytes() == bytes as usize);
+    let depth_format = |bytes| DepthFormat::ALL.iter().copied().find(|format| format.bytes() == bytes as usize);
     Ok(Target {
         width: section.at_most(MAX_SIDE as usize)? as u32,
         height: section.at_most(MAX_SIDE as usize)? as u32,

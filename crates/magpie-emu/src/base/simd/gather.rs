@@ -33,12 +33,16 @@ pub fn transpose<S: Simd>([a, b, c, d]: [Words<S>; 4]) -> [Words<S>; 4] {
 /// The fields of the record that `fetch` finds for each lane.
 #[inline(always)]
 pub fn gather_quads<S: Simd>(simd: S, fetch: impl Fn(usize) -> Quad) -> [Words<S>; 4] {
-    transpose(each!(first => from_quads(each!(quad => u32x4::load_array(simd, fetch(quad * 4 + first))))))
+    let records = each!(vector => {
+        from_quads(each!(quad => u32x4::load_array(simd, fetch(quad * 4 + vector))))
+    });
+    transpose(records)
 }
 
 /// The same for records of two words.
 #[inline(always)]
 pub fn gather_pairs<S: Simd>(simd: S, fetch: impl Fn(usize) -> [u32; 2]) -> [Words<S>; 2] {
+    // Each quad of `near` takes the records of its first two lanes, and each of `far` those of its last two.
     let [near, far] = each!(first in [0, 2] => from_quads(each!(quad => {
         u64x2::load_array(simd, each!(nth in [0, 1] => bytemuck::cast(fetch(quad * 4 + first + nth)))).bitcast()
     })));
@@ -79,8 +83,10 @@ mod tests {
         let word = |lane: usize, field: usize| (10 * lane + field) as u32;
         let expected: [[u32; LANES]; 4] = from_fn(|field| from_fn(|lane| word(lane, field)));
         at_every_level!(simd => {
-            assert_eq!(gather_quads(simd, |lane| from_fn(|field| word(lane, field))).map(|it| it.to_array()), expected);
-            assert_eq!(gather_pairs(simd, |lane| from_fn(|field| word(lane, field))).map(|it| it.to_array()), expected[..2]);
+            let of_quads = gather_quads(simd, |lane| from_fn(|field| word(lane, field)));
+            let of_pairs = gather_pairs(simd, |lane| from_fn(|field| word(lane, field)));
+            assert_eq!(of_quads.map(|field| field.to_array()), expected);
+            assert_eq!(of_pairs.map(|field| field.to_array()), expected[..2]);
         });
     }
 }

@@ -148,7 +148,10 @@ pub(crate) use dispatch;
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) use fearless_simd::dispatch;
 
-/// An array with `$value` for each index. Unlike a closure, it is sure to be compiled for the caller's SIMD level.
+/// An array with `$value` for each index, which runs from 0 to 3 unless a list is given.
+///
+/// It stands for `array::from_fn` where the values are vectors. A closure that the compiler chose not to inline would
+/// be compiled for the baseline SIMD level, and a loop that it chose not to unroll would keep the vectors in memory.
 macro_rules! each {
     ($index:ident in [$($number:literal),+] => $value:expr) => {
         [$({ let $index: usize = $number; $value }),+]

@@ -12,6 +12,7 @@ static SOURCES: [[u32; HALF]; 256] = {
     let mut table = [[0; HALF]; 256];
     let mut set = 1;
     while set < table.len() {
+        // A set is the one without its last lane, and then that lane.
         let last = set.ilog2() as usize;
         table[set] = table[set ^ 1 << last];
         table[set][last] = 1 << 31 | (set.count_ones() - 1);
@@ -28,15 +29,16 @@ pub fn spread<S: Simd>(simd: S, values: &[u32; LANES], wanted: u16) -> (Words<S>
         let lanes = Mask::from_bitmask(simd, wanted.into());
         return (Words::load_array_ref(simd, values).expand(lanes), lanes);
     }
-    let sets = wanted.to_le_bytes();
-    let [sources, halves] = each!(kind in [0, 1] => {
-        let [first, second] = each!(half in [0, 1] => {
-            let skipped = half * sets[0].count_ones() as usize;
-            u32x8::from_slice(simd, [&SOURCES[usize::from(sets[half])], &values[skipped..][..HALF]][kind])
-        });
-        first.combine(second)
-    });
+    // Narrower vectors have no such instruction, and can shuffle only eight lanes, so each half is spread by itself.
+    let [first_set, second_set] = wanted.to_le_bytes();
+    let halves = half(simd, values).combine(half(simd, &values[first_set.count_ones() as usize..]));
+    let sources = half(simd, &SOURCES[usize::from(first_set)]).combine(half(simd, &SOURCES[usize::from(second_set)]));
     (pick_within_halves(halves, sources), sources.cast_signed().simd_lt(0))
+}
+
+#[inline(always)]
+fn half<S: Simd>(simd: S, words: &[u32]) -> u32x8<S> {
+    u32x8::from_slice(simd, &words[..HALF])
 }
 
 /// Each lane takes the value of its own half that the low bits of its source name.

@@ -1,18 +1,19 @@
 //! Regroups the rasteriser's 4×4 blocks into the chip's 8×8 tiles, and counts by bit masks.
 
+use magpie_pica::tiling::{TILE, morton};
+
 use super::PixelWork;
 use super::texels::{Reader, TexelCache};
 use super::tile::Tile;
 use crate::base::simd::*;
 use crate::render::geometry::primitive::Mesh;
-use crate::render::output::Timing;
+use crate::render::output::Schedule;
 use crate::render::plan::Plan;
+use crate::render::position::Position;
 use crate::render::raster::{Surface, TestedBlock};
 
 /// More than the tiles across the widest target.
 const COLUMNS: usize = 256;
-/// The bits of a position that are within a tile.
-const WITHIN_TILE: u32 = 0x0007_0007;
 
 /// The counts of one band. One thread draws a band, in order, so they cannot depend on the number of threads.
 pub struct BandCounter {
@@ -21,8 +22,14 @@ pub struct BandCounter {
     /// For each column of tiles, where in `tiles` its latest may be.
     latest: [u16; COLUMNS],
     caches: [TexelCache; 3],
-    /// Each draw's index in the pass, with its work in this band.
-    pub draws: Vec<(u32, PixelWork)>,
+    pub draws: Vec<DrawWork>,
+}
+
+/// One draw's work in one band.
+pub struct DrawWork {
+    /// The draw's index in its pass.
+    pub draw: u32,
+    pub work: PixelWork,
 }
 
 impl Default for BandCounter {
@@ -36,18 +43,23 @@ impl BandCounter {
     pub fn count(&mut self, level: Level, mesh: &Mesh, plan: &Plan, surfaces: &[Surface], tested: &[TestedBlock]) {
         for blocks in tested.chunk_by(|a, b| a.surface == b.surface) {
             for block in blocks {
-                self.add_block(block.position, block.fragments.into(), block.passing.into());
+                self.add_block(block);
             }
             self.count_triangle(level, mesh, plan, &surfaces[blocks[0].surface as usize]);
         }
     }
 
-    fn add_block(&mut self, position: u32, fragments: u64, passing: u64) {
-        let (origin, latest) = (position & !WITHIN_TILE, &mut self.latest[position as usize / 8 % COLUMNS]);
-        let shift = (position & 4) * 4 + (position >> 16 & 4) * 8;
-        let (fragments, passing) = (fragments << shift, passing << shift);
+    fn add_block(&mut self, block: &TestedBlock) {
+        let (x, y) = (block.origin.x(), block.origin.y());
+        let origin = Position::new(x - x % TILE, y - y % TILE);
+        let first_bit = morton(x % TILE, y % TILE);
+        let (fragments, passing) = (u64::from(block.fragments) << first_bit, u64::from(block.passing) << first_bit);
+        let latest = &mut self.latest[(x / TILE) as usize % COLUMNS];
         match self.tiles.get_mut(usize::from(*latest)).filter(|tile| tile.origin == origin) {
-            Some(tile) => (tile.fragments, tile.passing) = (tile.fragments | fragments, tile.passing | passing),
+            Some(tile) => {
+                tile.fragments |= fragments;
+                tile.passing |= passing;
+            }
             None => {
                 *latest = self.tiles.len() as u16;
                 self.tiles.push(Tile { origin, fragments, passing });
@@ -57,10 +69,10 @@ impl BandCounter {
 
     /// Counts the blocks added since the last call, which were those of `triangle`.
     fn count_triangle(&mut self, level: Level, mesh: &Mesh, plan: &Plan, triangle: &Surface) {
-        if self.draws.last().is_none_or(|&(draw, _)| draw != triangle.draw) {
-            self.draws.push((triangle.draw, PixelWork::default()));
+        if self.draws.last().is_none_or(|last| last.draw != triangle.draw) {
+            self.draws.push(DrawWork { draw: triangle.draw, work: PixelWork::default() });
         }
-        let Some((_, work)) = self.draws.last_mut() else { return };
+        let Some(DrawWork { work, .. }) = self.draws.last_mut() else { return };
         dispatch!(level, simd => {
             count_tiles(&self.tiles, plan, work);
             // The chip tests depth last, so hidden fragments read their texels too.
@@ -79,8 +91,9 @@ impl BandCounter {
 #[inline(always)]
 fn count_tiles(tiles: &[Tile], plan: &Plan, work: &mut PixelWork) {
     // Under the alpha test, what is dropped early depends on what is still in Magpie's queue.
-    let knows_hidden = plan.output.depth_stencil.timing == Timing::Early;
+    let knows_hidden = plan.raster.tests.schedule == Schedule::Early;
     for &Tile { fragments, passing, .. } in tiles {
+        // A quad is four bits in a row. These fold each four into their lowest.
         let pairs = fragments | fragments >> 1;
         work.quads += u64::from(((pairs | pairs >> 2) & 0x1111_1111_1111_1111).count_ones());
         work.fragments += u64::from(fragments.count_ones());

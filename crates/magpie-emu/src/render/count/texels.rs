@@ -3,13 +3,16 @@
 //! It needs lines and not texels, so it is coarser than the sampler: a block has one mip level, and a sample beyond
 //! an edge that does not repeat reads the edge.
 
+use magpie_pica::register::choices::{Filter, TextureMode, Wrap};
+
 use super::Traffic;
 use super::tile::Tile;
 use crate::base::simd::*;
-use crate::render::fragment::texture::{Mode, Projection, Sampler, Wrap};
+use crate::render::fragment::texture::{Projection, Sampler};
 use crate::render::geometry::primitive::Mesh;
 use crate::render::plan::Plan;
-use crate::render::raster::{Gradients, Surface, block_positions};
+use crate::render::position::Positions;
+use crate::render::raster::{Gradients, Surface};
 use crate::render::semantic;
 
 /// Assumed: 4 KiB for each unit, of which the oldest line goes first. Half or twice the size fits as well.
@@ -29,7 +32,8 @@ impl TexelCache {
     fn read<S: Simd, const TAPS: usize>(&mut self, simd: S, taps: [Words<S>; TAPS], wanted: u64) {
         let (mut lines, mut pending) = ([Lanes::default(); TAPS], 0);
         for tap in 0..TAPS {
-            (lines[tap], pending) = (Lanes::of(taps[tap]), pending | wanted << (tap * LANES));
+            lines[tap] = Lanes::of(taps[tap]);
+            pending |= wanted << (tap * LANES);
         }
         while pending != 0 {
             let first = pending.trailing_zeros() as usize;
@@ -59,8 +63,8 @@ impl<'a> Reader<'a> {
     pub fn new(sampler: &'a Sampler, mesh: &Mesh, plan: &Plan, triangle: &Surface) -> Self {
         let (semantics, vertices) = (plan.primitive.varyings.semantics(), triangle.vertices);
         let wanted = [sampler.coordinates, sampler.coordinates + 1, semantic::TEXCOORD0_W];
-        let coordinates = each!(axis in [0, 1, 2] => {
-            semantics.iter().position(|&meaning| meaning == wanted[axis]).map_or([0.0; 3], |place| {
+        let coordinates = wanted.map(|wanted| {
+            semantics.iter().position(|&meaning| meaning == wanted).map_or([0.0; 3], |place| {
                 let [a, b, c] = mesh.varyings(place / 4).of(vertices).map(|group| group[place % 4]);
                 [a, b - a, c - a]
             })
@@ -76,7 +80,7 @@ impl<'a> Reader<'a> {
             for block in 0..4 {
                 let wanted = tile.fragments >> (block * 16) & 0xFFFF;
                 if wanted != 0 {
-                    let positions = block_positions(simd) + (tile.origin + (block & 1) * 4 + ((block & 2) << 17));
+                    let positions = Positions::of_block(simd, tile.origin.plus(block % 2 * 4, block / 2 * 4));
                     self.read_block(simd, positions, wanted, cache);
                 }
             }
@@ -85,23 +89,23 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn read_block<S: Simd>(&self, simd: S, positions: Words<S>, wanted: u64, cache: &mut TexelCache) {
+    fn read_block<S: Simd>(&self, simd: S, positions: Positions<S>, wanted: u64, cache: &mut TexelCache) {
         let (sampler, description) = (self.sampler, &self.sampler.image.description);
         let (point, faces) = self.locate(simd, positions);
         let detail = if sampler.needs_slopes() { self.detail(point) } else { 0.0 };
-        let is_smooth = if detail > 0.0 { sampler.minifies_smoothly } else { sampler.magnifies_smoothly };
-        let exact = detail.max(sampler.level_range[0]).min(sampler.level_range[1]);
+        let filter = if detail > 0.0 { sampler.minification } else { sampler.magnification };
+        let exact = detail.max(sampler.first_level).min(sampler.last_level);
         let [nearer, farther] = if sampler.blends_levels { [exact, exact + 0.99] } else { [exact + 0.499; 2] };
-        let point = each!(axis in [0, 1] => wrap(description.wraps[axis], point[axis]));
+        let point = [wrap(description.wraps[0], point[0]), wrap(description.wraps[1], point[1])];
         for level in nearer as usize..farther as usize + 1 {
             let size = [description.width >> level, description.height >> level];
             let start = faces + description.level_offset(level) as u32;
             let bits = description.format.bits_per_pixel() as u32;
             // Rows lie in memory from the greatest t to the least.
             let [column, row] = [point[0] * size[0] as f32, (-point[1] + 1.0) * size[1] as f32];
-            if is_smooth {
-                let columns = each!(side in [0, 1] => column_offset(column + (side as f32 - 0.5), size));
-                let rows = each!(side in [0, 1] => row_offset(row + (side as f32 - 0.5), size));
+            if filter == Filter::Linear {
+                let columns = [column_offset(column - 0.5, size), column_offset(column + 0.5, size)];
+                let rows = [row_offset(row - 0.5, size), row_offset(row + 0.5, size)];
                 cache.read(simd, each!(tap => line(start, columns[tap % 2] + rows[tap / 2], bits)), wanted);
             } else {
                 cache.read(simd, [line(start, column_offset(column, size) + row_offset(row, size), bits)], wanted);
@@ -111,7 +115,7 @@ impl<'a> Reader<'a> {
 
     /// Each pixel's s and t, and the address of its face.
     #[inline(always)]
-    fn locate<S: Simd>(&self, simd: S, positions: Words<S>) -> ([Floats<S>; 2], Words<S>) {
+    fn locate<S: Simd>(&self, simd: S, positions: Positions<S>) -> ([Floats<S>; 2], Words<S>) {
         let (sampler, description) = (self.sampler, &self.sampler.image.description);
         let [second, third] = self.gradients.weights(self.gradients.offsets(positions));
         let coordinates = each!(axis in [0, 1, 2] => {
@@ -119,7 +123,7 @@ impl<'a> Reader<'a> {
             second * to_second + third * to_third + first
         });
         let first_face = Words::splat(simd, description.faces[0]);
-        if sampler.mode == Mode::Flat || !sampler.divides_by_w {
+        if sampler.mode == TextureMode::Flat || !sampler.divides_by_w {
             return ([coordinates[0], coordinates[1]], first_face);
         }
         let projection = Projection::new(sampler.mode, coordinates);
@@ -132,20 +136,26 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn detail<S: Simd>(&self, point: [Floats<S>; 2]) -> f32 {
         let description = &self.sampler.image.description;
-        let [along_s, along_t] = each!(axis in [0, 1] => {
-            let (values, size) = (point[axis].to_array(), [description.width, description.height][axis] as f32);
-            (values[1] - values[0]).abs().max((values[2] - values[0]).abs()) * size
-        });
+        let along_s = longest_step(point[0]) * description.width as f32;
+        let along_t = longest_step(point[1]) * description.height as f32;
         let longest = along_s.max(along_t).max(f32::MIN_POSITIVE);
+        // A float's bits, read as a number, are close to its logarithm.
         longest.to_bits() as f32 / (1 << 23) as f32 - 127.0 + self.sampler.level_bias
     }
+}
+
+/// The greater change from a block's first pixel to the one beside it and the one below.
+#[inline(always)]
+fn longest_step<S: Simd>(coordinate: Floats<S>) -> f32 {
+    let [first, beside, below, ..] = coordinate.to_array();
+    (beside - first).abs().max((below - first).abs())
 }
 
 #[inline(always)]
 fn wrap<S: Simd>(mode: Wrap, coordinate: Floats<S>) -> Floats<S> {
     match mode {
-        Wrap::Repeat | Wrap::Mirror => coordinate - coordinate.floor(),
-        _ => coordinate,
+        Wrap::Repeat | Wrap::Repeat6 | Wrap::Repeat7 | Wrap::Mirror => coordinate - coordinate.floor(),
+        Wrap::ClampToEdge | Wrap::ClampToBorder | Wrap::RepeatThenEdge | Wrap::RepeatThenBorder => coordinate,
     }
 }
 

@@ -3,9 +3,8 @@
 use magpie_pica::register::choices::FogMode;
 use magpie_pica::register::*;
 
-use super::Tables;
 use super::combiner::Input;
-use super::tables::{Table, locate};
+use super::tables::{Table, Tables, locate};
 use crate::base::registers::Registers;
 use crate::base::simd::*;
 use crate::render::color::{self, ALPHA, RGB};

@@ -1,10 +1,13 @@
 //! Texture unit 3, which computes its texels (registers documented: 3dbrew; the formulas and the noise's hash were
 //! reverse-engineered by the Citra project).
 
+use magpie_pica::register::choices::{
+    Filter, ProceduralClamp, ProceduralFilter, ProceduralShape, ProceduralShift, ProceduralTable,
+};
 use magpie_pica::register::*;
 
-use super::tables::{Table, locate};
-use super::{Interpolated, Tables};
+use super::interpolate::Interpolated;
+use super::tables::{Table, Tables, locate};
 use crate::base::registers::Registers;
 use crate::base::simd::*;
 use crate::render::color::{self, RGB};
@@ -12,17 +15,21 @@ use crate::render::column::{Column, Span};
 use crate::render::fragment::texture::approximate_log2;
 use crate::render::semantic;
 
-const NOISE: usize = 0;
-const RGB_MAP: usize = 2;
-const ALPHA_MAP: usize = 3;
-const COLORS: usize = 4;
-const COLOR_DIFFERENCES: usize = 5;
-const MIRROR: u32 = 3;
+/// The first entries of the mip levels past the four that a register places.
+const LATER_LEVEL_STARTS: [u32; 4] = [0xF0, 0xF8, 0xFC, 0xFE];
+
+/// How the colour table's mip levels are used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mipmaps {
+    Off,
+    Nearest,
+    Linear,
+}
 
 /// What happens to u or to v.
 struct Axis {
-    repeat: u32,
-    shift: u32,
+    clamp: ProceduralClamp,
+    shift: ProceduralShift,
     amplitude: f32,
     phase: f32,
     frequency: f32,
@@ -32,9 +39,10 @@ pub struct Procedural {
     coordinates: u8,
     axes: [Axis; 2],
     has_noise: bool,
-    rgb_shape: u32,
-    alpha_shape: Option<u32>,
-    filter: u32,
+    rgb_shape: ProceduralShape,
+    alpha_shape: Option<ProceduralShape>,
+    filter: Filter,
+    mipmaps: Mipmaps,
     width: u32,
     level_range: [f32; 2],
     level_bias: f32,
@@ -43,29 +51,33 @@ pub struct Procedural {
 }
 
 impl Procedural {
+    /// The reserved clamp is to the edge, the reserved shift is none, and reserved shapes are u (assumed).
     pub fn new(registers: &Registers, tables: &Tables) -> Self {
         use texunit3_proctex0::*;
         let axis = |index: usize| Axis {
-            repeat: registers.get([CLAMP_U, CLAMP_V][index]),
-            shift: registers.get([SHIFT_U, SHIFT_V][index]),
+            clamp: registers.choice([CLAMP_U, CLAMP_V][index]).unwrap_or(ProceduralClamp::Edge),
+            shift: registers.choice([SHIFT_U, SHIFT_V][index]).unwrap_or(ProceduralShift::None),
             amplitude: registers.instance(index).float(texunit3_noise::AMPLITUDE) / 4095.0,
             phase: registers.instance(index).float(texunit3_noise::PHASE),
             frequency: registers.float([texunit3_proctex3::FREQUENCY_U, texunit3_proctex3::FREQUENCY_V][index]),
         };
-        let [first, second, third, fourth] = registers.word(texunit3_proctex5::ID).to_le_bytes().map(u32::from);
+        let shape = |field| registers.choice(field).unwrap_or(ProceduralShape::U);
+        let (filter, mipmaps) = filters(registers);
+        let level_starts = registers.word(texunit3_proctex5::ID).to_le_bytes().map(u32::from);
         let bias = registers.get(texunit3_proctex4::BIAS_HIGH) << 8 | registers.get(BIAS_LOW);
         Self {
             coordinates: semantic::TEXCOORD[registers.get(texunit_config::UNIT3_COORDINATES) as usize % 3],
             axes: [axis(0), axis(1)],
             has_noise: registers.flag(NOISE),
-            rgb_shape: registers.get(RGB_SHAPE),
-            alpha_shape: registers.flag(SEPARATE_ALPHA).then(|| registers.get(ALPHA_SHAPE)),
-            filter: registers.get(texunit3_proctex4::FILTER_MODE),
+            rgb_shape: shape(RGB_SHAPE),
+            alpha_shape: registers.flag(SEPARATE_ALPHA).then(|| shape(ALPHA_SHAPE)),
+            filter,
+            mipmaps,
             width: registers.get(texunit3_proctex4::WIDTH),
             level_range: [texunit3_proctex4::MIN_LEVEL, texunit3_proctex4::MAX_LEVEL]
                 .map(|field| registers.float(field).min(7.0)),
             level_bias: magpie_pica::float::F16.decode(bias),
-            level_starts: [first, second, third, fourth, 0xF0, 0xF8, 0xFC, 0xFE],
+            level_starts: bytemuck::cast([level_starts, LATER_LEVEL_STARTS]),
             tables: tables.procedural.clone(),
         }
     }
@@ -76,22 +88,24 @@ impl Procedural {
     }
 
     pub fn needs_slopes(&self) -> bool {
-        (2..6).contains(&self.filter)
+        self.mipmaps != Mipmaps::Off
     }
 
     pub fn sample(&self, level: Level, span: Span, values: &Interpolated, texels: &mut Column) {
         dispatch!(level, simd => for at in span.vectors() {
-            let point = self.place(each!(axis in [0, 1] => values.get(self.coordinates + axis as u8)[at].floats(simd)));
-            let position = self.map(RGB_MAP, shape(self.rgb_shape, point));
+            let (u, v) = (values.get(self.coordinates), values.get(self.coordinates + 1));
+            let point = self.place([bounded(u[at].floats(simd)), bounded(v[at].floats(simd))]);
+            let position = self.map(ProceduralTable::RgbMap, shape(self.rgb_shape, point));
             let mip = self.mip_level(simd, values, at);
-            let whole = truncate(if self.filter < 4 { mip + 0.5 } else { mip });
+            let whole = truncate(if self.mipmaps == Mipmaps::Linear { mip } else { mip + 0.5 });
             let mut texel = self.color(position, whole);
-            if matches!(self.filter, 4 | 5) {
+            if self.mipmaps == Mipmaps::Linear {
                 let share = color::grey(color::to_byte(mip - to_floats(whole)));
                 texel = color::mix(self.color(position, whole + 1), texel, share);
             }
             if let Some(alpha_shape) = self.alpha_shape {
-                texel = texel & RGB | color::to_byte(self.map(ALPHA_MAP, shape(alpha_shape, point)));
+                let alpha = self.map(ProceduralTable::AlphaMap, shape(alpha_shape, point));
+                texel = texel & RGB | color::to_byte(alpha);
             }
             texels[at] = Lanes::of(texel);
         });
@@ -100,16 +114,16 @@ impl Procedural {
     /// Adds noise, staggers alternate rows or columns, and repeats.
     #[inline(always)]
     fn place<S: Simd>(&self, point: [Floats<S>; 2]) -> [Floats<S>; 2] {
-        let point = each!(axis in [0, 1] => bounded(point[axis]));
         let noise = if self.has_noise { self.noise(point) } else { Floats::splat(point[0].token(), 0.0) };
         each!(index in [0, 1] => {
-            let axis = &self.axes[index];
+            let (axis, line) = (&self.axes[index], truncate(point[1 - index]));
             let is_staggered = match axis.shift {
-                1 | 2 => (truncate(point[1 - index]) + (axis.shift - 1)) >> 1 & 1,
-                _ => Words::splat(noise.token(), 0),
+                ProceduralShift::Odd => line >> 1 & 1,
+                ProceduralShift::Even => (line + 1) >> 1 & 1,
+                ProceduralShift::None => Words::splat(noise.token(), 0),
             };
-            let stagger = to_floats(is_staggered) * if axis.repeat == MIRROR { 1.0 } else { 0.5 };
-            repeat(axis.repeat, bounded(point[index] + noise * axis.amplitude) + stagger)
+            let stagger = to_floats(is_staggered) * if axis.clamp == ProceduralClamp::Mirror { 1.0 } else { 0.5 };
+            repeat(axis.clamp, bounded(point[index] + noise * axis.amplitude) + stagger)
         })
     }
 
@@ -117,23 +131,24 @@ impl Procedural {
     #[inline(always)]
     fn noise<S: Simd>(&self, point: [Floats<S>; 2]) -> Floats<S> {
         let grid = each!(at in [0, 1] => bounded((point[at] + self.axes[at].phase) * (9.0 * self.axes[at].frequency)));
-        let [columns, rows] = each!(at in [0, 1] => truncate(grid[at]));
+        let (columns, rows) = (truncate(grid[0]), truncate(grid[1]));
         let within = [grid[0] - to_floats(columns), grid[1] - to_floats(rows)];
         let corners = each!(corner => {
             let (right, down) = (corner as u32 % 2, corner as u32 / 2);
             let gradients = Floats::from_fn(rows.token(), |lane| gradient(columns[lane] + right, rows[lane] + down));
             gradients * (within[0] + within[1] - (right + down) as f32)
         });
-        let [across, down] = each!(at in [0, 1] => self.map(NOISE, within[at]));
-        let [upper, lower] = each!(at in [0, 2] => corners[at] + (corners[at + 1] - corners[at]) * across);
+        let (across, down) = (self.map(ProceduralTable::Noise, within[0]), self.map(ProceduralTable::Noise, within[1]));
+        let upper = corners[0] + (corners[1] - corners[0]) * across;
+        let lower = corners[2] + (corners[3] - corners[2]) * across;
         upper + (lower - upper) * down
     }
 
     /// A table of 128 values in 4095ths, each with the signed difference to the next.
     #[inline(always)]
-    fn map<S: Simd>(&self, table: usize, input: Floats<S>) -> Floats<S> {
+    fn map<S: Simd>(&self, table: ProceduralTable, input: Floats<S>) -> Floats<S> {
         let (index, fraction) = locate(input, 128.0);
-        let entries = look_up(&self.tables[table], index);
+        let entries = look_up(&self.tables[table as usize], index);
         (to_floats(entries & 0xFFF) + to_floats(signed_bits(entries, 12, 12)) * fraction) / 4095.0
     }
 
@@ -155,17 +170,32 @@ impl Procedural {
     fn color<S: Simd>(&self, position: Floats<S>, mip: Words<S>) -> Words<S> {
         let last = to_floats(Words::splat(mip.token(), self.width) >> mip) - 1.0;
         let exact = clamp(position * last + to_floats(look_up(&self.level_starts, mip)), 0.0, 255.0);
-        if self.filter.is_multiple_of(2) {
-            return look_up(&self.tables[COLORS], truncate(exact + 0.5)).swap_bytes();
+        if self.filter == Filter::Nearest {
+            return look_up(&self.tables[ProceduralTable::Color as usize], truncate(exact + 0.5)).swap_bytes();
         }
         let index = truncate(exact);
-        let (colors, differences) =
-            (look_up(&self.tables[COLORS], index), look_up(&self.tables[COLOR_DIFFERENCES], index));
+        let colors = look_up(&self.tables[ProceduralTable::Color as usize], index);
+        let differences = look_up(&self.tables[ProceduralTable::ColorDifference as usize], index);
         color::pack(each!(channel => {
             let shift = 8 * channel as u32;
             let change = to_floats(signed_bits(differences, shift, 8)) * 2.0 * (exact - to_floats(index));
             color::to_byte((to_floats(colors >> shift & 0xFF) + change) / 255.0)
         }))
+    }
+}
+
+/// The filter within a level, and that between levels. The two reserved codes have no levels (assumed).
+fn filters(registers: &Registers) -> (Filter, Mipmaps) {
+    match registers.choice(texunit3_proctex4::FILTER_MODE) {
+        Some(ProceduralFilter::Nearest) => (Filter::Nearest, Mipmaps::Off),
+        Some(ProceduralFilter::Linear) => (Filter::Linear, Mipmaps::Off),
+        Some(ProceduralFilter::NearestMipNearest) => (Filter::Nearest, Mipmaps::Nearest),
+        Some(ProceduralFilter::LinearMipNearest) => (Filter::Linear, Mipmaps::Nearest),
+        Some(ProceduralFilter::NearestMipLinear) => (Filter::Nearest, Mipmaps::Linear),
+        Some(ProceduralFilter::LinearMipLinear) => (Filter::Linear, Mipmaps::Linear),
+        // In the other codes, the lowest bit is the filter within a level.
+        None if registers.get(texunit3_proctex4::FILTER_MODE) & 1 == 0 => (Filter::Nearest, Mipmaps::Off),
+        None => (Filter::Linear, Mipmaps::Off),
     }
 }
 
@@ -176,32 +206,32 @@ fn bounded<S: Simd>(coordinate: Floats<S>) -> Floats<S> {
 }
 
 #[inline(always)]
-fn repeat<S: Simd>(mode: u32, coordinate: Floats<S>) -> Floats<S> {
+fn repeat<S: Simd>(mode: ProceduralClamp, coordinate: Floats<S>) -> Floats<S> {
     let zero = Floats::splat(coordinate.token(), 0.0);
     let whole = truncate(coordinate);
     let fraction = coordinate - to_floats(whole);
     match mode {
-        0 => coordinate.simd_gt(1.0).select(zero, coordinate),
-        2 => fraction,
-        MIRROR => (whole & 1).simd_eq(0).select(fraction, -fraction + 1.0),
-        4 => coordinate.simd_gt(0.5).select(zero + 1.0, zero),
-        _ => coordinate.min(1.0),
+        ProceduralClamp::Zero => coordinate.simd_gt(1.0).select(zero, coordinate),
+        ProceduralClamp::Repeat => fraction,
+        ProceduralClamp::Mirror => (whole & 1).simd_eq(0).select(fraction, -fraction + 1.0),
+        ProceduralClamp::Pulse => coordinate.simd_gt(0.5).select(zero + 1.0, zero),
+        ProceduralClamp::Edge => coordinate.min(1.0),
     }
 }
 
 #[inline(always)]
-fn shape<S: Simd>(function: u32, [u, v]: [Floats<S>; 2]) -> Floats<S> {
+fn shape<S: Simd>(function: ProceduralShape, [u, v]: [Floats<S>; 2]) -> Floats<S> {
     match function {
-        1 => u * u,
-        2 => v,
-        3 => v * v,
-        4 => (u + v) * 0.5,
-        5 => (u * u + v * v) * 0.5,
-        6 => (u * u + v * v).sqrt(),
-        7 => u.min(v),
-        8 => u.max(v),
-        9 => ((u + v) * 0.5 + (u * u + v * v).sqrt()) * 0.5,
-        _ => u,
+        ProceduralShape::U => u,
+        ProceduralShape::U2 => u * u,
+        ProceduralShape::V => v,
+        ProceduralShape::V2 => v * v,
+        ProceduralShape::Add => (u + v) * 0.5,
+        ProceduralShape::Add2 => (u * u + v * v) * 0.5,
+        ProceduralShape::Sqrt2 => (u * u + v * v).sqrt(),
+        ProceduralShape::Min => u.min(v),
+        ProceduralShape::Max => u.max(v),
+        ProceduralShape::Rmax => ((u + v) * 0.5 + (u * u + v * v).sqrt()) * 0.5,
     }
 }
 

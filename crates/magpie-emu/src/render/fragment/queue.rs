@@ -1,4 +1,7 @@
 //! Fragments from many small triangles, packed so that no lane is idle.
+//!
+//! A block of a 3DS triangle is often less than half covered. Shading blocks as they are would waste the other lanes,
+//! so their pixels are queued with no gaps, and the output spreads them back.
 
 use fearless_simd::u32x8;
 use magpie_pica::tiling::unmorton;
@@ -7,23 +10,28 @@ use crate::base::simd::*;
 use crate::render::band::Block;
 use crate::render::column::{CAPACITY, Column, Span};
 use crate::render::geometry::primitive::VertexId;
-use crate::render::raster::{Positions, Surface};
+use crate::render::position::{Position, Positions};
+use crate::render::raster::{BlockOrigins, Surface};
 
-/// For each set of pixels in two rows of a block, their positions with no gaps.
-static PACKED_POSITIONS: [[u32; LANES / 2]; 256] = {
-    let mut table = [[0; LANES / 2]; 256];
+/// The pixels in two rows of a block. A table for whole blocks would take 4 MiB.
+const HALF: usize = LANES / 2;
+
+/// For each set of pixels in the upper half of a block, their positions with no gaps.
+static PACKED_POSITIONS: [[u32; HALF]; 1 << HALF] = {
+    let mut table = [[0; HALF]; 1 << HALF];
     let mut set = 1;
     while set < table.len() {
+        // A set is the one without its last pixel, and then that pixel.
         let last = set.ilog2();
         let (x, y) = unmorton(last);
         table[set] = table[set ^ 1 << last];
-        table[set][set.count_ones() as usize - 1] = x | y << 16;
+        table[set][set.count_ones() as usize - 1] = Position::new(x, y).0;
         set += 1;
     }
     table
 };
 
-/// The fragments that came from one triangle.
+/// The consecutive fragments that came from one triangle.
 #[derive(Clone, Copy, Default)]
 pub struct Run {
     first: u16,
@@ -33,16 +41,24 @@ pub struct Run {
 }
 
 impl Run {
-    /// The first fragment and the last.
+    /// The first fragment of each vector that it takes to cover the run.
     #[inline(always)]
-    pub fn ends(&self) -> (usize, usize) {
-        (usize::from(self.first) % CAPACITY, usize::from(self.last) % CAPACITY)
+    pub fn vectors(&self) -> impl Iterator<Item = usize> + use<> {
+        // The remainders change nothing, and show the compiler that no column needs a bounds check.
+        let (mut next, last) = (usize::from(self.first) % CAPACITY, usize::from(self.last) % CAPACITY);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let fragment = next;
+                next += LANES;
+                (fragment <= last).then_some(fragment)
+            },
+        )
     }
 }
 
 pub struct Queue {
-    /// Each fragment's column in the low half, and its row above that.
-    pub positions: Column,
+    positions: Column,
     length: usize,
     runs: [Run; CAPACITY],
     run_count: usize,
@@ -56,13 +72,15 @@ impl Default for Queue {
 
 impl Queue {
     /// Starts again with the pixels of as many `blocks` as fit, and returns how many that is.
-    pub fn fill(&mut self, level: Level, blocks: &[Block], positions: &Positions, surfaces: &[Surface]) -> usize {
-        dispatch!(level, simd => self.pack(simd, blocks, positions, surfaces))
+    pub fn fill(&mut self, level: Level, blocks: &[Block], origins: &BlockOrigins, surfaces: &[Surface]) -> usize {
+        dispatch!(level, simd => self.pack(simd, blocks, origins, surfaces))
     }
 
     #[inline(always)]
-    fn pack<S: Simd>(&mut self, simd: S, blocks: &[Block], positions: &Positions, surfaces: &[Surface]) -> usize {
-        let (mut length, mut count, mut surface, mut rest) = (0, 0, u32::MAX, blocks.iter());
+    fn pack<S: Simd>(&mut self, simd: S, blocks: &[Block], origins: &BlockOrigins, surfaces: &[Surface]) -> usize {
+        let (mut length, mut run_count) = (0, 0);
+        let mut surface = u32::MAX;
+        let mut rest = blocks.iter();
         while length <= CAPACITY - LANES
             && let Some(block) = rest.next()
         {
@@ -70,24 +88,36 @@ impl Queue {
                 continue;
             }
             if block.surface != surface {
-                // The first run ends none, and what it writes here is overwritten or unused.
-                self.runs[(count + CAPACITY - 1) % CAPACITY].last = (length as u16).wrapping_sub(1);
+                self.end_run(run_count, length);
                 surface = block.surface;
                 let vertices = surfaces[surface as usize].vertices;
-                self.runs[count % CAPACITY] = Run { first: length as u16, last: 0, vertices, surface };
-                count += 1;
+                self.runs[run_count % CAPACITY] = Run { first: length as u16, last: 0, vertices, surface };
+                run_count += 1;
             }
-            let first = u32x8::splat(simd, positions.of(*block));
-            each!(half in [0, 1] => {
-                let covered = usize::from(block.covered.to_le_bytes()[half]);
-                let packed = u32x8::load_array_ref(simd, &PACKED_POSITIONS[covered]) + first + ((half as u32) << 17);
-                packed.store_slice(&mut self.positions.words_mut()[length..][..LANES / 2]);
-                length += covered.count_ones() as usize;
-            });
+            let origin = u32x8::splat(simd, origins.of(*block).0);
+            let [upper, lower] = block.covered.to_le_bytes();
+            length = self.push_half(length, origin, upper);
+            length = self.push_half(length, origin + Position::new(0, 2).0, lower);
         }
-        self.runs[(count + CAPACITY - 1) % CAPACITY].last = (length as u16).wrapping_sub(1);
-        (self.length, self.run_count) = (length, count);
+        self.end_run(run_count, length);
+        self.length = length;
+        self.run_count = run_count;
         blocks.len() - rest.len()
+    }
+
+    /// Always stores eight positions, of which the next call overwrites those that are not `covered`.
+    #[inline(always)]
+    fn push_half<S: Simd>(&mut self, length: usize, origin: u32x8<S>, covered: u8) -> usize {
+        let packed = u32x8::load_array_ref(origin.token(), &PACKED_POSITIONS[usize::from(covered)]) + origin;
+        packed.store_slice(&mut self.positions.words_mut()[length..][..HALF]);
+        length + covered.count_ones() as usize
+    }
+
+    /// Ends the last of `run_count` runs. With none yet, it writes to a place that is overwritten or unused, which
+    /// is cheaper than a branch.
+    #[inline(always)]
+    fn end_run(&mut self, run_count: usize, length: usize) {
+        self.runs[run_count.wrapping_sub(1) % CAPACITY].last = (length as u16).wrapping_sub(1);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,5 +131,11 @@ impl Queue {
     #[inline(always)]
     pub fn runs(&self) -> &[Run] {
         &self.runs[..self.run_count]
+    }
+
+    /// Where the 16 fragments from `fragment` on lie.
+    #[inline(always)]
+    pub fn positions<S: Simd>(&self, simd: S, fragment: usize) -> Positions<S> {
+        Positions(self.positions.at(simd, fragment))
     }
 }

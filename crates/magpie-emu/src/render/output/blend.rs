@@ -1,57 +1,63 @@
-//! Blending, and the logic operations that take its place.
+//! Blending: a weighted source and a weighted destination, joined by an equation.
 
-use magpie_pica::register::{blend_color, blend_func, logic_op};
+use magpie_pica::register::choices::{BlendEquation, BlendFactor};
+use magpie_pica::register::{blend_color, blend_func};
 
 use crate::base::registers::Registers;
 use crate::base::simd::*;
 use crate::render::color::{self, ALPHA, RGB};
 
-/// A blend factor, as the bits that it takes from each thing that can be one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Factor {
+/// The factors for colour and for alpha, as a mask of the channels that they take from each possible input. That lets
+/// one loop serve every pair of factors without a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Weight {
     source: u32,
     destination: u32,
     source_alpha: u32,
     destination_alpha: u32,
     saturation: u32,
-    /// Applied last, by exclusive or: a constant, or ones to take the rest from one.
+    /// Applied last, by exclusive or. Ones take a channel from 255, and a channel with no input becomes a constant.
     constant: u32,
 }
 
-impl Factor {
+impl Weight {
     const ZERO: Self =
         Self { source: 0, destination: 0, source_alpha: 0, destination_alpha: 0, saturation: 0, constant: 0 };
     const ONE: Self = Self { constant: u32::MAX, ..Self::ZERO };
     const SOURCE_ALPHA: Self = Self { source_alpha: u32::MAX, ..Self::ZERO };
+    const ONE_MINUS_SOURCE_ALPHA: Self = Self { constant: u32::MAX, ..Self::SOURCE_ALPHA };
 
-    /// The reserved factor 15 is one (assumed).
-    fn new(codes: [u32; 2], constant: u32) -> Self {
-        let mut factor = Self::ZERO;
-        for (code, channels) in codes.into_iter().zip([RGB, ALPHA]) {
-            match code / 2 {
-                0 => {}
-                1 => factor.source |= channels,
-                2 => factor.destination |= channels,
-                3 => factor.source_alpha |= channels,
-                4 => factor.destination_alpha |= channels,
-                5 => factor.constant |= constant & channels,
-                6 => factor.constant |= ((constant & ALPHA) * 0x0101_0101) & channels,
-                _ if code == 15 => {}
-                _ if channels == RGB => factor.saturation = RGB,
-                _ => factor.constant |= ALPHA,
+    fn new(for_color: BlendFactor, for_alpha: BlendFactor, constant: u32) -> Self {
+        use BlendFactor::*;
+        let for_alpha = if for_alpha == SrcAlphaSaturate { One } else { for_alpha };
+        let constant_alpha = (constant & ALPHA) * 0x0101_0101;
+        let mut weight = Self::ZERO;
+        for (factor, channels) in [(for_color, RGB), (for_alpha, ALPHA)] {
+            match factor {
+                Zero | One => {}
+                SrcColor | OneMinusSrcColor => weight.source |= channels,
+                DstColor | OneMinusDstColor => weight.destination |= channels,
+                SrcAlpha | OneMinusSrcAlpha => weight.source_alpha |= channels,
+                DstAlpha | OneMinusDstAlpha => weight.destination_alpha |= channels,
+                ConstantColor | OneMinusConstantColor => weight.constant |= constant & channels,
+                ConstantAlpha | OneMinusConstantAlpha => weight.constant |= constant_alpha & channels,
+                SrcAlphaSaturate => weight.saturation |= channels,
             }
-            factor.constant ^= channels * (code % 2);
+            if is_taken_from_one(factor) {
+                weight.constant ^= channels;
+            }
         }
-        factor
+        weight
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&self, weighed: Words<S>, source: Words<S>, destination: Words<S>) -> Words<S> {
+    fn apply<S: Simd>(&self, weighed: Words<S>, source: Words<S>, destination: Words<S>) -> Words<S> {
         if *self == Self::ONE {
             return weighed;
         }
         let source_alpha = color::grey(source & ALPHA);
         let mut factor = source_alpha & self.source_alpha;
+        // The other inputs are rare, and this branch goes the same way for a whole draw.
         if self.source | self.destination | self.destination_alpha | self.saturation != 0 {
             let destination_alpha = color::grey(destination & ALPHA);
             factor |= source & self.source | destination & self.destination;
@@ -62,98 +68,104 @@ impl Factor {
     }
 }
 
+fn is_taken_from_one(factor: BlendFactor) -> bool {
+    use BlendFactor::*;
+    matches!(
+        factor,
+        One | OneMinusSrcColor
+            | OneMinusDstColor
+            | OneMinusSrcAlpha
+            | OneMinusDstAlpha
+            | OneMinusConstantColor
+            | OneMinusConstantAlpha
+    )
+}
+
+/// The blends that most draws use. Each has a loop of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CommonBlend {
+    /// Just the source.
+    Replace,
+    /// Translucency: the source by its alpha, and the destination by the rest.
+    Over,
+    /// Light: the source by its alpha, added to the destination.
+    Additive,
+}
+
+impl CommonBlend {
+    /// Gives the same bytes as [`Blend::apply`].
+    #[inline(always)]
+    pub fn apply<S: Simd>(self, source: Words<S>, destination: Words<S>) -> Words<S> {
+        let alpha = color::doubled(source & ALPHA);
+        match self {
+            Self::Replace => source,
+            // The two shares never sum to more than 255, so no channel carries into the next.
+            Self::Over => color::scale(source, alpha) + color::scale(destination, alpha ^ 0xFF),
+            Self::Additive => color::add(color::scale(source, alpha), destination),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Blend {
-    source: Factor,
-    destination: Factor,
-    /// For colour and for alpha.
-    equations: [u32; 2],
+    source: Weight,
+    destination: Weight,
+    color_equation: BlendEquation,
+    alpha_equation: BlendEquation,
 }
 
 impl Blend {
-    /// Nothing, if the result is just the source.
-    pub fn new(registers: &Registers) -> Option<Self> {
-        use blend_func::*;
+    /// The reserved factor is one (assumed), and the reserved equations add (measured: citra-emu/citra pull 2658).
+    pub fn new(registers: &Registers) -> Self {
         let constant = color::from_register(registers.word(blend_color::ID));
-        let factor = |fields: [_; 2]| Factor::new(fields.map(|field| registers.get(field)), constant);
-        let blend = Self {
-            source: factor([RGB_SOURCE, ALPHA_SOURCE]),
-            destination: factor([RGB_DESTINATION, ALPHA_DESTINATION]),
-            equations: [RGB_EQUATION, ALPHA_EQUATION].map(|field| registers.get(field)),
-        };
-        (blend.source != Factor::ONE || blend.destination != Factor::ZERO || blend.equations != [0, 0]).then_some(blend)
+        let factor = |field| registers.choice(field).unwrap_or(BlendFactor::One);
+        let equation = |field| registers.choice(field).unwrap_or(BlendEquation::Add);
+        Self {
+            source: Weight::new(factor(blend_func::RGB_SOURCE), factor(blend_func::ALPHA_SOURCE), constant),
+            destination: Weight::new(
+                factor(blend_func::RGB_DESTINATION),
+                factor(blend_func::ALPHA_DESTINATION),
+                constant,
+            ),
+            color_equation: equation(blend_func::RGB_EQUATION),
+            alpha_equation: equation(blend_func::ALPHA_EQUATION),
+        }
     }
 
-    /// Whether this is [`over`].
-    pub fn is_over(&self) -> bool {
-        let rest = Factor { constant: u32::MAX, ..Factor::SOURCE_ALPHA };
-        self.source == Factor::SOURCE_ALPHA && self.destination == rest && self.equations == [0, 0]
-    }
-
-    /// Whether this is [`glow`].
-    pub fn is_glow(&self) -> bool {
-        self.source == Factor::SOURCE_ALPHA && self.destination == Factor::ONE && self.equations == [0, 0]
+    /// The common blend that this is, if it is one.
+    pub fn as_common(&self) -> Option<CommonBlend> {
+        if self.color_equation != BlendEquation::Add || self.alpha_equation != BlendEquation::Add {
+            return None;
+        }
+        match (self.source, self.destination) {
+            (Weight::ONE, Weight::ZERO) => Some(CommonBlend::Replace),
+            (Weight::SOURCE_ALPHA, Weight::ONE_MINUS_SOURCE_ALPHA) => Some(CommonBlend::Over),
+            (Weight::SOURCE_ALPHA, Weight::ONE) => Some(CommonBlend::Additive),
+            _ => None,
+        }
     }
 
     /// Each product is rounded before the two meet (assumed, from the multiplier measured in DOT3).
     #[inline(always)]
     pub fn apply<S: Simd>(&self, source: Words<S>, destination: Words<S>) -> Words<S> {
-        let from_source = self.source.weigh(source, source, destination);
-        let from_destination = self.destination.weigh(destination, source, destination);
-        let result = equate(self.equations[0], from_source, from_destination);
-        if self.equations[0] == self.equations[1] {
+        let from_source = self.source.apply(source, source, destination);
+        let from_destination = self.destination.apply(destination, source, destination);
+        let result = join(self.color_equation, from_source, from_destination);
+        if self.color_equation == self.alpha_equation {
             return result;
         }
-        merge_bits(RGB, result, equate(self.equations[1], from_source, from_destination))
+        merge_bits(RGB, result, join(self.alpha_equation, from_source, from_destination))
     }
 }
 
-/// The usual translucency: the source by its alpha, and the destination by the rest.
+/// Unlike OpenGL's, `Min` and `Max` take the weighted colours (measured: citra-emu/citra pull 6925).
 #[inline(always)]
-pub fn over<S: Simd>(source: Words<S>, destination: Words<S>) -> Words<S> {
-    let alpha = color::doubled(source & ALPHA);
-    color::scale(source, alpha) + color::scale(destination, alpha ^ 0xFF)
-}
-
-/// The usual way to add light: the source by its alpha, on top of the destination.
-#[inline(always)]
-pub fn glow<S: Simd>(source: Words<S>, destination: Words<S>) -> Words<S> {
-    color::add(color::scale(source, color::doubled(source & ALPHA)), destination)
-}
-
-/// MIN and MAX take the weighted colours, and 5 to 7 add (measured: citra-emu/citra pulls 6925 and 2658).
-#[inline(always)]
-fn equate<S: Simd>(equation: u32, source: Words<S>, destination: Words<S>) -> Words<S> {
+fn join<S: Simd>(equation: BlendEquation, source: Words<S>, destination: Words<S>) -> Words<S> {
     match equation {
-        1 => color::subtract(source, destination),
-        2 => color::subtract(destination, source),
-        3 => color::least(source, destination),
-        4 => color::greatest(source, destination),
-        _ => color::add(source, destination),
-    }
-}
-
-/// A truth table: the result where both bits are set, only the source's, only the destination's, and neither.
-#[derive(Clone, Debug)]
-pub struct LogicOperation([u32; 4]);
-
-impl LogicOperation {
-    /// Nothing, if the result is just the source.
-    pub fn new(registers: &Registers) -> Option<Self> {
-        const S: u8 = 0b0011;
-        const D: u8 = 0b0101;
-        #[rustfmt::skip]
-        const TABLES: [u8; 16] = [
-            0, S & D, S & !D, S, !0, !S, D, !D, !(S & D), S | D, !(S | D), S ^ D, !(S ^ D), !S & D, S | !D, !S | D,
-        ];
-        let table = TABLES[registers.get(logic_op::OPERATION) as usize];
-        (table != S).then(|| Self(std::array::from_fn(|row| u32::MAX * u32::from(table >> row & 1))))
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd>(&self, source: Words<S>, destination: Words<S>) -> Words<S> {
-        let [both, only_source, only_destination, neither] = self.0;
-        source & (destination & both | !destination & only_source)
-            | !source & (destination & only_destination | !destination & neither)
+        BlendEquation::Add => color::add(source, destination),
+        BlendEquation::Subtract => color::subtract(source, destination),
+        BlendEquation::ReverseSubtract => color::subtract(destination, source),
+        BlendEquation::Min => color::least(source, destination),
+        BlendEquation::Max => color::greatest(source, destination),
     }
 }

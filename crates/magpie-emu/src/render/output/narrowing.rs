@@ -33,8 +33,11 @@ impl Narrowing {
 
     #[inline(always)]
     pub fn apply<S: Simd>(&self, color: Words<S>) -> Words<S> {
-        let [four, five, six] = each!(at in [0, 1, 2] => color >> (4 + at as u32) & self.repeated[at]);
+        let [of_four, of_five, of_six] = self.repeated;
+        let repeated = color >> 4 & of_four | color >> 5 & of_five | color >> 6 & of_six;
+        // 0x80 − 1 sets the seven bits below the kept one.
         let alpha_bit = color & self.alpha_bit;
-        color & self.kept | four | five | six | (alpha_bit - (alpha_bit >> 7)) | self.absent
+        let repeated_alpha = alpha_bit - (alpha_bit >> 7);
+        color & self.kept | repeated | repeated_alpha | self.absent
     }
 }

@@ -1,8 +1,9 @@
 //! The two modes in which the colour buffer holds no colours: shadow maps and densities of gas.
 
+use magpie_pica::register::choices::{Comparison, GasComparison};
 use magpie_pica::register::{depthbuffer_read, fragop_shadow, gas_deltaz_depth};
 
-use super::Comparison;
+use super::comparison::Comparator;
 use super::depth_stencil::DEPTH_BITS;
 use crate::base::registers::Registers;
 use crate::base::simd::*;
@@ -39,7 +40,7 @@ impl ShadowMap {
 /// The upper takes every fragment that passes the depth test. The lower thins those that are near a surface.
 #[derive(Clone, Debug)]
 pub struct GasDensity {
-    comparison: Comparison,
+    comparator: Comparator,
     thinning: f32,
     /// The depth buffer's greatest value, if there is one to read.
     greatest_depth: Option<f32>,
@@ -47,12 +48,17 @@ pub struct GasDensity {
 
 impl GasDensity {
     pub fn new(registers: &Registers, target: &Target) -> Self {
-        let comparisons = [Comparison::NEVER, Comparison::ALWAYS, Comparison::GREATER, Comparison::LESS];
+        let comparison = match registers.chosen(gas_deltaz_depth::FUNCTION) {
+            GasComparison::Never => Comparison::Never,
+            GasComparison::Always => Comparison::Always,
+            GasComparison::Greater => Comparison::Greater,
+            GasComparison::Less => Comparison::Less,
+        };
         let buffer = target.depth.filter(|_| registers.flag(depthbuffer_read::ALLOW));
         Self {
-            comparison: comparisons[registers.get(gas_deltaz_depth::FUNCTION) as usize],
+            comparator: Comparator::new(comparison),
             thinning: registers.float(gas_deltaz_depth::DELTA_Z) / 256.0,
-            greatest_depth: buffer.map(|buffer| buffer.format.greatest() as f32),
+            greatest_depth: buffer.map(|buffer| buffer.format.greatest_depth() as f32),
         }
     }
 
@@ -72,7 +78,7 @@ impl GasDensity {
         let (mut plain, mut thinned) = (color::channel(source, 0), color::channel(source, 0));
         if let (Some(greatest), Some(surface)) = (self.greatest_depth, surface) {
             let surface = surface.words(simd) & DEPTH_BITS;
-            plain = self.comparison.holds(truncate(depth * greatest), surface).select(plain, Words::splat(simd, 0));
+            plain = self.comparator.holds(truncate(depth * greatest), surface).select(plain, Words::splat(simd, 0));
             let share = clamp((to_floats(surface) / greatest - depth).abs() * self.thinning, 0.0, 1.0);
             thinned = truncate(to_floats(plain) * share + 0.5);
         }

@@ -4,25 +4,24 @@
 //! share out the bands of the target, and each draws every triangle of its band in order. No pixel is ever seen by
 //! two threads, so their number cannot change one.
 
+mod bands;
+mod buffers;
 mod painter;
-mod plane;
 mod vertex_stage;
 mod workers;
 
 use std::num::NonZeroUsize;
 
 pub use self::painter::Painter;
-use self::plane::Plane;
 pub use self::vertex_stage::{DrawJob, VertexStage};
 use self::workers::Workers;
 use crate::base::memory::Memory;
-use crate::base::simd::{LANES, Lanes, Level};
-use crate::render::band::Band;
+use crate::base::simd::{Lanes, Level};
 use crate::render::count::BandCounter;
 use crate::render::draw::{Draw, DrawReport};
-use crate::render::fragment::texture::{Strip, Undecoded};
+use crate::render::fragment::texture::{RowsToDecode, Undecoded};
 use crate::render::geometry::primitive::{Assembler, Mesh, Vertex};
-use crate::render::plan::Plan;
+use crate::render::raster::EarlyDepthBuffer;
 use crate::render::target::Target;
 
 /// A pass is rendered once it has this many vertices or draws, which bounds its memory.
@@ -32,12 +31,15 @@ const MAX_DRAWS: usize = 4096;
 const DRAW_WEIGHT: usize = 32;
 /// Less work than this is done sooner than another thread wakes.
 const LEAST_SHARED_VERTICES: usize = 4096;
-const LEAST_SHARED_PIXELS: u64 = 32_768;
+/// Decoding this many texels takes about as long as shading a vertex.
+const TEXELS_PER_VERTEX: usize = 16;
 
+/// One thread's working memory.
 #[derive(Default)]
-struct Room {
+struct Scratch {
     vertices: VertexStage,
     painter: Option<Box<Painter>>,
+    /// Copies of a band, for buffers that cannot be drawn in place.
     color: Vec<Lanes>,
     depth: Vec<Lanes>,
 }
@@ -52,21 +54,21 @@ struct Share<'a> {
     unfinished: Assembler<Vertex>,
 }
 
+/// A job of the first phase.
 enum Task<'a, 'b> {
-    Decode(Strip<'a>),
+    Decode(RowsToDecode<'a>),
     Shade(&'a mut Share<'b>),
 }
 
 pub struct Pass {
     pub level: Level,
-    workers: Workers<Room>,
+    workers: Workers<Scratch>,
     pub target: Target,
     draws: Vec<Draw>,
     vertices: usize,
     meshes: Vec<Mesh>,
     pub unfinished: Assembler<Vertex>,
-    /// The early depth buffer, in bands. It grows as it is used, and what it lacks has the value of the last clear.
-    pub early_depth: (Vec<Lanes>, Lanes),
+    pub early_depth: EarlyDepthBuffer,
     /// With timing on, what counts the work of each band.
     pub counters: Option<Vec<BandCounter>>,
 }
@@ -81,7 +83,7 @@ impl Pass {
             vertices: 0,
             meshes: Vec::new(),
             unfinished: Assembler::default(),
-            early_depth: Default::default(),
+            early_depth: EarlyDepthBuffer::default(),
             counters: is_timed.then(Vec::new),
         }
     }
@@ -107,10 +109,10 @@ impl Pass {
         let mut reports: Vec<_> = self.draws.iter().map(|_| DrawReport::default()).collect();
         let meshes = self.make_triangles(memory, images, &mut reports);
         if self.meshes[..meshes].iter().any(|mesh| !mesh.triangles.is_empty()) {
-            self.with_buffers(memory, |pass, color, depth| pass.draw_bands(meshes, color, depth));
+            self.draw_triangles(memory, meshes);
         }
-        for (draw, work) in self.counters.iter_mut().flatten().flat_map(|counter| counter.draws.drain(..)) {
-            reports[draw as usize].pixels.add(&work);
+        for counted in self.counters.iter_mut().flatten().flat_map(|counter| counter.draws.drain(..)) {
+            reports[counted.draw as usize].pixels.add(&counted.work);
         }
         reports
     }
@@ -124,8 +126,9 @@ impl Pass {
         self.vertices = 0;
     }
 
-    /// Returns the number of meshes that it fills.
+    /// The first phase. It returns the number of meshes that it fills.
     fn make_triangles(&mut self, memory: &Memory, mut images: Vec<Undecoded>, mut reports: &mut [DrawReport]) -> usize {
+        // With several shares for each thread, one that is slow leaves the rest to the others.
         let share_count = if self.workers.count() == 1 { 1 } else { self.workers.count() * 4 };
         self.meshes.resize_with(share_count, Mesh::default);
         let mut shares = Vec::new();
@@ -135,84 +138,23 @@ impl Pass {
             let draws = &draws[..share_length(draws, self.vertices.div_ceil(share_count))];
             let own = reports.split_off_mut(..draws.len()).unwrap_or_default();
             let unfinished = if first == 0 { self.unfinished } else { Assembler::default() };
-            shares.extend((!draws.is_empty()).then_some(Share { first, draws, reports: own, mesh, unfinished }));
+            if !draws.is_empty() {
+                shares.push(Share { first, draws, reports: own, mesh, unfinished });
+            }
             first += draws.len();
         }
         let (level, bands) = (self.level, self.target.bands());
-        let texels: usize = images.iter().map(|(image, _)| image.length()).sum();
-        let strips = images.iter_mut().flat_map(|(image, room)| image.strips(room));
-        let tasks = shares.iter_mut().map(Task::Shade).chain(strips.map(Task::Decode));
-        self.workers.run(self.vertices + texels / 16 >= LEAST_SHARED_VERTICES, tasks, |room, task| match task {
-            Task::Decode(strip) => strip.decode(level, memory),
-            Task::Shade(share) => share.shade(level, memory, bands, &mut room.vertices),
+        let texels: usize = images.iter().map(|undecoded| undecoded.image.length()).sum();
+        let is_large = self.vertices + texels / TEXELS_PER_VERTEX >= LEAST_SHARED_VERTICES;
+        let rows = images.iter_mut().flat_map(Undecoded::parts);
+        let tasks = shares.iter_mut().map(Task::Shade).chain(rows.map(Task::Decode));
+        self.workers.run(is_large, tasks, |scratch, task| match task {
+            Task::Decode(rows) => rows.decode(level, memory),
+            Task::Shade(share) => share.shade(level, memory, bands, &mut scratch.vertices),
         });
-        images.into_iter().for_each(|(image, pairs)| image.finish(pairs));
+        images.into_iter().for_each(Undecoded::finish);
         self.unfinished = shares.last().map_or(self.unfinished, |share| share.unfinished);
         shares.len()
-    }
-
-    fn any_plan(&self, test: impl Fn(&Plan) -> bool) -> bool {
-        self.draws.iter().any(|draw| test(&draw.plan))
-    }
-
-    /// Lends `work` the memory of the buffers that are in use.
-    fn with_buffers(&mut self, memory: &mut Memory, work: impl FnOnce(&mut Self, &mut [u8], &mut [u8])) {
-        let place = |range: std::ops::Range<u32>| (range.start, range.len());
-        let color = self.target.color.filter(|_| self.any_plan(|plan| plan.output.writes_color()));
-        let depth = self.target.depth.filter(|_| self.any_plan(|plan| plan.output.reads_depth_buffer()));
-        let color = color.map(|buffer| place(self.target.range(buffer)));
-        let depth = depth.map(|buffer| place(self.target.range(buffer)));
-        fn lend(memory: &mut Memory, buffer: Option<(u32, usize)>) -> &mut [u8] {
-            buffer.and_then(|(address, length)| memory.get_mut(address, length)).unwrap_or_default()
-        }
-        let (Some(color_place), Some(depth_place)) = (color, depth) else {
-            let only = lend(memory, color.or(depth));
-            return if color.is_some() { work(self, only, &mut []) } else { work(self, &mut [], only) };
-        };
-        if let Some([color, depth]) = memory.pair_mut(color_place, depth_place) {
-            return work(self, color, depth);
-        }
-        // The buffers overlap, and the chip's caches would decide. Here a changed depth wins (assumed).
-        let before = lend(memory, depth).to_vec();
-        let mut after = before.clone();
-        work(self, lend(memory, color), &mut after);
-        for (stored, (before, after)) in lend(memory, depth).iter_mut().zip(before.into_iter().zip(after)) {
-            *stored = if before == after { *stored } else { after };
-        }
-    }
-
-    fn draw_bands(&mut self, meshes: usize, color: &mut [u8], depth: &mut [u8]) {
-        let writes_depth = self.any_plan(|plan| plan.output.depth_stencil.writes());
-        let (level, target, band_vectors) = (self.level, self.target, self.target.band_pixels() / LANES);
-        if self.any_plan(|plan| plan.raster.early_depth.is_some()) {
-            let (buffer, cleared) = &mut self.early_depth;
-            buffer.resize(buffer.len().max(target.bands() * band_vectors), *cleared);
-        }
-        let (meshes, draws) = (&self.meshes[..meshes], &self.draws);
-        let colors = Plane::bands(&target, target.color.map(|buffer| (buffer.format, color)));
-        let depths = Plane::bands(&target, target.depth.map(|buffer| (buffer.format, depth)));
-        let early_depths = self.early_depth.0.chunks_mut(band_vectors).chain(std::iter::repeat_with(Default::default));
-        if let Some(counters) = &mut self.counters {
-            counters.resize_with(target.bands().max(counters.len()), BandCounter::default);
-        }
-        let counters = self.counters.iter_mut().flatten().map(Some).chain(std::iter::repeat_with(|| None));
-        let bands = (0..target.bands()).zip(colors.zip(depths).zip(early_depths.zip(counters)));
-        let bands = bands.filter(|(index, _)| meshes.iter().any(|mesh| !mesh.bands[*index].is_empty()));
-        let is_large = meshes.iter().map(|mesh| mesh.pixels).sum::<u64>() >= LEAST_SHARED_PIXELS;
-        self.workers.run(is_large, bands, |room, (index, ((mut color, mut depth), (early_depth, counter)))| {
-            let mut band = Band {
-                index,
-                width: target.stored_size()[0],
-                is_flipped: target.is_flipped,
-                color: color.as_mut().map(|plane| plane.load(&target, &mut room.color)).unwrap_or_default(),
-                depth: depth.as_mut().map(|plane| plane.load(&target, &mut room.depth)).unwrap_or_default(),
-                early_depth,
-            };
-            room.painter.get_or_insert_default().draw(level, meshes, draws, &mut band, counter);
-            color.into_iter().for_each(|plane| plane.store(&target, &room.color));
-            // A depth that is only read need not be packed again.
-            depth.filter(|_| writes_depth).into_iter().for_each(|plane| plane.store(&target, &room.depth));
-        });
     }
 }
 

@@ -22,7 +22,7 @@ use crate::render::draw::Draw;
 use crate::render::fragment::FragmentStage;
 use crate::render::geometry::primitive::Mesh;
 use crate::render::plan::Plan;
-use crate::render::raster::{Rasterizer, TestedBlock};
+use crate::render::raster::{Coat, Rasterizer, TestedBlock};
 
 /// One thread's working memory for bands.
 #[derive(Default)]
@@ -38,6 +38,12 @@ struct Layer<'a> {
     mesh: &'a Mesh,
     plan: &'a Plan,
     blocks: Range<usize>,
+}
+
+impl Layer<'_> {
+    fn coat(&self) -> Coat {
+        Coat { blocks: self.blocks.clone(), is_opaque: self.plan.output.is_opaque() }
+    }
 }
 
 /// A band that is being drawn.
@@ -111,11 +117,11 @@ impl Painter {
     fn shade(&mut self, canvas: &mut Canvas<'_, '_>) {
         let Canvas { level, band, layers, .. } = canvas;
         let Rasterizer { blocks, surfaces, .. } = &mut self.rasterizer;
-        blocks.remove_overdraw(band, layers.iter().map(|layer| (layer.blocks.clone(), layer.plan.output.is_opaque())));
+        blocks.remove_overdraw(band, layers.iter().map(Layer::coat));
         for layer in layers.drain(..) {
             let mut rest = blocks.get(layer.blocks);
             while !rest.is_empty() {
-                let taken = self.fragments.queue.fill(*level, rest, blocks.positions(), surfaces);
+                let taken = self.fragments.queue.fill(*level, rest, blocks.origins(), surfaces);
                 if !self.fragments.queue.is_empty() {
                     let shaded = self.fragments.shade(*level, &layer.plan.fragment, layer.mesh, surfaces);
                     layer.plan.output.merge(*level, &rest[..taken], shaded, band);

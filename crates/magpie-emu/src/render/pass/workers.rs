@@ -12,20 +12,20 @@ const MAX_THREADS: usize = 32;
 /// How often the caller yields to wait for the last jobs before it sleeps. To wake takes as long as a small job.
 const PATIENCE: usize = 1000;
 
-/// Threads, each with a `Room` of its own to work in.
-pub struct Workers<Room> {
-    rooms: Vec<Room>,
+/// Threads, each with a `Scratch` of its own to work in.
+pub struct Workers<Scratch> {
+    scratches: Vec<Scratch>,
     /// Started when it is first worth it, as most small dumps never need it.
     helpers: Option<ThreadPool>,
 }
 
-impl<Room: Default + Send> Workers<Room> {
+impl<Scratch: Default + Send> Workers<Scratch> {
     pub fn new(threads: NonZeroUsize) -> Self {
-        Self { rooms: (0..threads.get().min(MAX_THREADS)).map(|_| Room::default()).collect(), helpers: None }
+        Self { scratches: (0..threads.get().min(MAX_THREADS)).map(|_| Scratch::default()).collect(), helpers: None }
     }
 
     pub fn count(&self) -> usize {
-        self.rooms.len()
+        self.scratches.len()
     }
 
     /// Does every job. Unless they are `worth_sharing`, or if no thread can be started, the caller does them alone.
@@ -33,9 +33,9 @@ impl<Room: Default + Send> Workers<Room> {
         &mut self,
         worth_sharing: bool,
         jobs: impl Iterator<Item = Job> + Send,
-        work: impl Fn(&mut Room, Job) + Sync,
+        work: impl Fn(&mut Scratch, Job) + Sync,
     ) {
-        let Some((own, others)) = self.rooms.split_first_mut() else { return };
+        let Some((own, others)) = self.scratches.split_first_mut() else { return };
         if worth_sharing && !others.is_empty() && self.helpers.is_none() {
             self.helpers = ThreadPoolBuilder::new().num_threads(others.len()).build().ok();
         }
@@ -44,17 +44,19 @@ impl<Room: Default + Send> Workers<Room> {
         };
         let jobs = Mutex::new(jobs);
         let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let drain = &|room: &mut Room| std::iter::from_fn(next).for_each(|job| work(room, job));
+        let drain = &|scratch: &mut Scratch| std::iter::from_fn(next).for_each(|job| work(scratch, job));
         let busy = &AtomicUsize::new(others.len());
         helpers.in_place_scope(|scope| {
-            for room in others {
+            for scratch in others {
                 scope.spawn(move |_| {
-                    drain(room);
+                    drain(scratch);
                     busy.fetch_sub(1, Relaxed);
                 });
             }
             drain(own);
-            (0..PATIENCE).take_while(|_| busy.load(Relaxed) > 0).for_each(|_| std::thread::yield_now());
+            for _ in (0..PATIENCE).take_while(|_| busy.load(Relaxed) > 0) {
+                std::thread::yield_now();
+            }
         });
     }
 }

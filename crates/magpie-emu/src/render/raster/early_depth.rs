@@ -24,11 +24,6 @@ impl EarlyDepth {
             .then_some(Self { keeps_greater })
     }
 
-    /// What a clear stores.
-    pub fn cleared(registers: &Registers) -> Lanes {
-        Lanes([registers.get(earlydepth_data::DEPTH) >> DROPPED_BITS; LANES])
-    }
-
     #[inline(always)]
     pub fn coarse<S: Simd>(depth: Floats<S>) -> Words<S> {
         truncate(depth * 0xFF_FFFF as f32) >> DROPPED_BITS
@@ -38,5 +33,29 @@ impl EarlyDepth {
     pub fn passes<S: Simd>(self, depth: Floats<S>, stored: &Lanes) -> Mask<S> {
         let (own, stored) = (Self::coarse(depth), stored.words(depth.token()));
         if self.keeps_greater { own.simd_ge(stored) } else { own.simd_le(stored) }
+    }
+}
+
+/// The early depth buffer, in the order of bands. It is on the chip, and no command can read it.
+#[derive(Clone, Default)]
+pub struct EarlyDepthBuffer {
+    /// They grow as they are used.
+    pub blocks: Vec<Lanes>,
+    /// The value of the last clear, which every pixel past those blocks holds.
+    pub cleared: u32,
+}
+
+impl EarlyDepthBuffer {
+    /// What a clear leaves.
+    pub fn cleared(registers: &Registers) -> Self {
+        Self { blocks: Vec::new(), cleared: registers.get(earlydepth_data::DEPTH) >> DROPPED_BITS }
+    }
+
+    pub fn grow_to(&mut self, blocks: usize) {
+        self.blocks.resize(blocks.max(self.blocks.len()), Lanes([self.cleared; LANES]));
+    }
+
+    pub fn get(&self, pixel: usize) -> u32 {
+        self.blocks.get(pixel / LANES).map_or(self.cleared, |block| block.0[pixel % LANES])
     }
 }

@@ -1,4 +1,7 @@
 //! From triangles to the pixels that they show in, one band of the target at a time.
+//!
+//! Triangles are set up 16 at a time, with one in each lane. Then each is walked a 4×4 block at a time, with a pixel in
+//! each lane. Most triangles on a 400×240 screen cover only a few blocks, so the set-up matters as much as the walk.
 
 mod blocks;
 mod cover;
@@ -10,9 +13,9 @@ mod visibility;
 
 use std::ops::Range;
 
-pub use self::blocks::{Blocks, Positions, block_positions};
-pub use self::early_depth::EarlyDepth;
-pub use self::gradients::{DepthMode, Gradients};
+pub use self::blocks::{BlockOrigins, Blocks, Coat};
+pub use self::early_depth::{EarlyDepth, EarlyDepthBuffer};
+pub use self::gradients::{DepthMode, Gradients, Weights};
 pub use self::plan::RasterPlan;
 use self::setup::Outlines;
 pub use self::setup::Surface;
@@ -26,7 +29,7 @@ const ENOUGH_SURFACES: usize = 2048;
 const ENOUGH_BLOCKS: usize = 8192;
 const _: () = assert!(ENOUGH_BLOCKS <= blocks::MAX_BLOCKS / 2, "the next batch may take the other half");
 
-/// One thread's working room, with what it has found and is yet to be shaded.
+/// One thread's working memory, with what it has found and is yet to be shaded.
 pub struct Rasterizer {
     /// Of the latest batch.
     outlines: Outlines,

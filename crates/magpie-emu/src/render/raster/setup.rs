@@ -2,12 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Gradients;
+use super::gradients::Gradients;
 use crate::base::simd::*;
 use crate::render::band::{BAND_ROWS, Band};
-use crate::render::geometry::primitive::{Corners, Mesh, SUBPIXELS, Triangle, VertexId};
+use crate::render::geometry::primitive::{Corners, Mesh, SUBPIXELS, VertexId};
+use crate::render::position::Positions;
 
-/// What it takes to shade any pixel of a triangle.
+/// What it takes to shade any pixel of a triangle. It fills one cache line.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Surface {
@@ -17,31 +18,39 @@ pub struct Surface {
     pub draw: u32,
 }
 
-/// The side of an edge that a triangle is on, as a function that is not negative there.
+/// One edge of each of 16 triangles, as a linear function that is not negative on the triangle's side.
 #[derive(Default)]
 pub struct Edges {
     /// The value at the first pixel of the first block.
     pub value: Lanes,
     pub per_x: Lanes,
     pub per_y: Lanes,
-    /// Four times those.
-    pub per_block: [Lanes; 2],
+    pub per_block_x: Lanes,
+    pub per_block_y: Lanes,
 }
 
 impl Edges {
     /// A centre on an edge belongs to the triangle of greater x or, failing that, of greater window y (assumed).
     #[inline(always)]
-    fn new<S: Simd>(from: &Corners<S>, to: &Corners<S>, first_pixel: [Ints<S>; 2], is_flipped: bool) -> Self {
+    fn new<S: Simd>(from: &Corners<S>, to: &Corners<S>, [left, top]: [Ints<S>; 2], is_flipped: bool) -> Self {
+        const SUBPIXEL_BITS: u32 = SUBPIXELS.ilog2();
         let (per_x, per_y) = (from.y - to.y, to.x - from.x);
+        // A mask is −1 as a number. So this asks whether per_x is negative or, if it is zero, whether the edge falls.
         let rises = per_y.simd_gt(0) ^ Mask::splat(per_x.token(), is_flipped);
         let loses_ties = (per_x + per_x - rises.to_vector()).simd_lt(1);
-        // Whole pixels and subpixels apart, as their sum is too wide. What is dropped can never change the sign.
-        let [x, y] = each!(axis in [0, 1] => -[from.x, from.y][axis] + SUBPIXELS / 2);
-        let within = per_x * (x & (SUBPIXELS - 1)) + per_y * (y & (SUBPIXELS - 1)) + loses_ties.to_vector();
-        let [x, y] = each!(axis in [0, 1] => ([x, y][axis] >> SUBPIXELS.ilog2()) + first_pixel[axis]);
-        let value = per_x * x + per_y * y + (within >> SUBPIXELS.ilog2());
-        let per_block = [Lanes::of(per_x << 2), Lanes::of(per_y << 2)];
-        Self { value: Lanes::of(value), per_x: Lanes::of(per_x), per_y: Lanes::of(per_y), per_block }
+
+        // The exact value is too wide for 32 bits, so whole pixels and subpixels are summed apart. The bits that the
+        // shift drops can never change the sign.
+        let (x, y) = (-from.x + SUBPIXELS / 2, -from.y + SUBPIXELS / 2);
+        let of_subpixels = per_x * (x & (SUBPIXELS - 1)) + per_y * (y & (SUBPIXELS - 1)) + loses_ties.to_vector();
+        let of_pixels = per_x * ((x >> SUBPIXEL_BITS) + left) + per_y * ((y >> SUBPIXEL_BITS) + top);
+        Self {
+            value: Lanes::of(of_pixels + (of_subpixels >> SUBPIXEL_BITS)),
+            per_x: Lanes::of(per_x),
+            per_y: Lanes::of(per_y),
+            per_block_x: Lanes::of(per_x << 2),
+            per_block_y: Lanes::of(per_y << 2),
+        }
     }
 }
 
@@ -49,12 +58,14 @@ impl Edges {
 #[derive(Default)]
 pub struct Outlines {
     pub edges: [Edges; 3],
-    /// The first and the last column of blocks, as [`Band::column_of_block`] gives them.
-    pub columns: [Lanes; 2],
-    /// The first and the last row, as [`Band::row_of_block`] does.
-    pub rows: [Lanes; 2],
-    /// As in [`Triangle::bounds`].
-    pub bounds: [Lanes; 2],
+    /// The blocks of their bounds, as the [column](Band::column_term) and [row](Band::row_term) terms of an index.
+    pub first_column: Lanes,
+    pub last_column: Lanes,
+    pub first_row: Lanes,
+    pub last_row: Lanes,
+    /// The positions of the first pixel of their bounds in the target, and of the one diagonally past the last.
+    pub first_pixel: Lanes,
+    pub end_pixel: Lanes,
 }
 
 impl Outlines {
@@ -70,28 +81,51 @@ impl Outlines {
     ) {
         let mut bounds = [[0; 2]; LANES];
         for (lane, surface) in surfaces.iter_mut().enumerate() {
-            let triangle: &Triangle = &mesh.triangles[triangles[lane.min(triangles.len() - 1)] as usize];
-            (surface.vertices, surface.draw, bounds[lane]) = (triangle.vertices, triangle.draw, triangle.bounds);
+            let triangle = &mesh.triangles[triangles[lane.min(triangles.len() - 1)] as usize];
+            surface.vertices = triangle.vertices;
+            surface.draw = triangle.draw;
+            bounds[lane] = triangle.bounds;
         }
         let corners =
-            each!(at in [0, 1, 2] => mesh.corners(simd, #[inline(always)] |lane| surfaces[lane].vertices[at]));
-        let fields = Gradients::fields(&corners);
-        each!(part in [0, 1, 2] => {
-            let records = transpose(each!(at => fields[part][at].to_bits()));
-            each!(first => each!(quad => {
-                let gradients: &mut [Quad; 3] = bytemuck::cast_mut(&mut surfaces[quad * 4 + first].gradients);
-                quads(records[first])[quad].store_array(&mut gradients[part]);
-            }))
-        });
+            [corner(simd, mesh, surfaces, 0), corner(simd, mesh, surfaces, 1), corner(simd, mesh, surfaces, 2)];
+        store_gradients(Gradients::fields(&corners), surfaces);
 
         let [first, end] = gathered!(gather_pairs, simd, lane => bounds[lane]);
-        self.bounds = [Lanes::of(first), Lanes::of(end)];
-        let (first, last) = (first.cast_signed(), end.cast_signed() - 0x1_0001);
-        let (left, top) = (first & 0xFFFC, (first >> 16).max(band.top()) & !3);
-        let rows = [top - band.top(), ((last >> 16) - band.top()).min(BAND_ROWS as i32 - 1)];
-        self.rows = each!(at in [0, 1] => Lanes::of(band.row_of_block(rows[at])));
-        self.columns = each!(at in [0, 1] => Lanes::of(Band::column_of_block([left, last & 0xFFFF][at])));
-        self.edges =
-            each!(at in [0, 1, 2] => Edges::new(&corners[at], &corners[(at + 1) % 3], [left, top], band.is_flipped));
+        self.first_pixel = Lanes::of(first);
+        self.end_pixel = Lanes::of(end);
+        let (first, end) = (Positions(first), Positions(end));
+        let left = first.x().cast_signed() & !3;
+        let top = first.y().cast_signed().max(band.top()) & !3;
+        let right = end.x().cast_signed() - 1;
+        let bottom = (end.y().cast_signed() - 1).min(band.top() + BAND_ROWS as i32 - 1);
+        self.first_column = Lanes::of(Band::column_term(left));
+        self.last_column = Lanes::of(Band::column_term(right));
+        self.first_row = Lanes::of(band.row_term(top - band.top()));
+        self.last_row = Lanes::of(band.row_term(bottom - band.top()));
+        self.edges = each!(from in [0, 1, 2] => {
+            Edges::new(&corners[from], &corners[(from + 1) % 3], [left, top], band.is_flipped)
+        });
     }
+}
+
+/// The `nth` vertex of each surface.
+#[inline(always)]
+fn corner<S: Simd>(simd: S, mesh: &Mesh, surfaces: &[Surface; LANES], nth: usize) -> Corners<S> {
+    mesh.corners(
+        simd,
+        #[inline(always)]
+        |lane| surfaces[lane].vertices[nth],
+    )
+}
+
+/// Turns a vector for each field into a struct for each triangle, four fields at a time.
+#[inline(always)]
+fn store_gradients<S: Simd>(fields: [[Floats<S>; 4]; 3], surfaces: &mut [Surface; LANES]) {
+    each!(part in [0, 1, 2] => {
+        let records = transpose(each!(field => fields[part][field].to_bits()));
+        each!(vector => each!(quad => {
+            let gradients: &mut [Quad; 3] = bytemuck::cast_mut(&mut surfaces[quad * 4 + vector].gradients);
+            quads(records[vector])[quad].store_array(&mut gradients[part]);
+        }))
+    });
 }

@@ -1,16 +1,17 @@
 //! The tests that need no colour, which take hidden pixels out of blocks before they are shaded.
 
-use super::blocks::Positions;
-use super::{DepthMode, EarlyDepth, RasterPlan, Rasterizer, Surface, block_positions};
+use super::blocks::BlockOrigins;
+use super::{DepthMode, EarlyDepth, RasterPlan, Rasterizer, Surface};
 use crate::base::simd::*;
 use crate::render::band::{Band, Block};
-use crate::render::output::Timing;
+use crate::render::output::Schedule;
+use crate::render::position::Position;
 
 /// What the tests made of one block, for whoever counts work.
 #[derive(Clone, Copy)]
 pub struct TestedBlock {
     pub surface: u32,
-    pub position: u32,
+    pub origin: Position,
     /// A bit for each pixel that gets past the early depth test.
     pub fragments: u16,
     /// Those that also pass the tests that run before shading.
@@ -27,18 +28,18 @@ impl Rasterizer {
         band: &mut Band<'_>,
         mut log: Option<&mut Vec<TestedBlock>>,
     ) {
-        let (surfaces, positions) = (&self.surfaces[..], &self.blocks.positions);
+        let (surfaces, origins) = (&self.surfaces[..], &self.blocks.origins);
         let blocks = &mut self.blocks.list[first..self.blocks.length];
         // Most draws need no test, or only that of depth, whose loop is much shorter than the general one.
         let is_plain = plan.early_depth.is_none() && log.is_none();
-        match plan.tests.timing {
-            Timing::Never if is_plain => {}
-            Timing::Early if is_plain && plan.depth_mode == DepthMode::Z && !plan.tests.has_stencil() => {
-                dispatch!(level, simd => test_depth(simd, plan, surfaces, positions, blocks, band.depth));
+        match plan.tests.schedule {
+            Schedule::Never if is_plain => {}
+            Schedule::Early if is_plain && plan.depth_mode == DepthMode::Z && !plan.tests.has_stencil() => {
+                dispatch!(level, simd => test_depth(simd, plan, surfaces, origins, blocks, band.depth));
             }
             _ => dispatch!(level, simd => for block in blocks {
-                let depth = depths(simd, surfaces, positions, *block, plan.depth_mode);
-                let tested = test_block(plan, *block, positions, depth, band);
+                let depth = depths(simd, surfaces, origins, *block, plan.depth_mode);
+                let tested = test_block(plan, *block, origins, depth, band);
                 block.covered = tested.passing;
                 if let Some(log) = &mut log {
                     log.push(tested);
@@ -53,23 +54,23 @@ fn test_depth<S: Simd>(
     simd: S,
     plan: &RasterPlan,
     surfaces: &[Surface],
-    positions: &Positions,
+    origins: &BlockOrigins,
     blocks: &mut [Block],
     stored: &mut [Lanes],
 ) {
     // A local copy stays in registers, where the original would be loaded again after each store.
     let tests = plan.tests;
     for block in blocks {
-        let depth = depths(simd, surfaces, positions, *block, DepthMode::Z);
+        let depth = depths(simd, surfaces, origins, *block, DepthMode::Z);
         let covered = Mask::from_bitmask(simd, block.covered.into());
         block.covered = bits(tests.apply_depth(depth, covered, &mut stored[usize::from(block.index)]));
     }
 }
 
 #[inline(always)]
-fn depths<S: Simd>(simd: S, surfaces: &[Surface], positions: &Positions, block: Block, mode: DepthMode) -> Floats<S> {
+fn depths<S: Simd>(simd: S, surfaces: &[Surface], origins: &BlockOrigins, block: Block, mode: DepthMode) -> Floats<S> {
     let gradients = &surfaces[block.surface as usize].gradients;
-    let offsets = gradients.block_offsets(block_positions(simd), positions.of(block));
+    let offsets = gradients.block_offsets(simd, origins.of(block));
     gradients.depth(offsets, mode)
 }
 
@@ -77,7 +78,7 @@ fn depths<S: Simd>(simd: S, surfaces: &[Surface], positions: &Positions, block: 
 fn test_block<S: Simd>(
     plan: &RasterPlan,
     block: Block,
-    positions: &Positions,
+    origins: &BlockOrigins,
     depth: Floats<S>,
     band: &mut Band<'_>,
 ) -> TestedBlock {
@@ -87,18 +88,18 @@ fn test_block<S: Simd>(
         passing &= early_depth.passes(depth, &band.early_depth[index]);
     }
     let fragments = passing;
-    match tests.timing {
-        Timing::Early => passing = tests.apply(depth, passing, &mut band.depth[index]),
-        Timing::Both => passing &= tests.depth_passes(depth, &band.depth[index]),
-        Timing::Never | Timing::Late => {}
+    match tests.schedule {
+        Schedule::Early => passing = tests.apply(depth, passing, &mut band.depth[index]),
+        Schedule::Both => passing &= tests.depth_passes(depth, &band.depth[index]),
+        Schedule::Never | Schedule::Late => {}
     }
-    if plan.early_depth.is_some() && tests.timing == Timing::Early {
+    if plan.early_depth.is_some() && tests.schedule == Schedule::Early {
         let stored = &mut band.early_depth[index];
         *stored = Lanes::of(passing.select(EarlyDepth::coarse(depth), stored.words(depth.token())));
     }
     TestedBlock {
         surface: block.surface,
-        position: positions.of(block),
+        origin: origins.of(block),
         fragments: bits(fragments),
         passing: bits(passing),
     }

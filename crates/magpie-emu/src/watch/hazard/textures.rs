@@ -9,7 +9,7 @@ use magpie_pixel::TextureFormat;
 use super::{Hazards, Scene};
 use crate::base::finding::{Code, Fields, Findings, Subject, report_outside};
 use crate::base::registers::Registers;
-use crate::render::fragment::texture::Mode;
+use crate::render::fragment::texture::unit_mode;
 
 const SWITCHES: [Field; 3] = [texunit_config::ENABLE0, texunit_config::ENABLE1, texunit_config::ENABLE2];
 /// The register with the address of each unit's first face.
@@ -66,7 +66,7 @@ impl Hazards {
 /// Looks for the reason why a unit that is read has no sampler.
 fn check_unusable(registers: &Registers, unit: usize, findings: &mut Findings) {
     let mut fields = Fields::new(registers, findings).instance(unit);
-    if Mode::new(registers, unit).is_none() {
+    if unit_mode(registers, unit).is_none() {
         return fields.check(texunit_param::MODE);
     }
     fields.check(texunit_type::FORMAT);

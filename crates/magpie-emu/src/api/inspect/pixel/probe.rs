@@ -1,6 +1,7 @@
 //! Reads a fragment's insides, by asking for each one in the way that a program could: with other registers.
 
 use magpie_pica::map::VRAM;
+use magpie_pica::register::choices::DepthFormat;
 use magpie_pica::register::*;
 
 use super::variant::{Bench, Words, choice};
@@ -8,7 +9,7 @@ use super::{Fragment, FragmentTest, StoredPixel};
 use crate::base::registers::Registers;
 use crate::engine::DrawView;
 use crate::render::geometry::primitive::Rectangle;
-use crate::render::target::{DepthFormat, Target};
+use crate::render::target::Target;
 
 const STAGES: usize = texenv_source::IDS.len();
 const TEXTURES: [(Field, &str); 4] = [
@@ -139,7 +140,7 @@ impl Probe<'_> {
             registers.set(depthbuffer_write::ALLOW, u32::MAX);
             registers.set(depth_color_mask::DEPTH_WRITE, 1);
         });
-        pixels.iter().map(|pixel| pixel.depth & DepthFormat::D24.greatest()).collect()
+        pixels.iter().map(|pixel| pixel.depth & DepthFormat::D24.greatest_depth()).collect()
     }
 
     /// Runs each test alone. A fragment that passes it inverts the colour.
@@ -192,7 +193,7 @@ fn stored_pixel(target: &Target, words: Words) -> StoredPixel {
     let format = target.depth.map(|buffer| buffer.format);
     StoredPixel {
         color: words.color.to_be_bytes(),
-        depth: format.map(|format| words.depth & format.greatest()),
+        depth: format.map(|format| words.depth & format.greatest_depth()),
         stencil: (format == Some(DepthFormat::D24S8)).then_some(words.depth.to_be_bytes()[0]),
     }
 }

@@ -88,12 +88,11 @@ impl<'a> Bench<'a> {
         }
         let (view, [x, y]) = (self.view, self.position);
         let index = view.target.pixel_index(x, y);
-        let (early_depths, cleared) = &view.pass.early_depth;
         let coarse = tiled_index(x, y, view.target.stored_size()[0] as u32);
         Words {
             color: view.target.color.map_or(0, |buffer| read(view, buffer.address, buffer.format, index)),
             depth: view.target.depth.map_or(0, |buffer| read(view, buffer.address, buffer.format, index)),
-            early_depth: early_depths.get(coarse / LANES).unwrap_or(cleared).0[coarse % LANES],
+            early_depth: view.pass.early_depth.get(coarse),
         }
     }
 
@@ -106,9 +105,9 @@ impl<'a> Bench<'a> {
         processor.changes = Changes::all();
         let described = Target::described(&processor.registers).in_memory(memory);
         self.plans.update(&mut processor, &described);
-        for (image, mut pairs) in self.plans.textures.take_undecoded() {
-            image.strips(&mut pairs).for_each(|strip| strip.decode(level, memory));
-            image.finish(pairs);
+        for mut undecoded in self.plans.textures.take_undecoded() {
+            undecoded.parts().for_each(|rows| rows.decode(level, memory));
+            undecoded.finish();
         }
 
         let draw = Draw { plan: self.plans.plan(), ..self.view.draw.clone() };

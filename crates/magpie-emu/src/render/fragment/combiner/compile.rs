@@ -1,51 +1,49 @@
 //! Turns the combiners' registers into steps. A stage that only passes a value on costs none.
 
-use arrayvec::ArrayVec;
-use magpie_pica::register::*;
+use magpie_pica::register::choices::{AlphaOperand, ColorOperand, Combine, CombinerScale, Source};
+use magpie_pica::register::{texenv_combiner, texenv_operand, texenv_scale, texenv_source, texenv_update_buffer};
 
-use super::{Combiner, Function, Input, Part, Step};
+use super::Combiner;
+use super::allocate::allocate;
+use super::step::{BUFFER_COLOR, Channel, Input, Operand, STAGES, Step, ZERO};
 use crate::base::registers::{Instance, Registers};
-use crate::render::color;
 
-const STAGES: usize = 6;
-/// The constants after those of the stages.
-const BUFFER_COLOR: usize = STAGES;
-const ZERO: usize = STAGES + 1;
-const PREVIOUS_BUFFER: u32 = 13;
-const CONSTANT: u32 = 14;
-const PREVIOUS: u32 = 15;
-const DOT3_RGBA: u32 = 7;
-/// A stage has a constant and a zero at most, and for each half three arguments and a function.
-const MAX_STEPS: usize = 3 + STAGES * 10;
+/// The registers that decide the steps: all but the constant colours.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct CombinerSettings {
+    stages: [[u32; 4]; STAGES],
+    buffer_updates: u32,
+}
 
-pub type Settings = ([[u32; 4]; STAGES], u32);
-
-/// The columns that hold a value's colour and its alpha.
-type Value = [u8; 2];
+impl CombinerSettings {
+    pub fn new(registers: &Registers) -> Self {
+        Self {
+            stages: std::array::from_fn(|index| Combiner::stage_settings(registers.instance(index))),
+            buffer_updates: registers.word(texenv_update_buffer::ID),
+        }
+    }
+}
 
 impl Combiner {
-    /// Reads no more than the [settings](Self::settings). The constants are [yet to come](Self::with_constants).
+    /// Reads no more than the [`CombinerSettings`]. The constants are [yet to come](Self::with_constants).
     pub fn new(registers: &Registers) -> Self {
         let mut compiler = Compiler::default();
         let zero = compiler.constant(ZERO);
         // The buffer lags a stage behind, and is zero in the first (measured: citra-emu/citra pull 6921).
         let (mut previous, mut buffer) = (zero, zero);
         let mut next_buffer = compiler.constant(BUFFER_COLOR);
-        let updates =
-            [texenv_update_buffer::RGB_STAGES, texenv_update_buffer::ALPHA_STAGES].map(|it| registers.get(it));
         for index in 0..STAGES {
-            previous = compiler.stage(&Stage { registers: registers.instance(index), index, previous, buffer });
+            previous = compiler.stage(&CombinerStage { registers: registers.instance(index), index, previous, buffer });
             buffer = next_buffer;
-            next_buffer = [0, 1].map(|half| if updates[half] >> index & 1 != 0 { previous } else { buffer }[half]);
+            if registers.get(texenv_update_buffer::RGB_STAGES) >> index & 1 != 0 {
+                next_buffer.color = previous.color;
+            }
+            if registers.get(texenv_update_buffer::ALPHA_STAGES) >> index & 1 != 0 {
+                next_buffer.alpha = previous.alpha;
+            }
         }
-        let result = compiler.gather(previous.map(Part::plain));
-        compiler.finish(result)
-    }
-
-    /// The registers that decide the steps.
-    pub fn settings(registers: &Registers) -> Settings {
-        let stages = std::array::from_fn(|index| Self::stage_settings(registers.instance(index)));
-        (stages, registers.word(texenv_update_buffer::ID))
+        let result = compiler.gather(Operand::plain(previous.color), Operand::plain(previous.alpha));
+        allocate(&compiler.steps, result)
     }
 
     /// All of a stage's registers but its constant.
@@ -54,56 +52,122 @@ impl Combiner {
         [texenv_source::IDS, texenv_operand::IDS, texenv_combiner::IDS, texenv_scale::IDS].map(|ids| stage.word(ids))
     }
 
-    /// The same steps with the constant colours that the registers hold now.
-    pub fn with_constants(mut self, registers: &Registers) -> Self {
-        for (constant, &id) in self.constants.iter_mut().zip(texenv_color::IDS.iter().chain(texenv_buffer_color::IDS)) {
-            *constant = color::from_register(registers.word(id));
-        }
-        self
-    }
-
     /// How many arguments the colour and the alpha of a stage take.
     pub fn argument_counts(stage: Instance<'_>) -> [usize; 2] {
-        let codes = [texenv_combiner::RGB, texenv_combiner::ALPHA].map(|field| stage.get(field));
-        let [rgb, alpha] = codes.map(|code| Function::from_code(code).argument_count());
-        [rgb, if codes[0] == DOT3_RGBA { 0 } else { alpha }]
+        let (color, alpha) = (Formula::new(stage, Half::Color).function, Formula::new(stage, Half::Alpha).function);
+        [color.argument_count(), if color == Combine::Dot3Rgba { 0 } else { alpha.argument_count() }]
     }
 }
 
-impl Part {
-    fn plain(column: u8) -> Self {
-        Self { column, channel: None, is_inverted: false }
+/// A stage has one combiner for the colour, and one for the alpha.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Half {
+    Color,
+    Alpha,
+}
+
+/// The columns that hold a value's colour and its alpha.
+#[derive(Clone, Copy)]
+struct Value {
+    color: u8,
+    alpha: u8,
+}
+
+impl Value {
+    fn whole(column: u8) -> Self {
+        Self { color: column, alpha: column }
     }
 }
 
-impl Function {
-    /// Reserved functions replace (assumed).
-    fn from_code(code: u32) -> Self {
-        use Function::*;
-        let functions =
-            [Replace, Modulate, Add, AddSigned, Interpolate, Subtract, Dot3, Dot3, MultiplyAdd, AddMultiply];
-        functions.get(code as usize).copied().unwrap_or(Replace)
-    }
+/// What one half of a stage does with its arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Formula {
+    function: Combine,
+    doublings: u8,
+}
 
-    fn argument_count(self) -> usize {
-        match self {
-            Self::Replace => 1,
-            Self::Interpolate | Self::MultiplyAdd | Self::AddMultiply => 3,
-            _ => 2,
-        }
+impl Formula {
+    /// This one needs no step.
+    const PASS_ON: Self = Self { function: Combine::Replace, doublings: 0 };
+
+    /// Reserved functions replace, and the reserved scale is one (assumed).
+    fn new(stage: Instance<'_>, half: Half) -> Self {
+        let (function, scale) = match half {
+            Half::Color => (texenv_combiner::RGB, texenv_scale::RGB),
+            Half::Alpha => (texenv_combiner::ALPHA, texenv_scale::ALPHA),
+        };
+        let doublings = match stage.choice(scale) {
+            Some(CombinerScale::X1) | None => 0,
+            Some(CombinerScale::X2) => 1,
+            Some(CombinerScale::X4) => 2,
+        };
+        let function = match stage.choice(function) {
+            // Only the colour's function can take over the other half.
+            Some(Combine::Dot3Rgba) if half == Half::Alpha => Combine::Dot3Rgb,
+            function => function.unwrap_or(Combine::Replace),
+        };
+        Self { function, doublings }
     }
 }
 
-struct Stage<'a> {
+/// One of the six stages, with what comes into it.
+struct CombinerStage<'a> {
     registers: Instance<'a>,
     index: usize,
     previous: Value,
     buffer: Value,
 }
 
+impl CombinerStage<'_> {
+    /// Where the `nth` argument comes from, unless that is reserved.
+    fn source(&self, half: Half, nth: usize) -> Option<Source> {
+        let fields = match half {
+            Half::Color => [texenv_source::RGB0, texenv_source::RGB1, texenv_source::RGB2],
+            Half::Alpha => [texenv_source::ALPHA0, texenv_source::ALPHA1, texenv_source::ALPHA2],
+        };
+        match self.registers.choice(fields[nth]) {
+            // The first stage has no predecessor, and takes its third source (measured: citra-emu/citra pull 7411).
+            Some(Source::Previous) if self.index == 0 => self.registers.choice(fields[2]),
+            source => source,
+        }
+    }
+
+    /// What the colour takes of its `nth` argument. A reserved operand takes the colour itself (assumed).
+    fn color_operand(&self, nth: usize, value: Value) -> Operand {
+        use ColorOperand::*;
+        let field = [texenv_operand::RGB0, texenv_operand::RGB1, texenv_operand::RGB2][nth];
+        let (column, channel) = match self.registers.choice(field) {
+            Some(Color | OneMinusColor) | None => (value.color, None),
+            Some(Red | OneMinusRed) => (value.color, Some(Channel::Red)),
+            Some(Green | OneMinusGreen) => (value.color, Some(Channel::Green)),
+            Some(Blue | OneMinusBlue) => (value.color, Some(Channel::Blue)),
+            Some(Alpha | OneMinusAlpha) => (value.alpha, Some(Channel::Alpha)),
+        };
+        Operand { column, channel, is_inverted: inverts(self.registers.get(field)) }
+    }
+
+    /// What the alpha takes of its `nth` argument.
+    fn alpha_operand(&self, nth: usize, value: Value) -> Operand {
+        use AlphaOperand::*;
+        let field = [texenv_operand::ALPHA0, texenv_operand::ALPHA1, texenv_operand::ALPHA2][nth];
+        let (column, channel) = match self.registers.chosen(field) {
+            Alpha | OneMinusAlpha => (value.alpha, None),
+            Red | OneMinusRed => (value.color, Some(Channel::Red)),
+            Green | OneMinusGreen => (value.color, Some(Channel::Green)),
+            Blue | OneMinusBlue => (value.color, Some(Channel::Blue)),
+        };
+        Operand { column, channel, is_inverted: inverts(self.registers.get(field)) }
+    }
+}
+
+/// The lowest bit of an operand's code means "one minus", and is assumed to in the reserved codes too.
+fn inverts(operand: u32) -> bool {
+    operand & 1 != 0
+}
+
 #[derive(Default)]
 struct Compiler {
-    steps: ArrayVec<Step, MAX_STEPS>,
+    steps: Vec<Step>,
 }
 
 impl Compiler {
@@ -117,117 +181,74 @@ impl Compiler {
     }
 
     fn constant(&mut self, which: usize) -> Value {
-        [self.add(Step::Constant(which as u8)); 2]
+        Value::whole(self.add(Step::Constant(which as u8)))
     }
 
-    fn gather(&mut self, parts: [Part; 2]) -> u8 {
-        if parts == [Part::plain(parts[0].column); 2] { parts[0].column } else { self.add(Step::Gather(parts)) }
+    fn gather(&mut self, color: Operand, alpha: Operand) -> u8 {
+        let is_one_column = color == alpha && color == Operand::plain(color.column);
+        if is_one_column { color.column } else { self.add(Step::Gather { color, alpha }) }
     }
 
-    fn stage(&mut self, stage: &Stage<'_>) -> Value {
-        let codes = [texenv_combiner::RGB, texenv_combiner::ALPHA].map(|field| stage.registers.get(field));
-        let doublings = [texenv_scale::RGB, texenv_scale::ALPHA].map(|field| stage.registers.get(field) as u8 % 3);
-        let functions = codes.map(Function::from_code);
-        if codes[0] == DOT3_RGBA {
-            return [0, 1].map(|half| self.apply(stage, functions[0], doublings[half], [true, false]));
+    fn stage(&mut self, stage: &CombinerStage<'_>) -> Value {
+        let (color, alpha) = (Formula::new(stage.registers, Half::Color), Formula::new(stage.registers, Half::Alpha));
+        if color.function == Combine::Dot3Rgba {
+            // The alpha is the colours' dot product too, at its own scale.
+            let alpha = Formula { function: color.function, ..alpha };
+            return Value {
+                color: self.apply(stage, color, Some(Half::Color)),
+                alpha: self.apply(stage, alpha, Some(Half::Color)),
+            };
         }
-        let is_free = functions[0] == Function::Replace && doublings[0] == 0;
-        if functions[0] == functions[1] && doublings[0] == doublings[1] && !is_free {
-            return [self.apply(stage, functions[0], doublings[0], [true, true]); 2];
+        if color == alpha && color != Formula::PASS_ON {
+            return Value::whole(self.apply(stage, color, None));
         }
-        [0, 1].map(|half| self.apply(stage, functions[half], doublings[half], [half == 0, half == 1]))
+        Value { color: self.apply(stage, color, Some(Half::Color)), alpha: self.apply(stage, alpha, Some(Half::Alpha)) }
     }
 
-    /// Computes the `wanted` halves of a stage. The other half of the column is left to chance.
-    fn apply(&mut self, stage: &Stage<'_>, function: Function, doublings: u8, wanted: [bool; 2]) -> u8 {
+    /// Applies a formula to both halves' arguments, or to `only` one's. The column's other half is then left to chance.
+    fn apply(&mut self, stage: &CombinerStage<'_>, formula: Formula, only: Option<Half>) -> u8 {
         let mut arguments = [0; 3];
-        for nth in 0..function.argument_count() {
-            let parts = [0, 1].map(|half| wanted[half].then(|| self.part(stage, half, nth)));
-            let any_column = Part::plain(parts[0].or(parts[1]).map_or(0, |part| part.column));
-            let column = self.gather(parts.map(|part| part.unwrap_or(any_column)));
-            arguments[nth..].fill(column);
+        for nth in 0..formula.function.argument_count() {
+            let (color, alpha) = match only {
+                None => (self.operand(stage, Half::Color, nth), self.operand(stage, Half::Alpha, nth)),
+                // The other half comes from the same column, which often needs no step.
+                Some(Half::Color) => {
+                    let color = self.operand(stage, Half::Color, nth);
+                    (color, Operand::plain(color.column))
+                }
+                Some(Half::Alpha) => {
+                    let alpha = self.operand(stage, Half::Alpha, nth);
+                    (Operand::plain(alpha.column), alpha)
+                }
+            };
+            // Arguments that the function does not take repeat the last, so that they keep no other column alive.
+            arguments[nth..].fill(self.gather(color, alpha));
         }
-        if function == Function::Replace && doublings == 0 {
+        if formula == Formula::PASS_ON {
             return arguments[0];
         }
-        self.add(Step::Apply { function, arguments, doublings })
+        self.add(Step::Apply { function: formula.function, arguments, doublings: formula.doublings })
     }
 
-    fn part(&mut self, stage: &Stage<'_>, half: usize, nth: usize) -> Part {
-        use {texenv_operand as operand, texenv_source as source};
-        let sources = [[source::RGB0, source::RGB1, source::RGB2], [source::ALPHA0, source::ALPHA1, source::ALPHA2]];
-        let operands =
-            [[operand::RGB0, operand::RGB1, operand::RGB2], [operand::ALPHA0, operand::ALPHA1, operand::ALPHA2]];
-        let value = match stage.registers.get(sources[half][nth]) {
-            // The first stage has no predecessor, and takes its third source (measured: citra-emu/citra pull 7411).
-            PREVIOUS if stage.index == 0 => self.source(stage, stage.registers.get(sources[half][2])),
-            source => self.source(stage, source),
+    fn operand(&mut self, stage: &CombinerStage<'_>, half: Half, nth: usize) -> Operand {
+        let input = |input: Input| Value::whole(input as u8);
+        let value = match stage.source(half, nth) {
+            Some(Source::Primary) => input(Input::Primary),
+            Some(Source::FragmentPrimary) => input(Input::Diffuse),
+            Some(Source::FragmentSecondary) => input(Input::Specular),
+            Some(Source::Texture0) => input(Input::Texture0),
+            Some(Source::Texture1) => input(Input::Texture1),
+            Some(Source::Texture2) => input(Input::Texture2),
+            Some(Source::Texture3) => input(Input::Texture3),
+            Some(Source::PreviousBuffer) => stage.buffer,
+            Some(Source::Constant) => self.constant(stage.index),
+            Some(Source::Previous) => stage.previous,
+            // Reserved sources are zero (assumed).
+            None => self.constant(ZERO),
         };
-        let operand = stage.registers.get(operands[half][nth]);
-        let channel = match (half, operand / 2) {
-            (0, 1) => Some(3),
-            (0, 2) | (1, 1) => Some(0),
-            (0, 4) | (1, 2) => Some(1),
-            (0, 6) | (1, 3) => Some(2),
-            _ => None,
-        };
-        let column = value[channel.map_or(half, |channel| usize::from(channel == 3))];
-        Part { column, channel, is_inverted: operand % 2 == 1 }
-    }
-
-    /// Reserved sources are zero (assumed).
-    fn source(&mut self, stage: &Stage<'_>, source: u32) -> Value {
-        match source {
-            PREVIOUS => stage.previous,
-            PREVIOUS_BUFFER => stage.buffer,
-            CONSTANT => self.constant(stage.index),
-            input if (input as usize) < Input::COUNT => [input as u8; 2],
-            _ => self.constant(ZERO),
+        match half {
+            Half::Color => stage.color_operand(nth, value),
+            Half::Alpha => stage.alpha_operand(nth, value),
         }
-    }
-
-    /// Keeps the steps that lead to `result`, and gives each the column of a value that is no longer needed.
-    fn finish(self, result: u8) -> Combiner {
-        let mut live = 1u128 << result;
-        let mut kept = Vec::with_capacity(self.steps.len());
-        for (index, mut step) in self.steps.into_iter().enumerate().rev() {
-            let (value, needed_later) = (Input::COUNT + index, live);
-            if live >> value & 1 != 0 {
-                live |= step.sources().fold(0, |set, source| set | 1 << *source);
-                kept.push((value, step, needed_later));
-            }
-        }
-        // Gas reads texture 0 after the combiners. Columns that were just read are the likeliest to be in the cache.
-        let mut columns: [u8; Input::COUNT + MAX_STEPS] = std::array::from_fn(|value| value as u8);
-        let (mut free, mut count) = (Vec::new(), Input::COUNT as u8);
-        let place = |(value, mut step, needed_later): (usize, Step, u128)| {
-            for source in step.sources() {
-                let is_done = needed_later >> *source & 1 == 0 && *source != Input::Texture0 as u8;
-                *source = columns[usize::from(*source)];
-                free.extend((is_done && !free.contains(source)).then_some(*source));
-            }
-            columns[value] = free.pop().unwrap_or(count);
-            count = count.max(columns[value] + 1);
-            (columns[value], step)
-        };
-        let steps = kept.into_iter().rev().map(place).collect();
-        Combiner {
-            steps,
-            constants: [0; 8],
-            result: columns[usize::from(result)],
-            columns: count,
-            inputs: (live % (1 << Input::COUNT)) as u8,
-        }
-    }
-}
-
-impl Step {
-    fn sources(&mut self) -> impl Iterator<Item = &mut u8> {
-        let (parts, arguments): (&mut [Part], &mut [u8]) = match self {
-            Self::Constant(_) => (&mut [], &mut []),
-            Self::Gather(parts) => (parts, &mut []),
-            Self::Apply { arguments, .. } => (&mut [], arguments),
-        };
-        parts.iter_mut().map(|part| &mut part.column).chain(arguments)
     }
 }

@@ -32,8 +32,9 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    fn cross(self, Self(other): Self) -> Self {
-        Self(each!(axis in [1, 2, 0] => self.0[axis] * other[(axis + 1) % 3] - self.0[(axis + 1) % 3] * other[axis]))
+    fn cross(self, Self([u, v, w]): Self) -> Self {
+        let [x, y, z] = self.0;
+        Self([y * w - z * v, z * u - x * w, x * v - y * u])
     }
 
     /// Turned by the quaternion (`axis`, `w`), which need not have unit length.

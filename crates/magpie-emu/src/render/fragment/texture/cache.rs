@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::pairs::Pair;
-use super::{Description, Image};
+use super::{Description, Image, Undecoded};
 use crate::base::memory::overlap;
 
 /// Past either of these the cache starts afresh.
@@ -15,9 +14,6 @@ const MAX_IMAGES: usize = 2048;
 /// How many forgotten images keep their memory for new ones, and how large they may be: as large as a render buffer.
 const MAX_RETIRED: usize = 4;
 const MAX_RETIRED_TEXELS: usize = 2 << 20;
-
-/// An image, with the memory to decode it in.
-pub type Undecoded = (Arc<Image>, Vec<Pair>);
 
 #[derive(Default)]
 pub struct TextureCache {
@@ -55,14 +51,13 @@ impl TextureCache {
     }
 
     pub fn take_undecoded(&mut self) -> Vec<Undecoded> {
-        let with_room = |image: Arc<Image>| {
+        let with_memory = |image: Arc<Image>| {
             let fits = |old: &Arc<Image>| Arc::strong_count(old) == 1 && old.length() == image.length();
             let old = self.retired.iter().position(fits).map(|at| self.retired.remove(at));
-            let room = old.and_then(Arc::into_inner).and_then(Image::into_pairs);
-            let room = room.unwrap_or_else(|| vec![[0; 2]; image.padded_length()]);
-            (image, room)
+            let reused = old.and_then(Arc::into_inner).and_then(Image::into_pairs);
+            Undecoded { pairs: reused.unwrap_or_else(|| vec![[0; 2]; image.padded_length()]), image }
         };
-        self.undecoded.drain(..).map(with_room).collect()
+        self.undecoded.drain(..).map(with_memory).collect()
     }
 
     pub fn is_full(&self) -> bool {

@@ -3,62 +3,18 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
+use magpie_pica::register::choices::{TextureMode, Wrap};
 use magpie_pica::register::*;
+use magpie_pica::tiling::TILE;
 use magpie_pixel::TextureFormat;
 
 use crate::base::registers::Registers;
 use crate::render::color;
 
-/// How unit 0 uses its coordinates. The other units are always flat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Flat,
-    Cube,
-    Shadow,
-    Projection,
-    ShadowCube,
-}
-
-impl Mode {
-    /// Nothing, if the mode switches the unit off.
-    pub fn new(registers: &Registers, unit: usize) -> Option<Self> {
-        let code = if unit == 0 { registers.get(texunit_param::MODE) } else { 0 };
-        [Self::Flat, Self::Cube, Self::Shadow, Self::Projection, Self::ShadowCube].get(code as usize).copied()
-    }
-
-    pub fn is_cube(self) -> bool {
-        matches!(self, Self::Cube | Self::ShadowCube)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    Edge,
-    Border,
-    Repeat,
-    Mirror,
-    RepeatThenEdge,
-    RepeatThenBorder,
-}
-
-impl Wrap {
-    /// Modes 4 to 7 are measured: citra-emu/citra pulls 2703 and 2743.
-    fn from_code(code: u32) -> Self {
-        use Wrap::*;
-        [Edge, Border, Repeat, Mirror, RepeatThenEdge, RepeatThenBorder, Repeat, Repeat][code as usize % 8]
-    }
-
-    /// The texels just before and just after a line of `length`. `None` is the border colour.
-    pub fn neighbours(self, length: usize) -> [Option<usize>; 2] {
-        let (first, last) = (Some(0), Some(length - 1));
-        match self {
-            Self::Edge | Self::Mirror => [first, last],
-            Self::Border => [None, None],
-            Self::Repeat => [last, first],
-            Self::RepeatThenEdge => [last, last],
-            Self::RepeatThenBorder => [last, None],
-        }
-    }
+/// How a unit uses its coordinates, unless its mode switches it off. Only unit 0 has a mode, and the others are flat.
+pub fn unit_mode(registers: &Registers, unit: usize) -> Option<TextureMode> {
+    let mode = if unit == 0 { registers.choice(texunit_param::MODE) } else { Some(TextureMode::Flat) };
+    mode.filter(|&mode| mode != TextureMode::Disabled)
 }
 
 /// All that decides a texture's decoded form.
@@ -73,17 +29,20 @@ pub struct Description {
     pub levels: usize,
     /// For s and t.
     pub wraps: [Wrap; 2],
-    pub border: u32,
+    /// The colour beyond an edge that clamps to it, or zero if none does.
+    pub border_color: u32,
 }
 
 impl Description {
     /// Nothing, if the format is reserved or a side is no multiple of a tile.
-    pub fn new(registers: &Registers, unit: usize, mode: Mode) -> Option<Self> {
+    pub fn new(registers: &Registers, unit: usize, mode: TextureMode) -> Option<Self> {
         let own = registers.instance(unit);
         let (width, height) = (own.get(texunit_dim::WIDTH) as usize, own.get(texunit_dim::HEIGHT) as usize);
-        let whole_levels = (width | height).trailing_zeros().checked_sub(3).filter(|_| width > 0 && height > 0)?;
-        let wraps = [texunit_param::WRAP_S, texunit_param::WRAP_T].map(|field| Wrap::from_code(own.get(field)));
-        let has_border = wraps.iter().any(|wrap| matches!(wrap, Wrap::Border | Wrap::RepeatThenBorder));
+        // How often both sides can be halved, and still be whole tiles.
+        let halvings =
+            (width | height).trailing_zeros().checked_sub(TILE.ilog2()).filter(|_| width > 0 && height > 0)?;
+        let wraps = [texunit_param::WRAP_S, texunit_param::WRAP_T].map(|field| own.chosen(field));
+        let has_border = wraps.iter().any(|wrap| matches!(wrap, Wrap::ClampToBorder | Wrap::RepeatThenBorder));
         let faces = match unit {
             0 => (0..if mode.is_cube() { 6 } else { 1 }).map(|face| face_address(registers, face)).collect(),
             _ => [registers.instance(unit - 1).address(texunit_addr::ADDRESS)].into_iter().collect(),
@@ -93,9 +52,9 @@ impl Description {
             format: TextureFormat::from_code(own.get(texunit_type::FORMAT))?,
             width,
             height,
-            levels: own.get(texunit_lod::MAX_LEVEL).min(whole_levels) as usize + 1,
+            levels: own.get(texunit_lod::MAX_LEVEL).min(halvings) as usize + 1,
             wraps,
-            border: if has_border { color::from_register(own.word(texunit_border_color::IDS)) } else { 0 },
+            border_color: if has_border { color::from_register(own.word(texunit_border_color::IDS)) } else { 0 },
         })
     }
 

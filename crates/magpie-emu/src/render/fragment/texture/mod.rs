@@ -1,4 +1,4 @@
-//! Texture units 0 to 2.
+//! Texture units 0 to 2. A texture is decoded once, to a form that is quick to sample, and kept until it is written.
 
 mod cache;
 mod description;
@@ -7,8 +7,8 @@ mod pairs;
 mod projection;
 mod sampler;
 
-pub use cache::{TextureCache, Undecoded};
-pub use description::{Description, Mode, Wrap};
-pub use image::{Image, Strip};
+pub use cache::TextureCache;
+pub use description::{Description, unit_mode};
+pub use image::{Image, RowsToDecode, Undecoded};
 pub use projection::Projection;
-pub use sampler::{Sampler, SamplerRoom, approximate_log2};
+pub use sampler::{Sampler, SamplerScratch, approximate_log2};

@@ -1,7 +1,8 @@
 //! The decoded form of texels, in which one load fetches the four of a sample and one instruction weighs two.
 //!
 //! A pair is a texel and its neighbour at greater t, with the two bytes of each channel side by side. The first word
-//! has the channels that [`color::widen`] puts first. A byte is 127 less the channel's value, as a signed number.
+//! has the channels that [`color::widen`] puts first. A byte is 127 less the channel's value, because the
+//! instruction that weighs two bytes takes them as signed.
 
 use fearless_simd::u16x32;
 
@@ -9,6 +10,8 @@ use crate::base::simd::*;
 use crate::render::color;
 
 pub type Pair = [u32; 2];
+/// The first and the second word of 16 pairs.
+pub type Pairs<S> = [Words<S>; 2];
 
 const LOW_BYTES: u32 = 0x00FF_00FF;
 const BIAS: u32 = 0x7F7F_7F7F;
@@ -27,16 +30,19 @@ where
 /// Weighs the pairs of two columns, in 256ths that always add up to one, and rounds once (assumed). The low byte of
 /// `across` and `down` says how far a sample is past its first texel.
 #[inline(always)]
-pub fn filter<S: Simd>(columns: [[Words<S>; 2]; 2], across: Words<S>, down: Words<S>) -> Words<S> {
-    let [across, down] = [color::doubled(across & 0xFF), color::doubled(down & 0xFF)];
+pub fn filter<S: Simd>([left, right]: [Pairs<S>; 2], across: Words<S>, down: Words<S>) -> Words<S> {
+    let simd = across.token();
+    let (across, down) = (color::doubled(across & 0xFF), color::doubled(down & 0xFF));
     let far = (across * down + 128) >> 8;
     let (beside, above) = (across - far, down - far);
-    // A whole weight does not fit a byte. With this bias, 255 rounds to the same for every value.
-    let near = (u16x32::splat(far.token(), 256) - across - above).cast_signed().min(255).cast_unsigned();
-    let weights = [near | above << 8, beside | far << 8];
+    // A whole weight does not fit a byte. With the bias of the texels, 255 rounds to the same for every value.
+    let near = (u16x32::splat(simd, 256) - across - above).cast_signed().min(255).cast_unsigned();
+
+    let (left_weights, right_weights) = (near | above << 8, beside | far << 8);
+    // Subtracting from this undoes the bias, and rounds.
+    let unbiased = u16x32::splat(simd, 127 * 256 + 128);
     color::narrow(each!(word in [0, 1] => {
-        let [first, second] = each!(column in [0, 1] => weigh_byte_pairs(weights[column], columns[column][word]));
-        u16x32::splat(far.token(), 127 * 256 + 128) - first - second
+        unbiased - weigh_byte_pairs(left_weights, left[word]) - weigh_byte_pairs(right_weights, right[word])
     }))
 }
 
@@ -51,7 +57,8 @@ mod tests {
             let far = (across * down + 128) >> 8;
             let weights = [256 + far - across - down, down - far, across - far, far];
             let expected = [24, 16, 8, 0].map(|shift| {
-                let terms = texels.as_flattened().iter().zip(weights).map(|(texel, weight)| (texel >> shift & 0xFF) * weight);
+                let channels = texels.as_flattened().iter().map(|texel| texel >> shift & 0xFF);
+                let terms = channels.zip(weights).map(|(channel, weight)| channel * weight);
                 ((terms.sum::<u32>() + 128) >> 8) as u8
             });
             let columns = texels.map(|column| exchange(column).map(|word| Words::splat(simd, word)));
@@ -63,7 +70,8 @@ mod tests {
     #[test]
     fn a_sample_on_a_texel_is_that_texel() {
         at_every_level!(simd => for texel in (0..256).map(|value| value * 0x0101_0101) {
-            let (column, zero) = (exchange([texel, !texel]).map(|word| Words::splat(simd, word)), Words::splat(simd, 0));
+            let column = exchange([texel, !texel]).map(|word| Words::splat(simd, word));
+            let zero = Words::splat(simd, 0);
             assert_eq!(filter([column; 2], zero, zero)[0], texel);
         });
     }

@@ -10,7 +10,7 @@ mod viewport;
 pub use assembler::{Assembler, Topology};
 pub use cull::twice_area;
 pub use geometry_shader::{GeometryShader, Invoker};
-pub use mesh::{Mesh, Triangle, VaryingGroup, VertexId};
+pub use mesh::{Mesh, VaryingGroup, VertexId};
 pub use viewport::{Corners, Rectangle, SUBPIXELS, Viewport};
 
 use crate::render::semantic;
