@@ -1,29 +1,31 @@
-//! The dump that a subcommand reads: `FILE`, `--format` and `--load`.
+//! The dump or program that a subcommand reads: `FILE`, `--format`, `--load` and the options of programs.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use magpie_dump::{Command, Dump, Form, limits};
 use magpie_snapshot::{Picture, decode_png};
+use magpie_system::Program;
 
 use crate::arguments::{parse_number, require_memory};
 use crate::output::{protect, tell};
+use crate::program::{self, Running};
 
-// The dump to read.
+// The dump or program to read.
 #[derive(Args)]
 pub struct Input {
-    /// A dump in any form, gzipped or not; - is standard input
+    /// A program (.3dsx or ELF), or a dump in any form, gzipped or not; - is standard input
     pub file: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
 }
 
 // How to read it.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Reading {
     /// Read FILE as this form [default: what its content shows]
     #[arg(long, value_name = "FORM", value_parser = form_parser(Form::ALL), ignore_case = true)]
@@ -31,24 +33,64 @@ pub struct Reading {
     /// First load a file into memory at a physical address; repeatable
     #[arg(long, value_name = "ADDR=FILE", value_parser = parse_load)]
     load: Vec<(u32, PathBuf)>,
+    #[command(flatten)]
+    pub program: program::Options,
+}
+
+/// An input that has been opened.
+pub enum Source {
+    Dump(Box<Commands>),
+    Program(Box<Running>),
 }
 
 impl Input {
     pub fn of(file: PathBuf) -> Self {
-        Self { file, reading: Reading { format: None, load: Vec::new() } }
+        Self { file, reading: Reading::default() }
     }
 
-    pub fn open(&self) -> Result<Commands> {
-        let Reading { format, load } = &self.reading;
-        protect(&self.file);
-        let loads: Vec<Command> = load.iter().map(read_load).collect::<Result<_>>()?;
-        let dump = match self.file.to_str() {
-            Some("-") => Dump::from_reader("standard input", io::stdin(), *format)?,
-            _ => Dump::open_as(&self.file, *format)?,
-        };
+    pub fn open(&self) -> Result<Source> {
+        let (file, format) = (&self.file, self.reading.format);
+        protect(file);
+        if file.to_str() == Some("-") {
+            self.open_stream("standard input", io::stdin())
+        } else if format.is_none() && program::is_program(file) {
+            self.start(program::read(file)?)
+        } else if fs::metadata(file).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+            let name = file.display().to_string();
+            self.open_stream(&name, File::open(file).context(name.clone())?)
+        } else {
+            self.prepare(Dump::open_as(file, format)?)
+        }
+    }
+
+    /// A pipe can be read only once, so the bytes that tell what it holds are put back in front of it.
+    fn open_stream(&self, name: &str, mut stream: impl Read + Send + 'static) -> Result<Source> {
+        let mut head = Vec::new();
+        stream.by_ref().take(4).read_to_end(&mut head).with_context(|| format!("cannot read {name}"))?;
+        let is_program = self.reading.format.is_none() && Program::is_program(&head);
+        let stream = Cursor::new(head).chain(stream);
+        if is_program {
+            self.start(program::read_from(name, stream)?)
+        } else {
+            self.prepare(Dump::from_reader(name, stream, self.reading.format)?)
+        }
+    }
+
+    fn start(&self, program: Program) -> Result<Source> {
+        ensure!(self.reading.load.is_empty(), "{}: --load is for dumps; a program fills its own memory", program.name());
+        tracing::info!(file = program.name(), form = program.format(), "opened");
+        let settings = self.reading.program.settings(&self.file, &[])?;
+        Ok(Source::Program(Box::new(Running::start(program, settings)?)))
+    }
+
+    fn prepare(&self, dump: Dump) -> Result<Source> {
+        let loads: Vec<Command> = self.reading.load.iter().map(read_load).collect::<Result<_>>()?;
         tracing::info!(file = dump.name(), form = dump.form().name(), "opened");
         dump.notes().iter().for_each(|note| tell(format_args!("note: {}: {note}", dump.name())));
-        Ok(Commands { loads: loads.into_iter(), dump })
+        if self.reading.program != program::Options::default() {
+            tell(format_args!("note: {} is a dump, so the options for programs do nothing", dump.name()));
+        }
+        Ok(Source::Dump(Box::new(Commands { loads: loads.into_iter(), dump })))
     }
 }
 

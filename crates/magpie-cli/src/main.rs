@@ -9,6 +9,7 @@ mod frames;
 mod input;
 mod output;
 mod policy;
+mod program;
 mod replay;
 
 use std::io;
@@ -23,14 +24,15 @@ const UNUSABLE: u8 = 2;
 const EXAMPLES: &str = "\
 Examples:
   magpie demo                         Draw a built-in scene
-  magpie run game.ctf --out frames    Write each frame's screens as PNG
+  magpie run game.3dsx --out frames   Write each frame's screens as PNG, from a program or a dump
+  magpie exec tests.3dsx              Run a program until it exits, with its output and status
   magpie check game.ctf               Say why it would hang a console, or draw wrongly
   magpie test tests/gpu               Compare a folder of dumps with their stored PNGs
   magpie info game.ctf                See what a dump holds
   magpie convert game.ctf game.mgs    Turn it into text to read and edit
   magpie extract game.ctf --draw 12   Write a draw's textures, buffers and vertices
 
-Exit status: 0 on success, 1 when a check, a test, a comparison or a budget fails,
+Exit status: 0 on success, 1 when a check, a test, a comparison, a budget or a program fails,
 and 2 on input that cannot be used.";
 
 /// A headless emulator of the Nintendo 3DS GPU (PICA200)
@@ -48,11 +50,17 @@ fn main() -> ExitCode {
     keep_freed_memory();
     let magpie = Magpie::parse();
     start_logging(magpie.verbose);
-    match magpie.subcommand.execute() {
+    let outcome = magpie.subcommand.execute();
+    let failures = program::take_failures();
+    failures.iter().for_each(|failure| output::tell(format_args!("error: {failure}")));
+    match outcome {
+        Ok(status) if status == ExitCode::SUCCESS && !failures.is_empty() => ExitCode::FAILURE,
         Ok(status) => status,
         Err(error) => {
             output::tell(format_args!("error: {error:#}"));
-            ExitCode::from(UNUSABLE)
+            // A program that has crashed lacks the frames and draws that would have come.
+            let has_program_failed = !failures.is_empty() || error.is::<program::Failure>();
+            if has_program_failed { ExitCode::FAILURE } else { ExitCode::from(UNUSABLE) }
         }
     }
 }

@@ -1,5 +1,6 @@
-//! A dump's commands in order, frame by frame, with a progress bar.
+//! The commands of a dump or a program in order, frame by frame, with a progress bar.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
@@ -9,17 +10,18 @@ use magpie_dump::{Command, Dump};
 use magpie_emu::{DrawView, Emulator, Picture};
 
 use crate::frames::Frames;
-use crate::input::{Commands, Input};
+use crate::input::{Input, Source};
 use crate::output::counted;
+use crate::program::{DEFAULT_FRAMES, Running, Transcript};
 
 /// A replay that is over sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
 const BAR_STEPS: u64 = 1000;
 
-/// An open dump, read up to the last of the frames asked for. Every frame ends with [`Command::EndFrame`], even a
+/// An open input, read up to the last of the frames asked for. Every frame ends with [`Command::EndFrame`], even a
 /// last one that the dump leaves open.
 pub struct Replay {
-    commands: Commands,
+    source: Source,
     frames: Frames,
     frame: u64,
     is_frame_open: bool,
@@ -30,8 +32,9 @@ pub struct Replay {
 
 impl Replay {
     pub fn open(input: &Input, frames: Frames) -> Result<Self> {
-        let commands = input.open()?;
-        Ok(Self { commands, frames, frame: 0, is_frame_open: false, started: Some(Instant::now()), bar: None })
+        let source = input.open()?;
+        let frames = if matches!(source, Source::Program(_)) { frames.ending_after(DEFAULT_FRAMES) } else { frames };
+        Ok(Self { source, frames, frame: 0, is_frame_open: false, started: Some(Instant::now()), bar: None })
     }
 
     /// For one of several replays that run at once.
@@ -39,26 +42,74 @@ impl Replay {
         Self { started: None, ..self }
     }
 
-    pub fn dump(&self) -> &Dump {
-        &self.commands.dump
+    /// Nothing, for a program.
+    pub fn dump(&self) -> Option<&Dump> {
+        match &self.source {
+            Source::Dump(commands) => Some(&commands.dump),
+            Source::Program(_) => None,
+        }
+    }
+
+    /// Nothing, for a dump.
+    pub fn program_mut(&mut self) -> Option<&mut Running> {
+        match &mut self.source {
+            Source::Dump(_) => None,
+            Source::Program(running) => Some(running),
+        }
+    }
+
+    /// The name that messages use.
+    pub fn name(&self) -> &str {
+        match &self.source {
+            Source::Dump(commands) => commands.dump.name(),
+            Source::Program(running) => running.program.name(),
+        }
+    }
+
+    pub fn form_name(&self) -> &'static str {
+        match &self.source {
+            Source::Dump(commands) => commands.dump.form().name(),
+            Source::Program(running) => running.program.format(),
+        }
+    }
+
+    /// An error at the last command, for one that is refused.
+    pub fn error_here(&self, cause: impl Display) -> anyhow::Error {
+        match self.dump() {
+            Some(dump) => dump.error_here(cause).into(),
+            None => anyhow!("{}: in frame {}: {cause}", self.name(), self.frame),
+        }
     }
 
     /// The next command and the number of its frame. Frames before those asked for come too: they set the state.
+    ///
+    /// A program then renders on a GPU of its own, since the caller need not run what it gets.
     pub fn next_command(&mut self) -> Result<Option<(u64, Command)>> {
+        self.advance(None)
+    }
+
+    /// The same, for a caller that runs every command on `emulator`, so that a program's frames are rendered once.
+    pub fn next_command_for(&mut self, emulator: &Emulator) -> Result<Option<(u64, Command)>> {
+        self.advance(Some(emulator))
+    }
+
+    fn advance(&mut self, emulator: Option<&Emulator>) -> Result<Option<(u64, Command)>> {
         let frame = self.frame;
         if frame > self.frames.last() {
-            self.bar = None;
-            return Ok(None);
+            return self.finish().map(|()| None);
         }
-        let Some(command) = self.commands.next().transpose()?.or(self.is_frame_open.then_some(Command::EndFrame))
-        else {
-            self.bar = None;
-            let (name, first) = (self.dump().name(), self.frames.first());
+        let command = match &mut self.source {
+            Source::Dump(commands) => commands.next().transpose()?,
+            Source::Program(running) => running.next_command(emulator)?,
+        };
+        let Some(command) = command.or(self.is_frame_open.then_some(Command::EndFrame)) else {
+            self.finish()?;
+            let (name, first) = (self.name(), self.frames.first());
             ensure!(frame > 0, "{name}: the dump holds no commands");
             ensure!(frame > first, "{name}: there is no frame {first}: the last is {}", frame - 1);
             return Ok(None);
         };
-        tracing::trace!(place = ?self.dump().place(), "command");
+        tracing::trace!(place = ?self.dump().map(Dump::place), "command");
         self.is_frame_open = command != Command::EndFrame;
         if !self.is_frame_open {
             tracing::debug!(frame, "read");
@@ -70,7 +121,7 @@ impl Replay {
 
     /// Runs the command just read. A refusal names its place in the dump.
     pub fn execute(&self, emulator: &mut Emulator, command: &Command) -> Result<()> {
-        Ok(emulator.execute(command).map_err(|refusal| self.dump().error_here(refusal))?)
+        emulator.execute(command).map_err(|refusal| self.error_here(refusal))
     }
 
     /// The same, and shows `observer` each draw until it fails.
@@ -86,14 +137,14 @@ impl Replay {
                 observed = observer(draw);
             }
         });
-        outcome.map_err(|refusal| self.dump().error_here(refusal))?;
+        outcome.map_err(|refusal| self.error_here(refusal))?;
         observed
     }
 
     /// Runs until draw `number` is over, with no draw after it, and gives its frame.
     pub fn run_to_draw(&mut self, emulator: &mut Emulator, number: u64) -> Result<u64> {
         emulator.skip_draws_after(number);
-        while let Some((frame, command)) = self.next_command()? {
+        while let Some((frame, command)) = self.next_command_for(emulator)? {
             self.execute(emulator, &command)?;
             if emulator.draw_count() > number {
                 return Ok(frame);
@@ -103,12 +154,16 @@ impl Replay {
     }
 
     pub fn no_such_draw(&self, number: u64, draws: u64) -> anyhow::Error {
-        anyhow!("{}: there is no draw {number}: the dump has {}", self.dump().name(), counted(draws, "draw"))
+        let (name, draws) = (self.name(), counted(draws, "draw"));
+        match self.dump() {
+            Some(_) => anyhow!("{name}: there is no draw {number}: the dump has {draws}"),
+            None => anyhow!("{name}: there is no draw {number}: the program made {draws} in {}", counted(self.frame, "frame")),
+        }
     }
 
     /// Runs to the end of the next frame that was asked for, and gives its number.
     pub fn next_frame(&mut self, emulator: &mut Emulator) -> Result<Option<u64>> {
-        while let Some((frame, command)) = self.next_command()? {
+        while let Some((frame, command)) = self.next_command_for(emulator)? {
             self.execute(emulator, &command)?;
             if command == Command::EndFrame && self.frames.contains(frame) {
                 return Ok(Some(frame));
@@ -117,8 +172,19 @@ impl Replay {
         Ok(None)
     }
 
+    /// Fails if a program has, and its transcript is kept for the caller to judge.
+    fn finish(&mut self) -> Result<()> {
+        self.bar = None;
+        let Some(running) = self.program_mut() else { return Ok(()) };
+        running.finish();
+        match running.failure() {
+            Some(failure) if matches!(running.transcript, Transcript::Kept(_)) => Err(failure.into()),
+            _ => Ok(()),
+        }
+    }
+
     fn show_progress(&mut self) {
-        let progress = self.dump().progress();
+        let progress = self.dump().map_or(Some(self.frame as f64 / (self.frames.last() as f64 + 1.0)), Dump::progress);
         let position = (progress.unwrap_or_default() * BAR_STEPS as f64) as u64;
         if self.bar.is_none()
             && self.started.is_some_and(|started| started.elapsed() > PATIENCE)

@@ -62,6 +62,11 @@ impl System {
         self.machine.services.hid.held = keys;
     }
 
+    /// Why the program has stopped, if it has. The events of its last frame may be still to come.
+    pub fn stop(&self) -> Option<&Stop> {
+        self.stop.as_ref()
+    }
+
     /// The number of frames that have ended.
     pub fn frame(&self) -> u64 {
         self.machine.frames.count()

@@ -31,7 +31,7 @@ Exit status: 0 if there is no error, 1 if there is one, and 2 if a file cannot b
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Dumps in any form, gzipped or not; - is standard input
+    /// Programs, or dumps in any form, gzipped or not; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -94,7 +94,7 @@ impl Arguments {
             Some(Located {
                 severity: self.policy.severity(finding.code)?,
                 finding,
-                file: replay.dump().name().into(),
+                file: replay.name().into(),
                 line,
             })
         }));
@@ -108,10 +108,10 @@ impl Arguments {
 
 /// Replays a dump, and notes the line of each finding while the dump still knows it.
 fn run(replay: &mut Replay, emulator: &mut Emulator, lines: &mut Vec<Option<u64>>) -> Result<()> {
-    while let Some((_, command)) = replay.next_command()? {
+    while let Some((_, command)) = replay.next_command_for(emulator)? {
         replay.execute(emulator, &command)?;
         let new = &emulator.findings()[lines.len()..];
-        lines.extend(new.iter().map(|finding| line(replay.dump(), finding)));
+        lines.extend(new.iter().map(|finding| line(replay.dump()?, finding)));
     }
     Ok(())
 }

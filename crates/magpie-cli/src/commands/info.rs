@@ -65,7 +65,7 @@ struct MemoryUse {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
     let mut emulator = arguments.host.emulator();
-    let mut summary = Summary { form: replay.dump().form().name(), ..Summary::default() };
+    let mut summary = Summary { form: replay.form_name(), ..Summary::default() };
     while let Some((frame, command)) = replay.next_command()? {
         if arguments.frames.contains(frame) {
             replay.execute_with(&mut emulator, &command, |draw| {

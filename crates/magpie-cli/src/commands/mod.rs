@@ -7,6 +7,7 @@ mod convert;
 mod demo;
 mod diff;
 mod disasm;
+mod exec;
 mod explain;
 mod extract;
 mod info;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 pub enum Subcommand {
     Demo(demo::Arguments),
     Run(run::Arguments),
+    Exec(exec::Arguments),
     Check(check::Arguments),
     Explain(explain::Arguments),
     Profile(profile::Arguments),
@@ -47,6 +49,7 @@ impl Subcommand {
         match self {
             Self::Demo(arguments) => demo::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
+            Self::Exec(arguments) => exec::execute(arguments),
             Self::Check(arguments) => check::execute(arguments),
             Self::Explain(arguments) => explain::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),

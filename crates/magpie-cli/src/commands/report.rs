@@ -39,17 +39,17 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
     let mut emulator = Emulator::with_options(&arguments.host.options().timing(true));
-    let (mut report, mut frames) = (Report::new(replay.dump().name()), 0);
+    let (mut report, mut frames) = (Report::new(replay.name()), 0);
     while let Some((frame, command)) = replay.next_command()? {
         if !arguments.frames.contains(frame) {
             replay.execute(&mut emulator, &command)?;
             continue;
         }
         let outcome = emulator.execute_around(&command, |draw| report.observe(draw));
-        outcome.map_err(|refusal| replay.dump().error_here(refusal))?;
+        outcome.map_err(|refusal| replay.error_here(refusal))?;
         if command == Command::EndFrame {
             let ended = report.end_frame(frame, emulator.pictures(), emulator.frame_cost());
-            ended.with_context(|| format!("{}, frame {frame}", replay.dump().name()))?;
+            ended.with_context(|| format!("{}, frame {frame}", replay.name()))?;
             frames += 1;
         }
     }

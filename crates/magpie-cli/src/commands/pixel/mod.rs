@@ -90,7 +90,7 @@ impl Arguments {
             replay.execute(&mut emulator, &command)?;
             spent(command);
         }
-        self.find(&emulator, &search).with_context(|| format!("{}, frame {}", replay.dump().name(), self.frame))
+        self.find(&emulator, &search).with_context(|| format!("{}, frame {}", replay.name(), self.frame))
     }
 
     fn find(&self, emulator: &Emulator, search: &PixelSearch) -> Result<Shown> {

@@ -80,6 +80,6 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.json { output::print_json(&summary) } else { table::print_summary(&summary) }?;
     let late = summary.late_frames();
     let Some(budget) = arguments.budget.filter(|_| late > 0) else { return Ok(ExitCode::SUCCESS) };
-    output::tell(format_args!("{}: {} over the budget of {budget} ms", replay.dump().name(), counted(late, "frame")));
+    output::tell(format_args!("{}: {} over the budget of {budget} ms", replay.name(), counted(late, "frame")));
     Ok(ExitCode::FAILURE)
 }

@@ -77,7 +77,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     };
     destination.finish()?;
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
-    findings::print(replay.dump().name(), &found);
+    findings::print(replay.name(), &found);
     Ok(ExitCode::SUCCESS)
 }
 

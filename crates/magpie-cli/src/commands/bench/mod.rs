@@ -1,4 +1,6 @@
-//! `magpie bench`: how fast this computer replays a dump.
+//! `magpie bench`: how fast this computer replays a dump, or runs a program.
+
+mod program;
 
 use std::collections::HashSet;
 use std::hint::black_box;
@@ -14,19 +16,23 @@ use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
+use crate::program::is_program;
 use crate::replay::Replay;
 
 /// The most that is held in memory, to keep file I/O out of the times.
 const MOST_HELD_BYTES: usize = 1 << 30;
 
-/// Time the emulator on a dump
+/// Time the emulator on a dump or a program
 ///
-/// Each replay starts a new emulator, renders every frame and reads the screens. File I/O is not timed.
+/// Each replay starts a new emulator, renders every frame and reads the screens. File I/O is not timed. A
+/// program's CPU is timed too, and compared with a console's clock.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  magpie bench game.ctf --repeat 10 --threads 1")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    frames: Frames,
     /// Replay the dump N times
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     repeat: u32,
@@ -44,19 +50,27 @@ struct Times {
     frames: u64,
     repeat: u32,
     threads: usize,
+    #[serde(flatten)]
+    course: Option<program::Course>,
 }
 
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
-    let commands = read_commands(arguments)?;
-    let options = arguments.host.options();
-    let mut times: Vec<f64> = (0..arguments.repeat).map(|_| time_replay(&commands, &options)).collect::<Result<_>>()?;
+    let (mut times, frames, course) = if is_program(&arguments.input.file) {
+        let (times, course) = program::time_runs(arguments)?;
+        (times, course.as_ref().map_or(0, |course| course.frames), course)
+    } else {
+        let (commands, options) = (read_commands(arguments)?, arguments.host.options());
+        let times = (0..arguments.repeat).map(|_| time_replay(&commands, &options)).collect::<Result<Vec<_>>>()?;
+        (times, commands.iter().filter(|&command| *command == Command::EndFrame).count() as u64, None)
+    };
     times.sort_by(f64::total_cmp);
     let times = Times {
         min_ms: times[0],
         median_ms: times[times.len() / 2],
-        frames: commands.iter().filter(|&command| *command == Command::EndFrame).count() as u64,
+        frames,
         repeat: arguments.repeat,
         threads: arguments.host.threads().get(),
+        course,
     };
     if arguments.json {
         output::print_json(&times)?;
@@ -70,13 +84,17 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
             counted(times.repeat.into(), "replay"),
             times.median_ms,
         ))?;
+        if let Some(program::Course { console_ms, instructions, .. }) = times.course {
+            let speed = console_ms / times.min_ms;
+            output::print(format_args!("That is {speed:.1} times a console's speed, with {instructions} instructions"))?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// Reads the dump and replays it once, untimed, so that a refused command is named with its place.
 fn read_commands(arguments: &Arguments) -> Result<Vec<Command>> {
-    let mut replay = Replay::open(&arguments.input, Frames::default())?;
+    let mut replay = Replay::open(&arguments.input, arguments.frames)?;
     let mut emulator = arguments.host.emulator();
     let (mut commands, mut held_loads, mut held_bytes) = (Vec::new(), HashSet::new(), 0);
     while let Some((_, command)) = replay.next_command()? {
@@ -90,7 +108,7 @@ fn read_commands(arguments: &Arguments) -> Result<Vec<Command>> {
         ensure!(
             held_bytes <= MOST_HELD_BYTES,
             "{}: the dump is past the 1 GiB that bench holds in memory; cut it with `magpie convert --frames`",
-            replay.dump().name()
+            replay.name()
         );
         commands.push(command);
     }
