@@ -77,7 +77,11 @@ impl Input {
     }
 
     fn start(&self, program: Program) -> Result<Source> {
-        ensure!(self.reading.load.is_empty(), "{}: --load is for dumps; a program fills its own memory", program.name());
+        ensure!(
+            self.reading.load.is_empty(),
+            "{}: --load is for dumps; a program fills its own memory",
+            program.name()
+        );
         tracing::info!(file = program.name(), form = program.format(), "opened");
         let settings = self.reading.program.settings(&self.file, &[])?;
         Ok(Source::Program(Box::new(Running::start(program, settings)?)))

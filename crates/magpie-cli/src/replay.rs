@@ -157,7 +157,10 @@ impl Replay {
         let (name, draws) = (self.name(), counted(draws, "draw"));
         match self.dump() {
             Some(_) => anyhow!("{name}: there is no draw {number}: the dump has {draws}"),
-            None => anyhow!("{name}: there is no draw {number}: the program made {draws} in {}", counted(self.frame, "frame")),
+            None => anyhow!(
+                "{name}: there is no draw {number}: the program made {draws} in {}",
+                counted(self.frame, "frame")
+            ),
         }
     }
 

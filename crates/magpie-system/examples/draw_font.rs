@@ -169,7 +169,14 @@ fn font_file(glyphs: &[Glyph]) -> Vec<u8> {
     let padding = [0; SHEETS_AT - SHEETS_SECTION_AT - 32];
     let sheets = section(
         "TGLP",
-        &[&[width, height, baseline, width], &words(&[SHEET_BYTES]), &halfwords(&layout), &words(&[SHEETS_AT]), &padding, &pixels],
+        &[
+            &[width, height, baseline, width],
+            &words(&[SHEET_BYTES]),
+            &halfwords(&layout),
+            &words(&[SHEETS_AT]),
+            &padding,
+            &pixels,
+        ],
     );
 
     let sizes: Vec<u8> = glyphs.iter().flat_map(|glyph| [glyph.left as u8, glyph.width, glyph.advance]).collect();
@@ -186,7 +193,10 @@ fn font_file(glyphs: &[Glyph]) -> Vec<u8> {
 
     let question_mark = usize::from(b'?' - b' ');
     let links = words(&[SHEETS_SECTION_AT + 8, widths_at + 8, maps_at + 8]);
-    let info = section("FINF", &[&[1, height], &halfwords(&[question_mark]), &[0, width, width, 1], &links, &[height, width, baseline]]);
+    let info = section(
+        "FINF",
+        &[&[1, height], &halfwords(&[question_mark]), &[0, width, width, 1], &links, &[height, width, baseline]],
+    );
     let sections = [info, sheets, widths, ascii, others];
     let body = sections.concat();
     [b"CFNT", &halfwords(&[0xFEFF, 20])[..], &words(&[0x0300_0000, 20 + body.len(), sections.len()]), &body].concat()

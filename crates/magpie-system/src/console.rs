@@ -34,7 +34,11 @@ impl Console {
     /// # Errors
     /// The same.
     pub fn with_options(program: &Program, settings: Settings, options: &Options) -> Result<Self, LoadError> {
-        Ok(Self { system: System::new(program, settings)?, gpu: Emulator::with_options(options), output: String::new() })
+        Ok(Self {
+            system: System::new(program, settings)?,
+            gpu: Emulator::with_options(options),
+            output: String::new(),
+        })
     }
 
     /// Runs until the next frame has ended.

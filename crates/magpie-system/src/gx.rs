@@ -122,7 +122,9 @@ fn list([address, size, ..]: [u32; 7]) -> Result<Vec<Command>, Error> {
     Ok(writes.map(internal).into())
 }
 
-fn fills([start, value, end, second_start, second_value, second_end, controls]: [u32; 7]) -> Result<Vec<Command>, Error> {
+fn fills(
+    [start, value, end, second_start, second_value, second_end, controls]: [u32; 7],
+) -> Result<Vec<Command>, Error> {
     const CALL: &str = "GX_MemoryFill";
     let units = [[start, value, end, controls & 0xFFFF], [second_start, second_value, second_end, controls >> 16]];
     let mut writes = Vec::new();
@@ -152,7 +154,13 @@ fn texture_copy([source, target, size, input, output, flags, _]: [u32; 7]) -> Re
     transfer("GX_TextureCopy", source, target, &sizes, flags)
 }
 
-fn transfer(call: &'static str, source: u32, target: u32, sizes: &[(u16, u32)], flags: u32) -> Result<Vec<Command>, Error> {
+fn transfer(
+    call: &'static str,
+    source: u32,
+    target: u32,
+    sizes: &[(u16, u32)],
+    flags: u32,
+) -> Result<Vec<Command>, Error> {
     let addresses = [(transfer_input::ID, packed(call, source)?), (transfer_output::ID, packed(call, target)?)];
     let start = [(transfer_flags::ID, flags), (transfer_control::ID, transfer_control::BUSY.mask())];
     Ok([&addresses, sizes, &start].concat().into_iter().map(external).collect())

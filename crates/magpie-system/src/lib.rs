@@ -30,8 +30,8 @@ mod console;
 mod font;
 #[doc(hidden)]
 pub mod gx;
-mod keys;
 mod kernel;
+mod keys;
 pub mod limits;
 mod loader;
 mod machine;

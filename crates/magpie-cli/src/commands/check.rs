@@ -91,12 +91,7 @@ impl Arguments {
         let outcome = run(&mut replay, &mut emulator, &mut lines);
         let first = all.len();
         all.extend(emulator.take_findings().into_iter().zip(lines).filter_map(|(finding, line)| {
-            Some(Located {
-                severity: self.policy.severity(finding.code)?,
-                finding,
-                file: replay.name().into(),
-                line,
-            })
+            Some(Located { severity: self.policy.severity(finding.code)?, finding, file: replay.name().into(), line })
         }));
         // A shader's faults are found later than the other mistakes of its list.
         all[first..].sort_by_key(|Located { finding: Finding { place, .. }, .. }| {

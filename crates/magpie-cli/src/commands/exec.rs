@@ -47,7 +47,8 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { file, options, max_frames, .. } = arguments;
     let program = program::read(file)?;
-    let settings = options.settings(file, &arguments.arguments)?.stall_limit(options.stall_limit.unwrap_or(STALL_LIMIT));
+    let settings =
+        options.settings(file, &arguments.arguments)?.stall_limit(options.stall_limit.unwrap_or(STALL_LIMIT));
     let mut running = Running::start(program, settings)?;
     running.transcript = Transcript::BothStreams;
 

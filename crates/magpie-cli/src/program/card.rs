@@ -16,16 +16,22 @@ pub fn copy_of(folder: &Path) -> Result<Card> {
     ensure!(root.is_dir(), "{}: the SD card must be a folder", folder.display());
     let shown = |path: &Path| folder.join(path.strip_prefix(&root).unwrap_or(path));
     let stays_inside = |entry: &DirEntry| {
-        let is_inside = !entry.path_is_symlink() || fs::canonicalize(entry.path()).is_ok_and(|it| it.starts_with(&root));
+        let is_inside =
+            !entry.path_is_symlink() || fs::canonicalize(entry.path()).is_ok_and(|it| it.starts_with(&root));
         if !is_inside {
-            tell(format_args!("note: {} leads out of its folder, and is not on the SD card", shown(entry.path()).display()));
+            tell(format_args!(
+                "note: {} leads out of its folder, and is not on the SD card",
+                shown(entry.path()).display()
+            ));
         }
         is_inside
     };
 
     // The sizes are added up first, so that a folder which is too large is refused before any of it is read.
     let (mut entries, mut bytes) = (Vec::new(), 0);
-    for entry in WalkDir::new(&root).min_depth(1).follow_links(true).sort_by_file_name().into_iter().filter_entry(stays_inside) {
+    for entry in
+        WalkDir::new(&root).min_depth(1).follow_links(true).sort_by_file_name().into_iter().filter_entry(stays_inside)
+    {
         let entry = match entry {
             // A link that leads nowhere, or round in a circle, has nothing to copy.
             Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
@@ -35,7 +41,12 @@ pub fn copy_of(folder: &Path) -> Result<Card> {
             bytes += entry.metadata()?.len();
         }
         entries.push(entry);
-        ensure!(bytes <= limits::CARD_BYTES && entries.len() <= limits::CARD_ENTRIES, "{}: {}", folder.display(), CardError::Full);
+        ensure!(
+            bytes <= limits::CARD_BYTES && entries.len() <= limits::CARD_ENTRIES,
+            "{}: {}",
+            folder.display(),
+            CardError::Full
+        );
     }
 
     let mut card = Card::default();

@@ -80,5 +80,7 @@ fn parse_slider(text: &str) -> Result<f32, &'static str> {
 fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     let seconds = seconds.filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_STALL_SECONDS);
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| format!("expected seconds, above 0 and up to {LONGEST_STALL_SECONDS}"))
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("expected seconds, above 0 and up to {LONGEST_STALL_SECONDS}"))
 }

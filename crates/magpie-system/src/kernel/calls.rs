@@ -25,10 +25,19 @@ pub enum Outcome {
     ClockRead,
     /// What can be executed in this range has changed.
     CodeChanged(Range<u32>),
-    Connect { port: String },
-    Request { session: ObjectId },
-    DebugText { address: u32, size: u32 },
-    Break { reason: u32 },
+    Connect {
+        port: String,
+    },
+    Request {
+        session: ObjectId,
+    },
+    DebugText {
+        address: u32,
+        size: u32,
+    },
+    Break {
+        reason: u32,
+    },
     Exit,
 }
 
@@ -42,7 +51,8 @@ impl Kernel {
             0x01 => self.control_memory(r0, r1, r2, r3, r4, memory),
             0x02 => self.query_memory(r2, memory),
             0x03 => Ok(Outcome::Exit),
-            0x08 => self.create_thread(&Start { priority: r0, entry: r1, argument: r2, stack_top: r3, core: core(r4) }, memory),
+            0x08 => self
+                .create_thread(&Start { priority: r0, entry: r1, argument: r2, stack_top: r3, core: core(r4) }, memory),
             0x09 => {
                 self.exit_thread();
                 Ok(if self.threads.all.is_empty() { Outcome::Exit } else { Outcome::Nothing })
@@ -183,7 +193,9 @@ impl Kernel {
 
     fn release_mutex(&mut self, handle: u32) -> Answer {
         let thread = self.threads.current().id;
-        let (_, Object::Mutex { owner, depth }) = self.objects.by_handle(handle)? else { return Err(Refusal::BAD_HANDLE) };
+        let (_, Object::Mutex { owner, depth }) = self.objects.by_handle(handle)? else {
+            return Err(Refusal::BAD_HANDLE);
+        };
         if *owner != Some(thread) {
             return Err(Refusal::NOT_THE_OWNER);
         }
@@ -236,17 +248,32 @@ impl Kernel {
         self.succeed(&[])
     }
 
-    fn wait_for_many(&mut self, list: u32, count: u32, needs_all: bool, deadline: Option<u64>, memory: &mut Memory<'_>) -> Answer {
+    fn wait_for_many(
+        &mut self,
+        list: u32,
+        count: u32,
+        needs_all: bool,
+        deadline: Option<u64>,
+        memory: &mut Memory<'_>,
+    ) -> Answer {
         if count > MAX_AWAITED {
             return Err(Refusal::OUT_OF_RANGE);
         }
         let handles = memory.read_words(list, count)?;
         let objects = handles.into_iter().map(|handle| self.objects.id_of(handle)).collect::<Result<_, _>>()?;
-        let index = self.wait_for(if needs_all { Awaited::AllOf(objects) } else { Awaited::AnyOf(objects) }, deadline)?;
+        let index =
+            self.wait_for(if needs_all { Awaited::AllOf(objects) } else { Awaited::AnyOf(objects) }, deadline)?;
         self.succeed(&[index])
     }
 
-    fn arbitrate(&mut self, address: u32, kind: u32, value: i32, deadline: Option<u64>, memory: &mut Memory<'_>) -> Answer {
+    fn arbitrate(
+        &mut self,
+        address: u32,
+        kind: u32,
+        value: i32,
+        deadline: Option<u64>,
+        memory: &mut Memory<'_>,
+    ) -> Answer {
         const SIGNAL: u32 = 0;
         let (decrements, deadline) = match kind {
             SIGNAL => {
@@ -272,7 +299,14 @@ impl Kernel {
     }
 
     /// Writes a 64-bit value for each resource that is named at `names`.
-    fn resources(&mut self, out: u32, names: u32, count: u32, [bytes, threads]: [u32; 2], memory: &mut Memory<'_>) -> Answer {
+    fn resources(
+        &mut self,
+        out: u32,
+        names: u32,
+        count: u32,
+        [bytes, threads]: [u32; 2],
+        memory: &mut Memory<'_>,
+    ) -> Answer {
         if count > MAX_AWAITED {
             return Err(Refusal::OUT_OF_RANGE);
         }
@@ -281,7 +315,8 @@ impl Kernel {
             THREAD_COUNT => u64::from(threads),
             _ => 0,
         };
-        let values: Vec<u8> = memory.read_words(names, count)?.into_iter().flat_map(|name| value(name).to_le_bytes()).collect();
+        let values: Vec<u8> =
+            memory.read_words(names, count)?.into_iter().flat_map(|name| value(name).to_le_bytes()).collect();
         memory.write(out, &values)?;
         self.succeed(&[])
     }

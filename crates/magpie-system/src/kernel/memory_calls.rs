@@ -131,7 +131,13 @@ impl Kernel {
     }
 }
 
-fn map_view(range: Range<u32>, source: u32, permissions: Permissions, usage: Usage, memory: &mut Memory<'_>) -> Result<(), Refusal> {
+fn map_view(
+    range: Range<u32>,
+    source: u32,
+    permissions: Permissions,
+    usage: Usage,
+    memory: &mut Memory<'_>,
+) -> Result<(), Refusal> {
     pages_at(source, range.len() as u32).ok_or(Refusal::MISALIGNED)?;
     let range = require_free(range, &MAPPABLE, memory)?;
     memory.space.map_view(range, source, permissions, usage).ok_or(Refusal::BAD_ADDRESS)

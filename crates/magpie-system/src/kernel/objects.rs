@@ -43,8 +43,14 @@ pub enum Object {
     Event(Signal),
     Timer(Signal),
     /// Its owner may lock it again, and must then release it as often.
-    Mutex { owner: Option<ThreadId>, depth: u64 },
-    Semaphore { count: u32, maximum: u32 },
+    Mutex {
+        owner: Option<ThreadId>,
+        depth: u64,
+    },
+    Semaphore {
+        count: u32,
+        maximum: u32,
+    },
     Thread(ThreadId),
     Block(Block),
     /// A connection to a service, which keeps its state under the object's id.

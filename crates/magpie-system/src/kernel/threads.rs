@@ -74,7 +74,8 @@ impl Threads {
     pub fn create(&mut self, start: &Start, memory: &mut Memory<'_>) -> Result<ThreadId, Refusal> {
         check_priority(start.priority)?;
         let is_free = |storage: &u32| self.all.iter().all(|thread| thread.registers.thread_pointer != *storage);
-        let storage = THREAD_STORAGE.step_by(THREAD_STORAGE_BYTES as usize).find(is_free).ok_or(Refusal::OUT_OF_THREADS)?;
+        let storage =
+            THREAD_STORAGE.step_by(THREAD_STORAGE_BYTES as usize).find(is_free).ok_or(Refusal::OUT_OF_THREADS)?;
         memory.clear(storage..storage + THREAD_STORAGE_BYTES);
 
         let mut registers = Registers::starting_at(start.entry);

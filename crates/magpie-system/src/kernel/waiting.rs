@@ -95,7 +95,8 @@ impl Kernel {
     /// Wakes up to `count` of the threads that wait at `address`, the best first.
     pub(super) fn wake_at_address(&mut self, address: u32, count: usize) {
         let waits_here = |wait: &Wait| wait.awaited == Awaited::Address(address);
-        let waiters = self.threads.all.iter().enumerate().filter(|(_, thread)| thread.wait.as_ref().is_some_and(waits_here));
+        let waiters =
+            self.threads.all.iter().enumerate().filter(|(_, thread)| thread.wait.as_ref().is_some_and(waits_here));
         let mut waiters: Vec<_> = waiters.map(|(position, thread)| (thread.rank(), position)).collect();
         waiters.sort_unstable();
         for (_, position) in waiters.into_iter().take(count) {
@@ -186,7 +187,9 @@ impl Kernel {
         };
         for &id in taken {
             match self.objects.get_mut(id) {
-                Some(Object::Event(signal) | Object::Timer(signal)) => signal.is_raised &= signal.reset != Reset::OneShot,
+                Some(Object::Event(signal) | Object::Timer(signal)) => {
+                    signal.is_raised &= signal.reset != Reset::OneShot
+                }
                 Some(Object::Mutex { owner, depth }) => (*owner, *depth) = (Some(thread), *depth + 1),
                 Some(Object::Semaphore { count, .. }) => *count = count.saturating_sub(1),
                 _ => {}

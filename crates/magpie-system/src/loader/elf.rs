@@ -1,8 +1,8 @@
 //! The ELF files that devkitARM's linker makes. They are linked at the address at which a 3DSX is loaded.
 
+use object::Endianness;
 use object::elf::{EM_ARM, ET_EXEC, FileHeader32, PF_W, PF_X, PT_LOAD, SHT_SYMTAB, STT_FUNC};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, Sym};
-use object::Endianness;
 
 use super::symbols::{Function, Symbols};
 use super::{Damage, Image, Segment};
@@ -25,7 +25,8 @@ pub fn read(file: &[u8]) -> Result<(Image, Symbols), Damage> {
         return Err(Damage::at(file.len(), "the file is cut short, in the header"));
     }
     let foreign = |offset| Damage::at(offset, "this ELF file is not for the 3DS, which has a 32-bit little-endian ARM");
-    let header = Header::parse(file).ok().filter(|header| header.is_little_endian()).ok_or_else(|| foreign(CLASS_AT))?;
+    let header =
+        Header::parse(file).ok().filter(|header| header.is_little_endian()).ok_or_else(|| foreign(CLASS_AT))?;
     if header.e_machine(LITTLE) != EM_ARM {
         return Err(foreign(MACHINE_AT));
     }

@@ -83,13 +83,15 @@ fn read_segments(reader: &mut Reader<'_>, header: &[u8]) -> Result<Vec<Segment>,
         return Err(Damage::at(SIZES_AT, "the program has no code"));
     }
     let stored_data = data.checked_sub(zeros);
-    let stored_data = stored_data.ok_or_else(|| Damage::at(SIZES_AT + 12, "the bss is larger than the data that holds it"))?;
+    let stored_data =
+        stored_data.ok_or_else(|| Damage::at(SIZES_AT + 12, "the bss is larger than the data that holds it"))?;
 
     let (mut segments, mut address) = (Vec::new(), IMAGE.start);
     for (index, (size, stored)) in [(code, code), (constants, constants), (data, stored_data)].into_iter().enumerate() {
         let (name, permissions) = SEGMENTS[index];
         if size > IMAGE.end - address {
-            let cause = format!("{name}, of {size} bytes, is past the {} MiB that a program can have", IMAGE.len() >> 20);
+            let cause =
+                format!("{name}, of {size} bytes, is past the {} MiB that a program can have", IMAGE.len() >> 20);
             return Err(Damage::at(SIZES_AT + 4 * index, cause));
         }
         segments.push(Segment { address, bytes: reader.take(stored as usize, name)?.to_vec(), size, permissions });
@@ -107,7 +109,8 @@ fn relocate(segment: &mut Segment, table: Table, entries: &[u8], table_offset: u
         let first = next.saturating_add(entry as usize & 0xFFFF);
         next = first.saturating_add(entry as usize >> 16);
         for index in first..next {
-            let word = words.get_mut(index).ok_or_else(|| Damage::at(entry_offset, "a relocation is outside its segment"))?;
+            let word =
+                words.get_mut(index).ok_or_else(|| Damage::at(entry_offset, "a relocation is outside its segment"))?;
             let (kind, offset) = (u32::from_le_bytes(*word) >> 28, u32::from_le_bytes(*word) & 0x0FFF_FFFF);
             let target = IMAGE.start + offset;
             let distance = target.wrapping_sub(segment.address + 4 * index as u32);

@@ -21,7 +21,8 @@ pub fn launch(program: &Program, settings: &mut Settings, memory: &mut Memory<'_
     memory.space.map(FIRST_STACK, Permissions::READ_WRITE, Usage::Private);
     memory.space.map(LAUNCHER, Permissions::READ_WRITE, Usage::Private);
 
-    let arguments = argument_list(&format!("sdmc:{path}"), &settings.arguments).map_err(|cause| program.refusal(cause))?;
+    let arguments =
+        argument_list(&format!("sdmc:{path}"), &settings.arguments).map_err(|cause| program.refusal(cause))?;
     // The list of services is empty. That there is one tells libctru to find its RomFS through its own path.
     let (services_address, arguments_address) = (LAUNCHER.start, LAUNCHER.start + 4);
     memory.poke(arguments_address, &arguments);

@@ -35,7 +35,8 @@ impl Symbols {
 
     /// The function that `address` is in, such as `main+0x1c`.
     pub fn describe(&self, address: u32) -> Option<String> {
-        let function = self.functions[..self.functions.partition_point(|function| function.address <= address)].last()?;
+        let function =
+            self.functions[..self.functions.partition_point(|function| function.address <= address)].last()?;
         let offset = address - function.address;
         let name = CStr::from_bytes_until_nul(self.names.get(function.name_offset..)?).ok()?.to_string_lossy();
         (offset < function.size || function.size == 0).then(|| format!("{}+{offset:#x}", demangled(&name)))
@@ -49,7 +50,9 @@ fn demangled(name: &str) -> String {
     let mut text = ArrayString::<MAX_NAME_BYTES>::new();
     let options = DemangleOptions::new().no_params().no_return_type();
     match cpp_demangle::Symbol::new(name) {
-        Ok(symbol) if name.starts_with("_Z") && symbol.structured_demangle(&mut text, &options).is_ok() => text.to_string(),
+        Ok(symbol) if name.starts_with("_Z") && symbol.structured_demangle(&mut text, &options).is_ok() => {
+            text.to_string()
+        }
         _ => name.escape_debug().to_string(),
     }
 }

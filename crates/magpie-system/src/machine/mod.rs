@@ -146,7 +146,8 @@ impl Machine {
 
     /// When something next happens that no thread causes.
     fn next_event_time(&self) -> u64 {
-        let times = [self.kernel.next_deadline(), self.services.gsp.next_interrupt_time(), self.services.dsp.next_frame_time];
+        let times =
+            [self.kernel.next_deadline(), self.services.gsp.next_interrupt_time(), self.services.dsp.next_frame_time];
         times.into_iter().flatten().fold(self.next_blank, u64::min)
     }
 
@@ -162,7 +163,8 @@ impl Machine {
         self.kernel.now += stretch.run.executed;
         if stretch.is_spinning {
             let shares_the_cpu = self.kernel.threads.is_another_core_ready();
-            self.kernel.now = self.kernel.now.max(if shares_the_cpu { next_event.min(self.turn_end) } else { next_event });
+            self.kernel.now =
+                self.kernel.now.max(if shares_the_cpu { next_event.min(self.turn_end) } else { next_event });
         }
         match stretch.run.stop {
             CpuStop::Budget => {}

@@ -46,7 +46,8 @@ impl Polling {
             }
             until_search => Stretch { run: cpu.run(registers, memory, budget.min(until_search)), is_spinning: false },
         };
-        self.uninterrupted = if stretch.run.stop == Stop::Budget { self.uninterrupted + stretch.run.executed } else { 0 };
+        self.uninterrupted =
+            if stretch.run.stop == Stop::Budget { self.uninterrupted + stretch.run.executed } else { 0 };
         stretch
     }
 

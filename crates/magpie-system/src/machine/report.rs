@@ -18,12 +18,17 @@ const MAX_CALLERS: usize = 6;
 impl Machine {
     pub(super) fn report(&self, cause: Cause, memory: &mut Memory<'_>) -> Crash {
         let threads = &self.kernel.threads.all;
-        let culprit = threads.iter().find(|thread| Some(thread.id) == self.running).filter(|_| cause != Cause::Deadlock);
+        let culprit =
+            threads.iter().find(|thread| Some(thread.id) == self.running).filter(|_| cause != Cause::Deadlock);
         // A supervisor call has run by the time that it ends the program.
         let has_run = matches!(cause, Cause::Break(_) | Cause::Thrown(_));
         let place = |thread: &Thread| {
             let is_past_a_call = thread.wait.is_some() || has_run && Some(thread.id) == self.running;
-            thread.registers.r[PC].wrapping_sub(if is_past_a_call { thread.registers.instruction_set.size() } else { 0 })
+            thread.registers.r[PC].wrapping_sub(if is_past_a_call {
+                thread.registers.instruction_set.size()
+            } else {
+                0
+            })
         };
 
         let mut details = String::new();
@@ -33,7 +38,10 @@ impl Machine {
             }
             threads.iter().try_for_each(|thread| self.write_place(&mut details, thread, place(thread), memory))?;
             if self.program.symbols.is_empty() {
-                writeln!(details, "  With the ELF file of the same build beside the program, functions have names here.")?;
+                writeln!(
+                    details,
+                    "  With the ELF file of the same build beside the program, functions have names here."
+                )?;
             }
             fmt::Result::Ok(())
         };
@@ -81,7 +89,8 @@ impl Machine {
 fn callers(thread: &Thread, memory: &mut Memory<'_>) -> Vec<u32> {
     let stack = (0..STACK_WORDS as u32).map(|index| thread.registers.r[SP].wrapping_add(4 * index));
     let words: Vec<u32> = stack.map_while(|address| memory.read_word(address).ok()).collect();
-    let mut calls: Vec<u32> = [thread.registers.r[LR]].into_iter().chain(words).filter_map(|word| call_before(word, memory)).collect();
+    let mut calls: Vec<u32> =
+        [thread.registers.r[LR]].into_iter().chain(words).filter_map(|word| call_before(word, memory)).collect();
     calls.dedup();
     calls.truncate(MAX_CALLERS);
     calls

@@ -89,7 +89,8 @@ impl<'a> Memory<'a> {
 
     pub fn check(&self, address: u32, size: u32, needed: Permissions) -> Result<(), BadAddress> {
         let range = address..address.checked_add(size).ok_or(BadAddress)?;
-        let is_allowed = self.space.mappings.overlapping(&range).all(|(_, mapping)| mapping.permissions.contains(needed));
+        let is_allowed =
+            self.space.mappings.overlapping(&range).all(|(_, mapping)| mapping.permissions.contains(needed));
         if size == 0 || is_allowed && self.space.is_mapped(&range) { Ok(()) } else { Err(BadAddress) }
     }
 
@@ -162,7 +163,9 @@ impl<'a> Memory<'a> {
 
     fn add_shortcut(&mut self, address: u32, is_for_writing: bool) {
         let space = &mut *self.space;
-        let Some(home) = space.mappings.get(&address).map(|mapping| address.wrapping_add(mapping.to_home)) else { return };
+        let Some(home) = space.mappings.get(&address).map(|mapping| address.wrapping_add(mapping.to_home)) else {
+            return;
+        };
         let frame = space.frame_at(home, is_for_writing, self.gpu);
         let shortcuts = if is_for_writing { &mut space.for_writing } else { &mut space.for_reading };
         // An access that straddles two pages comes here every time.
@@ -238,7 +241,10 @@ mod tests {
         assert_eq!(memory.write_u32(0x1FFE, 0x0403_0201), Some(()));
         memory.space.protect(0x2000..0x3000, Permissions::READ);
         assert_eq!(memory.write_u32(0x1FFE, 0), None);
-        assert_eq!([memory.read_u32(0x1FFE), memory.read_u32(0x2FFE), memory.fetch(0x1000)], [Some(0x0403_0201), None, None]);
+        assert_eq!(
+            [memory.read_u32(0x1FFE), memory.read_u32(0x2FFE), memory.fetch(0x1000)],
+            [Some(0x0403_0201), None, None]
+        );
     }
 
     #[test]

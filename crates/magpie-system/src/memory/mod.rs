@@ -212,7 +212,9 @@ impl AddressSpace {
             self.free_frames.push(frame);
             let Some(old) = gpu.read_memory(physical, PAGE_SIZE as usize).filter(|_| is_written) else { continue };
             let pieces = self.frames[frame].as_chunks::<PIECE_BYTES>().0.iter().zip(old.as_chunks().0);
-            for (address, (new, _)) in (physical..).step_by(PIECE_BYTES).zip(pieces).filter(|(_, (new, old))| new != old) {
+            for (address, (new, _)) in
+                (physical..).step_by(PIECE_BYTES).zip(pieces).filter(|(_, (new, old))| new != old)
+            {
                 match runs.last_mut() {
                     Some((start, bytes)) if *start + bytes.len() as u32 == address => bytes.extend_from_slice(new),
                     _ => runs.push((address, new.to_vec())),

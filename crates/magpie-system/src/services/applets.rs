@@ -92,7 +92,13 @@ impl Applets {
         }
     }
 
-    pub fn start(&mut self, applet: u32, mut data: Vec<u8>, block: Option<Block>, call: &mut Call<'_, '_>) -> Parameter {
+    pub fn start(
+        &mut self,
+        applet: u32,
+        mut data: Vec<u8>,
+        block: Option<Block>,
+        call: &mut Call<'_, '_>,
+    ) -> Parameter {
         match applet {
             KEYBOARD => {
                 self.text_block = block;
@@ -116,7 +122,12 @@ impl Applets {
         let text = self.texts.pop_front().unwrap_or_else(|| {
             call.note("the software keyboard opened with no text left to type, and was confirmed as it was");
             let has_initial_text = state.word(keyboard::INITIAL_TEXT_AT) == 0;
-            call.memory.read(address, 2 * room).ok().filter(|_| has_initial_text).map(|it| utf16_text(&it)).unwrap_or_default()
+            call.memory
+                .read(address, 2 * room)
+                .ok()
+                .filter(|_| has_initial_text)
+                .map(|it| utf16_text(&it))
+                .unwrap_or_default()
         });
         let units = fitted(&text, room as usize);
         if call.memory.write(address, &utf16_bytes(units.iter().copied().chain([0]))).is_ok() {

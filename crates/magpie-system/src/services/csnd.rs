@@ -88,7 +88,8 @@ impl Csnd {
                 START_OR_STOP | RESUME_OR_PAUSE => channel.started = (value != 0).then_some(now),
                 SET_REGISTERS => {
                     let samples = u64::from(bytes) * 8 / SAMPLE_BITS[(flags >> 12 & 3) as usize];
-                    let length = (flags >> 10 & 3 == ONE_SHOT).then(|| samples * u64::from(flags >> 16) * TICKS_PER_COUNT);
+                    let length =
+                        (flags >> 10 & 3 == ONE_SHOT).then(|| samples * u64::from(flags >> 16) * TICKS_PER_COUNT);
                     *channel = Channel { length, started: (flags & ENABLED != 0).then_some(now) };
                 }
                 REPORT => self.report(now, memory),
@@ -100,7 +101,8 @@ impl Csnd {
     /// Says of each usable channel whether it plays.
     fn report(&self, now: u64, memory: &mut Memory<'_>) {
         for (index, channel) in (0..).zip(&self.channels[USABLE_CHANNELS.trailing_zeros() as usize..]) {
-            let is_playing = channel.started.is_some_and(|started| channel.length.is_none_or(|length| now - started < length));
+            let is_playing =
+                channel.started.is_some_and(|started| channel.length.is_none_or(|length| now - started < length));
             memory.poke(self.block.address + self.report_offset + index * CHANNEL_INFO_BYTES, &[is_playing.into()]);
         }
     }

@@ -40,7 +40,12 @@ pub fn output(address: u32, size: u32, memory: &mut Memory<'_>, outbox: &mut Out
     memory.write(address + RESULT_AT, &[&result.to_le_bytes()[..], &errno.to_le_bytes()].concat())
 }
 
-fn file_io(name: &str, [descriptor, address, size]: [u32; 3], memory: &mut Memory<'_>, outbox: &mut Outbox) -> Result<u32, u32> {
+fn file_io(
+    name: &str,
+    [descriptor, address, size]: [u32; 3],
+    memory: &mut Memory<'_>,
+    outbox: &mut Outbox,
+) -> Result<u32, u32> {
     let mut write = |stream| {
         outbox.print(stream, memory.read(address, size).map_err(|BadAddress| BAD_POINTER)?);
         Ok(size)

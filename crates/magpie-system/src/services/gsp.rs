@@ -123,7 +123,9 @@ impl Gsp {
             Ok(Work::Commands(commands)) => kernel.outbox.submit(commands),
             Ok(Work::Copy { source, target, size }) => {
                 if memory.read(source, size).and_then(|bytes| memory.write(target, &bytes)).is_err() {
-                    kernel.outbox.note(format_args!("GX_RequestDma: cannot copy {size} bytes from {source:#x} to {target:#x}"));
+                    kernel
+                        .outbox
+                        .note(format_args!("GX_RequestDma: cannot copy {size} bytes from {source:#x} to {target:#x}"));
                 }
             }
             Err(refusal) => kernel.outbox.note(refusal),

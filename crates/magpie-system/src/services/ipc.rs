@@ -96,7 +96,9 @@ impl<'a, 'm> Call<'a, 'm> {
     pub fn send(self, answer: Answer) {
         let header = |plain: usize, translated: usize| self.words[0] & 0xFFFF_0000 | (plain << 6 | translated) as u32;
         let message = match answer {
-            Ok(Reply { words, handles, .. }) if handles.is_empty() => [&[header(1 + words.len(), 0), 0], &words[..]].concat(),
+            Ok(Reply { words, handles, .. }) if handles.is_empty() => {
+                [&[header(1 + words.len(), 0), 0], &words[..]].concat()
+            }
             Ok(Reply { words, handles, .. }) => {
                 let descriptor = (handles.len() as u32 - 1) << 26;
                 [&[header(1 + words.len(), 1 + handles.len()), 0], &words[..], &[descriptor], &handles].concat()

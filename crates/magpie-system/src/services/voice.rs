@@ -102,7 +102,11 @@ impl Voice {
         }
         if has_changed(changed::FIRST_BUFFER) {
             let loops = settings.halfword(FIRST_FLAGS_AT) & FIRST_LOOPS != 0;
-            self.buffers.push_back(Buffer { id: settings.halfword(FIRST_ID_AT), samples: settings.count(FIRST_LENGTH_AT), loops });
+            self.buffers.push_back(Buffer {
+                id: settings.halfword(FIRST_ID_AT),
+                samples: settings.count(FIRST_LENGTH_AT),
+                loops,
+            });
         }
         if has_changed(changed::QUEUE) {
             self.queue_new_buffers(&settings);

@@ -86,7 +86,9 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
         ))?;
         if let Some(program::Course { console_ms, instructions, .. }) = times.course {
             let speed = console_ms / times.min_ms;
-            output::print(format_args!("That is {speed:.1} times a console's speed, with {instructions} instructions"))?;
+            output::print(format_args!(
+                "That is {speed:.1} times a console's speed, with {instructions} instructions"
+            ))?;
         }
     }
     Ok(ExitCode::SUCCESS)

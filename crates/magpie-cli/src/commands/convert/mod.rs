@@ -49,7 +49,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let form = arguments.to.map_or_else(|| form_of(&arguments.out), Ok)?;
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
-    let mut copier = Copier::new(arguments, replay.dump().form(), form);
+    let mut copier = Copier::new(arguments, replay.dump().map(Dump::form), form);
     let mut losses = output::write_atomically(&arguments.out, |file| {
         let mut writer = Writer::new(form, file)?;
         match arguments.frames.first() {
@@ -82,8 +82,8 @@ struct Copier {
 }
 
 impl Copier {
-    fn new(arguments: &Arguments, from: Form, to: Form) -> Self {
-        let replaces_conversions = to == Form::CiTrace && matches!(from, Form::Native | Form::Script);
+    fn new(arguments: &Arguments, from: Option<Form>, to: Form) -> Self {
+        let replaces_conversions = to == Form::CiTrace && matches!(from, Some(Form::Native | Form::Script));
         Self { emulator: arguments.host.emulator(), replaces_conversions, has_replaced_any: false, frames: 0 }
     }
 

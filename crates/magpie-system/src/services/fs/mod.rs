@@ -95,7 +95,8 @@ impl Fs {
     /// Names the files that the program looked for, apart from those that it went on to make.
     pub fn note_of_missing_files(&self) -> Option<String> {
         let still_missing = self.missing.iter().filter(|path| self.card.find(path).is_err());
-        let names: Vec<String> = still_missing.map(|path| format!("sdmc:{}", path.replace(char::is_control, "?"))).collect();
+        let names: Vec<String> =
+            still_missing.map(|path| format!("sdmc:{}", path.replace(char::is_control, "?"))).collect();
         let more = if self.has_more_missing { ", and more" } else { "" };
         (!names.is_empty()).then(|| format!("it looked for files that the SD card lacks: {}{more}", names.join(", ")))
     }
@@ -183,7 +184,8 @@ impl Fs {
     }
 
     fn rename(&mut self, kind: Kind, call: &mut Call<'_, '_>) -> Answer {
-        let [_, archive, _, form, size, new_archive, _, new_form, new_size, _, address, _, new_address] = call.arguments();
+        let [_, archive, _, form, size, new_archive, _, new_form, new_size, _, address, _, new_address] =
+            call.arguments();
         let from = path(archive, [form, size, address], call)?;
         self.find(&from, kind)?;
         self.card.rename(&from, &path(new_archive, [new_form, new_size, new_address], call)?)?;
