@@ -15,10 +15,10 @@ pub fn recognises(head: &str) -> bool {
     find_initialiser(&mut Tokens::new(head), true).is_some()
 }
 
-pub fn parse(text: &str) -> Result<ListBytes, Fault> {
+pub fn parse(text: &str, list: &mut ListBytes) -> Result<(), Fault> {
     let mut tokens = Tokens::new(text);
     let size = find_initialiser(&mut tokens, true).ok_or_else(|| at_line(1, "no array is initialised here"))?;
-    let (mut list, first_line) = (ListBytes::default(), tokens.line);
+    let first_line = tokens.line;
     let mut expects_comma = false;
     loop {
         let token = tokens.next().ok_or_else(|| at_line(tokens.line, "the file is cut short inside the array"))?;
@@ -41,7 +41,7 @@ pub fn parse(text: &str) -> Result<ListBytes, Fault> {
         let cause = format!("a second array follows that of line {first_line}; keep only the one that is the list");
         return Err(at_line(tokens.line, cause));
     }
-    if list.bytes.is_empty() { Err(at_line(first_line, "the array is empty")) } else { Ok(list) }
+    if list.bytes.is_empty() { Err(at_line(first_line, "the array is empty")) } else { Ok(()) }
 }
 
 /// Moves past the bracket that opens the next initialiser, and gives the size of its elements. At the start of a file,

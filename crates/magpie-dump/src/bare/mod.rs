@@ -11,7 +11,7 @@ use std::io::Read;
 use magpie_cmdlist::Command;
 pub(crate) use writer::Writer;
 
-use crate::error::{Fault, Place};
+use crate::error::{Fault, Place, quoted, stray};
 use crate::form::Form;
 use crate::limits;
 use crate::source::{Source, decode_text, read_whole, words};
@@ -32,6 +32,16 @@ pub(crate) fn is_plain_hex(head: &str) -> bool {
     hex::is_plain(head)
 }
 
+/// Whether `head` is a whole list, as binary words.
+pub(crate) fn is_binary_list(head: &[u8]) -> bool {
+    plausibility::doubt(&words(head).collect::<Vec<_>>()).is_none()
+}
+
+/// Whether no editor, terminal or log puts `character` in text. Every command's header has such a byte.
+pub(crate) fn is_never_in_text(character: char) -> bool {
+    character < '\x08'
+}
+
 pub(crate) struct Reader {
     lists: std::vec::IntoIter<(Place, Vec<u32>)>,
     place: Place,
@@ -40,21 +50,27 @@ pub(crate) struct Reader {
 impl Reader {
     /// Unless the user has named the form, the words must look like a whole list.
     pub fn new(stream: impl Read + Send, form: Form, is_form_given: bool) -> Result<Self, Fault> {
-        let list = if form == Form::Binary {
-            ListBytes { bytes: read_whole(stream, limits::LIST_BYTES, "a bare list")?, lines: Vec::new() }
+        let mut list = ListBytes::default();
+        if form == Form::Binary {
+            list.bytes = read_whole(stream, limits::LIST_BYTES, "a bare list")?;
         } else {
             let text = read_whole(decode_text(stream), limits::TEXT_BYTES, "a list's text")?;
             let text = String::from_utf8_lossy(&text);
-            match form {
+            refuse_stray_characters(&text)?;
+            let parsed = match form {
                 Form::CopyAll => return Ok(Self::of(copy_all::parse(&text)?)),
-                Form::Array => array::parse(&text)?,
-                _ => hex::parse(&text)?,
-            }
-        };
-        let list_words: Vec<u32> = words(&list.bytes).collect();
+                Form::Array => array::parse(&text, &mut list),
+                _ => hex::parse(&text, &mut list),
+            };
+            // Text with a fault is a damaged list if what comes before the fault, or else after it, looks like one.
+            let is_damaged_list = || plausibility::resembles_list(&list.words()) || hex::has_command(&text);
+            parsed.map_err(|fault| fault.foreign_if(!is_damaged_list()))?;
+        }
+        let list_words = list.words();
         if !is_form_given && let Some((word, doubt)) = plausibility::doubt(&list_words) {
             let cause = format!("{doubt} (to take it as a list anyway, give its form: --format {})", form.name());
-            return Err(Fault::at(list.place_of(word * 4), cause));
+            let fault = Fault::at(list.place_of(word * 4), cause);
+            return Err(fault.foreign_if(!plausibility::resembles_list(&list_words)));
         }
         if !list.bytes.len().is_multiple_of(4) {
             return Err(Fault::at(list.place_of(list.bytes.len()), "the list is cut short inside a word"));
@@ -97,10 +113,23 @@ impl ListBytes {
         check_length(self.bytes.len(), line)
     }
 
+    fn words(&self) -> Vec<u32> {
+        words(&self.bytes).collect()
+    }
+
     fn place_of(&self, offset: usize) -> Place {
         let line = self.lines.iter().rfind(|&&(start, _)| start as usize <= offset);
         line.map_or(Place::Byte(offset as u64), |&(_, number)| Place::Line(number.into()))
     }
+}
+
+fn refuse_stray_characters(text: &str) -> Result<(), Fault> {
+    for (line, text) in numbered_lines(text) {
+        if let Some(character) = text.chars().find(|&character| is_never_in_text(character)) {
+            return Err(at_line(line, stray(character)));
+        }
+    }
+    Ok(())
 }
 
 fn check_length(bytes: usize, line: u32) -> Result<(), Fault> {
@@ -120,12 +149,6 @@ fn at_line(line: u32, cause: impl std::fmt::Display) -> Fault {
 /// Each line with its number, whether lines end in LF, CRLF or CR.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
-}
-
-/// The start of a user's text, safe to show in a message.
-fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(32).flat_map(char::escape_debug).collect();
-    format!("`{shown}{}`", if text.chars().nth(32).is_some() { "…" } else { "" })
 }
 
 fn without_hex_prefix(number: &str) -> Option<&str> {

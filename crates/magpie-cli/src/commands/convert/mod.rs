@@ -1,17 +1,21 @@
 //! `magpie convert`: a dump from one form to another.
+//!
+//! A conversion keeps the pictures, or is refused. Where the output has other commands than the input, it is therefore
+//! written to a temporary file first, and replayed from there.
 
-mod cut;
+mod pictures;
+mod transcript;
 
 use std::ffi::OsStr;
-use std::io::Seek;
+use std::fs::File;
+use std::io::{self, BufWriter, Seek};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use magpie_dump::{Command, Dump, Form, Writer};
-use magpie_emu::Emulator;
+use anyhow::{Context, Result, anyhow, ensure};
+use magpie_dump::{Dump, Form};
 
-use self::cut::Cut;
+use self::transcript::{Method, Transcript};
 use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::{Input, form_parser};
@@ -29,7 +33,7 @@ Examples:
 
 /// Write a dump in another form, or cut it down to some frames
 ///
-/// Whatever the output's form cannot hold is named on standard error.
+/// The output draws the same pictures as the input. If its form cannot do that, nothing is written.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -40,6 +44,9 @@ pub struct Arguments {
     /// Write this form [default: that of OUT's extension]
     #[arg(long, value_name = "FORM", value_parser = form_parser(Form::WRITABLE), ignore_case = true)]
     to: Option<Form>,
+    /// Write a bare list of the dump's commands even though it lacks what the pictures need
+    #[arg(long)]
+    lists_only: bool,
     #[command(flatten)]
     frames: Frames,
     #[command(flatten)]
@@ -48,83 +55,64 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let form = arguments.to.map_or_else(|| form_of(&arguments.out), Ok)?;
-    let mut replay = Replay::open(&arguments.input, arguments.frames)?;
-    let mut copier = Copier::new(arguments, replay.dump().map(Dump::form), form);
-    let mut losses = output::write_atomically(&arguments.out, |file| {
-        let mut writer = Writer::new(form, file)?;
-        match arguments.frames.first() {
-            0 => copier.copy(&mut replay, None, &mut writer)?,
-            first => copier.copy_from(first, &mut replay, &mut writer)?,
-        }
-        Ok(writer.finish()?)
-    })?;
-    if copier.has_replaced_any {
-        losses.push("a CiTrace cannot hold pixel stores or conversions, so their results are memory loads".into());
-    }
     let out = arguments.out.display();
-    losses.iter().for_each(|loss| output::tell(format_args!("note: {out}: {loss}")));
-    output::tell(format_args!("Wrote {} to {out}", counted(copier.frames, "frame")));
+    ensure!(form == Form::Binary || !arguments.lists_only, "{out}: --lists-only writes a bare list, such as a .bin");
+    let replay = Replay::open(&arguments.input, arguments.frames)?;
+    let keeps_every_command = matches!(form, Form::Native | Form::Script) && arguments.frames.first() == 0;
+    let transcript = output::write_atomically(&arguments.out, |file| {
+        if keeps_every_command {
+            return Transcript::write(replay, arguments, form, Method::Copy, file);
+        }
+        let (transcript, mut checked) = write_checked(replay, arguments, form)?;
+        checked.rewind()?;
+        io::copy(&mut checked, file)?;
+        Ok(transcript)
+    })?;
+    transcript.notes.iter().for_each(|note| output::tell(format_args!("note: {out}: {note}")));
+    output::tell(format_args!("Wrote {} to {out}", counted(transcript.frames, "frame")));
     Ok(ExitCode::SUCCESS)
+}
+
+/// Gives a temporary file that has been seen to draw the input's pictures.
+///
+/// No command can restore the early depth buffer or an unfinished primitive. If a cut turns out to need such state, it
+/// is recorded again from an earlier frame, twice as far back each time.
+fn write_checked(mut replay: Replay, arguments: &Arguments, form: Form) -> Result<(Transcript, File)> {
+    let first = arguments.frames.first();
+    let can_go_back = form != Form::Binary && arguments.input.file.is_file();
+    let mut start = first;
+    loop {
+        let method = if first == 0 { Method::Replay } else { Method::Record { start } };
+        let mut file = tempfile::tempfile().context("cannot create a temporary file")?;
+        let transcript = Transcript::write(replay, arguments, form, method, BufWriter::new(&file))?;
+        if arguments.lists_only {
+            return Ok((transcript, file));
+        }
+        file.rewind()?;
+        let written = Dump::from_file("the converted dump", file.try_clone()?, Some(form))?;
+        match pictures::first_difference(&transcript.pictures, written, arguments.host.emulator())? {
+            None => return Ok((transcript, file)),
+            Some(_) if start > 0 && can_go_back => start = start.saturating_sub((first - start).max(1)),
+            Some(frame) => return Err(refusal(arguments, form, first + frame, start)),
+        }
+        replay = Replay::open(&arguments.input, arguments.frames)?;
+    }
+}
+
+fn refusal(arguments: &Arguments, form: Form, frame: u64, start: u64) -> anyhow::Error {
+    let cause = match form {
+        Form::Binary => {
+            "a bare list holds no memory, fills, transfers, screens or frames; write a .mgd, or give --lists-only"
+        }
+        _ if start > 0 => "it needs work of earlier frames, and a pipe cannot be read again; convert from a file",
+        Form::CiTrace => "a CiTrace cannot hold all that the dump does; write a .mgd",
+        _ => "the cut lacks something of the frames before it; begin it at frame 0",
+    };
+    anyhow!("{} is not written, because frame {frame} would draw another picture: {cause}", arguments.out.display())
 }
 
 fn form_of(path: &Path) -> Result<Form> {
     let extension = path.extension().unwrap_or(OsStr::new(""));
     let form = EXTENSIONS.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, form)| form);
     form.with_context(|| format!("{}: end the name in .ctf, .mgd, .mgs or .bin, or give --to", path.display()))
-}
-
-struct Copier {
-    emulator: Emulator,
-    /// Whether pixel conversions may come that the output cannot hold.
-    replaces_conversions: bool,
-    has_replaced_any: bool,
-    frames: u64,
-}
-
-impl Copier {
-    fn new(arguments: &Arguments, from: Option<Form>, to: Form) -> Self {
-        let replaces_conversions = to == Form::CiTrace && matches!(from, Some(Form::Native | Form::Script));
-        Self { emulator: arguments.host.emulator(), replaces_conversions, has_replaced_any: false, frames: 0 }
-    }
-
-    /// Copies the rest of the dump. It runs only if a cut or a pixel conversion needs that.
-    fn copy(&mut self, replay: &mut Replay, mut cut: Option<&mut Cut>, writer: &mut Writer<'_>) -> Result<()> {
-        while let Some((_, command)) = replay.next_command()? {
-            match &mut cut {
-                Some(cut) => cut.execute(replay, &mut self.emulator, &command)?,
-                None if self.replaces_conversions => replay.execute(&mut self.emulator, &command)?,
-                None => {}
-            }
-            self.frames += u64::from(command == Command::EndFrame);
-            self.write(&command, writer)?;
-        }
-        Ok(())
-    }
-
-    /// The memory that the kept frames need is known only after them, so they wait in a temporary file.
-    fn copy_from(&mut self, first: u64, replay: &mut Replay, writer: &mut Writer<'_>) -> Result<()> {
-        let mut cut = Cut::before(first, replay, &mut self.emulator)?;
-        let mut waiting = tempfile::tempfile().context("cannot create a temporary file")?;
-        let mut kept = Writer::new(Form::Native, &waiting)?;
-        self.copy(replay, Some(&mut cut), &mut kept)?;
-        kept.finish()?;
-        waiting.rewind()?;
-        cut.into_commands().try_for_each(|command| self.write(&command, writer))?;
-        Dump::from_reader("a temporary file", waiting, None)?.try_for_each(|command| Ok(writer.write(&command?)?))
-    }
-
-    /// Writes a command that has just run, or what stands for it.
-    fn write(&mut self, command: &Command, writer: &mut Writer<'_>) -> Result<()> {
-        if !self.replaces_conversions || !matches!(command, Command::PixelStore(_) | Command::ConvertPixels(_)) {
-            return Ok(writer.write(command)?);
-        }
-        self.has_replaced_any = true;
-        if let Command::ConvertPixels(convert) = command {
-            let size = convert.validate(self.emulator.pixel_store())?.target_size();
-            if let Some(result) = self.emulator.read_memory(convert.target, size) {
-                writer.write(&Command::Load { address: convert.target, bytes: result.into() })?;
-            }
-        }
-        Ok(())
-    }
 }
