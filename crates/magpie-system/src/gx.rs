@@ -8,6 +8,7 @@ use magpie_emu::Command;
 use magpie_pica::map::{FCRAM, VRAM, external_address, internal_address};
 use magpie_pica::register::external::*;
 use magpie_pica::register::{cmdbuf_addr, cmdbuf_jump, cmdbuf_size, start_draw_func0};
+use magpie_pica::screen::{Panel, ROW_PIXELS, WIDE_ROWS};
 
 /// Where a program sees memory that the GPU reaches (documented: libctru, os.h).
 pub struct Window {
@@ -186,9 +187,9 @@ pub struct Presentation {
 impl Presentation {
     pub fn commands(&self) -> Result<Vec<Command>, Error> {
         let rows = match self.mode & (screen_format::STEREO.mask() | screen_format::DOUBLE_LINES.mask()) {
-            _ if self.is_bottom => 320,
-            0 => 800,
-            _ => 400,
+            _ if self.is_bottom => Panel::Bottom.rows(),
+            0 => WIDE_ROWS,
+            _ => Panel::Top.rows(),
         };
         let [left, right] = if self.is_second {
             [screen_left_b::IDS, screen_right_b::IDS]
@@ -197,7 +198,7 @@ impl Presentation {
         };
         let left_address = reach("gspPresentBuffer", self.left)?;
         let writes = [
-            (screen_size::IDS, screen_size::WIDTH.encode(240) | screen_size::HEIGHT.encode(rows)),
+            (screen_size::IDS, screen_size::WIDTH.encode(ROW_PIXELS) | screen_size::HEIGHT.encode(rows)),
             (left, left_address),
             (right, physical(self.right).unwrap_or(left_address)),
             (screen_stride::IDS, self.stride),

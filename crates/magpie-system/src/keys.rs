@@ -1,9 +1,11 @@
 //! Buttons and touches, and scripts of them.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use magpie_dump::FrameRange;
+use magpie_pica::screen::{Panel, ROW_PIXELS};
 
 /// libctru's names for the keys, with their bits (documented: libctru, hid.h).
 const NAMES: [(&str, u32); 26] = [
@@ -39,7 +41,9 @@ const C_STICK: u32 = 24;
 const CIRCLE_PAD: u32 = 28;
 /// How far the circle pad goes (documented: 3dbrew, HID Shared Memory). The C-stick is assumed to go as far.
 const STICK_REACH: i16 = 156;
-const TOUCH_SCREEN: [u16; 2] = [320, 240];
+const TOUCH_SCREEN: [u16; 2] = [Panel::Bottom.rows() as u16, ROW_PIXELS as u16];
+/// Past this many changes that a program has not seen, the oldest are lost.
+const MAX_UNSEEN: usize = 1024;
 
 /// Why text is not [`Keys`] or a [`KeyScript`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -119,6 +123,36 @@ impl FromStr for KeyScript {
         let presses = text.split(|letter: char| letter.is_whitespace() || ",;\u{FEFF}".contains(letter));
         let parse = |press: &str| parse_press(press).map_err(|cause| KeysError { press: press.into(), cause });
         presses.filter(|press| !press.is_empty()).map(parse).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+/// The changes of the keys that a program has yet to see. It gets each press and release, however slowly it looks.
+#[derive(Debug, Default)]
+pub struct KeyQueue {
+    unseen: VecDeque<Keys>,
+    seen: Keys,
+}
+
+impl KeyQueue {
+    /// Queues what is held now, if that is a change.
+    pub fn push(&mut self, keys: Keys) {
+        if keys != *self.unseen.back().unwrap_or(&self.seen) {
+            if self.unseen.len() == MAX_UNSEEN {
+                self.unseen.pop_front();
+            }
+            self.unseen.push_back(keys);
+        }
+    }
+
+    /// The oldest change that has not been seen, or else the same keys as last time.
+    pub fn poll(&mut self) -> Keys {
+        self.seen = self.unseen.pop_front().unwrap_or(self.seen);
+        self.seen
+    }
+
+    /// What the last poll gave.
+    pub fn seen(&self) -> Keys {
+        self.seen
     }
 }
 

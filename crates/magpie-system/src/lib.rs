@@ -45,6 +45,8 @@ mod system;
 pub use card::{Card, CardError};
 pub use console::Console;
 pub use font::Font;
+#[doc(hidden)]
+pub use keys::KeyQueue;
 pub use keys::{KeyScript, Keys, KeysError};
 pub use loader::{LoadError, Program};
 pub use magpie_arm::{Access, Fault};

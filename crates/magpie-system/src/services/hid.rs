@@ -3,12 +3,10 @@
 //! A console samples them 234 times a second into rings in shared memory. Here a sample is written only when the
 //! program is about to read one, so that it gets each of the script's presses and releases, however slowly it looks.
 
-use std::collections::VecDeque;
-
 use super::ipc::{Answer, Call, done, reply};
 use super::{Setup, SharedBlock};
 use crate::kernel::{Kernel, Object, ObjectId, Refusal, Reset};
-use crate::keys::{KeyScript, Keys};
+use crate::keys::{KeyQueue, KeyScript, Keys};
 use crate::memory::{Memory, PAGE_SIZE};
 
 const GET_HANDLES: u16 = 0x0A;
@@ -35,8 +33,6 @@ const EXTRA_RING_AT: u32 = 0x18;
 const EXTRA_KEYS: u32 = 0x0F00_C000;
 /// The others, apart from the touch.
 const PAD_KEYS: u32 = 0xF000_0FFF;
-/// Past this many changes that the program has not seen, the oldest are lost.
-const MAX_UNSEEN: usize = 1024;
 
 pub struct Hid {
     block: SharedBlock,
@@ -47,9 +43,7 @@ pub struct Hid {
     script: KeyScript,
     /// What a caller holds, besides the script.
     pub held: Keys,
-    /// The changes that the program has yet to see.
-    unseen: VecDeque<Keys>,
-    seen: Keys,
+    queue: KeyQueue,
     samples: u32,
 }
 
@@ -65,8 +59,7 @@ impl Hid {
             extra_event: event(),
             script,
             held: Keys::default(),
-            unseen: VecDeque::new(),
-            seen: Keys::default(),
+            queue: KeyQueue::default(),
             samples: 0,
         }
     }
@@ -96,21 +89,15 @@ impl Hid {
 
     /// Queues what is held during `frame`, if that is a change.
     pub fn begin_frame(&mut self, frame: u64) {
-        let keys = self.script.held_in(frame).and(self.held);
-        if keys != *self.unseen.back().unwrap_or(&self.seen) {
-            if self.unseen.len() == MAX_UNSEEN {
-                self.unseen.pop_front();
-            }
-            self.unseen.push_back(keys);
-        }
+        self.queue.push(self.script.held_in(frame).and(self.held));
     }
 
     /// Writes a sample with the oldest change that the program has not seen.
     pub fn write_sample(&mut self, now: u64, memory: &mut Memory<'_>) {
-        let before = self.seen;
-        self.seen = self.unseen.pop_front().unwrap_or(before);
+        let before = self.queue.seen();
+        let keys = self.queue.poll();
         self.samples = self.samples.wrapping_add(1);
-        let (keys, index) = (self.seen, self.samples % RING_ENTRIES);
+        let index = self.samples % RING_ENTRIES;
         let (pad, extra) = (self.block.address, self.extra_block.address);
 
         // libctru ignores the first entry of a ring unless the two times differ.
