@@ -56,6 +56,29 @@ pub struct Source {
     pub relative: Relative,
 }
 
+/// What CMP asks of one component of its two operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the variants are the relations")]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Always,
+}
+
+/// Which of `cmp.x` and `cmp.y` must have the value that a flow instruction wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the enum's own comment covers its choices")]
+pub enum Condition {
+    Either,
+    Both,
+    X,
+    Y,
+}
+
 /// One word of shader code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction(pub u32);
@@ -121,10 +144,12 @@ impl Instruction {
         Source { register: self.bits(shift, 7) as u8, relative: OFFSETS[self.bits(relative_shift, 2) as usize] }
     }
 
-    /// CMP's tests of x and y: 0 to 5 are ==, !=, <, <=, > and >=; 6 and 7 are always true.
+    /// CMP's tests of x and y.
     #[inline]
-    pub const fn comparisons(self) -> [u8; 2] {
-        [self.bits(24, 3) as u8, self.bits(21, 3) as u8]
+    pub const fn comparisons(self) -> [Relation; 2] {
+        use Relation::*;
+        const RELATIONS: [Relation; 8] = [Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, Always, Always];
+        [RELATIONS[self.bits(24, 3) as usize], RELATIONS[self.bits(21, 3) as usize]]
     }
 
     /// Where a flow instruction leads, in words.
@@ -145,10 +170,10 @@ impl Instruction {
         self.bits(22, 4) as u8
     }
 
-    /// How a condition joins its two tests: 0 is either, 1 is both, 2 is x alone and 3 is y alone.
+    /// How a condition joins its two tests.
     #[inline]
-    pub const fn condition(self) -> u8 {
-        self.bits(22, 2) as u8
+    pub const fn condition(self) -> Condition {
+        [Condition::Either, Condition::Both, Condition::X, Condition::Y][self.bits(22, 2) as usize]
     }
 
     /// The values that a condition wants of `cmp.x` and `cmp.y`.

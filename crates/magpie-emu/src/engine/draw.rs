@@ -8,7 +8,7 @@ use crate::base::finding::{Code, Subject, report_outside};
 use crate::base::memory::overlap;
 use crate::processor::Changes;
 use crate::render::draw::Draw;
-use crate::render::geometry::primitive::{GeometryShader, Topology};
+use crate::render::geometry::primitive::GeometryShader;
 use crate::render::geometry::shader_kind::ShaderKind;
 use crate::render::geometry::vertex::{IndexArray, Vertices};
 use crate::render::target::Target;
@@ -124,7 +124,7 @@ impl Engine {
             output_map: self.plans.output_map(processor, geometry.as_ref().map_or(&shader, |it| &it.shader)),
             shader,
             geometry,
-            topology: Topology::from_code(processor.registers.get(primitive_config::MODE)),
+            primitive: processor.registers.chosen(primitive_config::MODE),
             restarts: !std::mem::replace(&mut processor.continues_primitive, true),
             plan: self.plans.plan(),
         }

@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use magpie_pica::register::choices::Primitive;
+
 use crate::base::finding::Place;
 use crate::base::memory::{Memory, span};
 use crate::base::simd::Level;
 use crate::render::count::PixelWork;
 use crate::render::geometry::fault::Faults;
-use crate::render::geometry::primitive::{GeometryShader, Topology};
+use crate::render::geometry::primitive::GeometryShader;
 use crate::render::geometry::shader::{Machine, Shader, Stop};
 use crate::render::geometry::vertex::{Attribute, Layout, OutputMap, Selection, Vertices, load_immediate};
 use crate::render::plan::Plan;
@@ -23,7 +25,7 @@ pub struct Draw {
     pub geometry: Option<Box<GeometryShader>>,
     /// The outputs of whichever shader runs last.
     pub output_map: OutputMap,
-    pub topology: Topology,
+    pub primitive: Primitive,
     /// Whether it forgets the unfinished primitive of the draw before.
     pub restarts: bool,
     pub plan: Arc<Plan>,

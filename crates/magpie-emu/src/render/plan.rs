@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use magpie_pica::register::flat_shading;
+
 use crate::base::registers::Registers;
 use crate::render::fragment::texture::Sampler;
 use crate::render::fragment::{Combiner, FragmentPlan, Lighting, Tables};
@@ -30,8 +32,11 @@ impl Plan {
     ) -> Self {
         let output = Output::new(registers, target);
         let fragment = FragmentPlan::new(registers, tables, &output, combiner, lighting, sampler);
-        let primitive =
-            PrimitivePlan { viewport: Viewport::new(registers, target), varyings: fragment.varyings.clone() };
+        let primitive = PrimitivePlan {
+            viewport: Viewport::new(registers, target),
+            varyings: fragment.varyings.clone(),
+            is_flat: registers.flag(flat_shading::ENABLE),
+        };
         let raster = RasterPlan::new(registers, output.depth_stencil);
         Self { primitive, raster, fragment, output }
     }

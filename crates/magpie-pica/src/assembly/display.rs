@@ -7,7 +7,7 @@ use super::descriptors::Need;
 use super::encode::{self, Missing};
 use super::operand::{Aliases, IDENTITY};
 use super::{COMPARISONS, MNEMONICS};
-use crate::shader::{Descriptor, Instruction, Opcode, Relative};
+use crate::shader::{Condition, Descriptor, Instruction, Opcode, Relative};
 
 const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
 
@@ -100,7 +100,7 @@ impl Disassembly {
                 [format!("{}", word.emit_slot()), flags.into_iter().flatten().collect::<Vec<_>>().join(" ")].into()
             }
             Cmp => {
-                let [x, y] = word.comparisons().map(|test| *COMPARISONS.get(usize::from(test)).unwrap_or(&"always"));
+                let [x, y] = word.comparisons().map(|test| *COMPARISONS.get(test as usize).unwrap_or(&"always"));
                 [self.source(0), x.into(), y.into(), self.source(1)].into()
             }
             Mova => [format!("a0.{}", self.written(2)), self.source(0)].into(),
@@ -141,10 +141,10 @@ impl Disassembly {
     fn condition(&self) -> String {
         let [x, y] = self.instruction.references().map(|wanted| if wanted { "" } else { "!" });
         match self.instruction.condition() {
-            0 => format!("{x}cmp.x || {y}cmp.y"),
-            1 => format!("{x}cmp.x && {y}cmp.y"),
-            2 => format!("{x}cmp.x"),
-            _ => format!("{y}cmp.y"),
+            Condition::Either => format!("{x}cmp.x || {y}cmp.y"),
+            Condition::Both => format!("{x}cmp.x && {y}cmp.y"),
+            Condition::X => format!("{x}cmp.x"),
+            Condition::Y => format!("{y}cmp.y"),
         }
     }
 }

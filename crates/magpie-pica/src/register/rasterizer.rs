@@ -27,6 +27,8 @@ registers! { RASTERIZER:
     State sh_outmap_o "SH_OUTMAP_O#" [0x050, 0x051, 0x052, 0x053, 0x054, 0x055, 0x056] {
         X 0..5 Semantic::KIND, Y 8..13 Semantic::KIND, Z 16..21 Semantic::KIND, W 24..29 Semantic::KIND,
     }
+    /// Gives each triangle the colour of its third vertex throughout.
+    State flat_shading "FLAT_SHADING" [0x058] { ENABLE 0..1 Flag }
     /// The early depth test's comparison.
     State earlydepth_func "EARLYDEPTH_FUNC" [0x061] {
         FUNCTION 0..2 EarlyComparison::KIND,

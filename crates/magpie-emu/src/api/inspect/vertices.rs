@@ -63,7 +63,7 @@ impl DrawView<'_> {
         }
         if draw.geometry.is_none() {
             let mut assembler = Assembler::default();
-            mesh.triangles.extend(selection.order.iter().filter_map(|&place| assembler.push(draw.topology, place)));
+            mesh.triangles.extend(selection.order.iter().filter_map(|&place| assembler.push(draw.primitive, place)));
         }
         mesh
     }

@@ -1,5 +1,7 @@
 //! What can go wrong while a draw's vertices are worked on, away from the thread that keeps the findings.
 
+use std::mem::discriminant;
+
 use crate::base::finding::Subject;
 use crate::render::geometry::shader_kind::ShaderKind;
 
@@ -15,7 +17,10 @@ pub enum Fault {
     StackOverflow,
     ConsecutiveMova,
     TwoInputs,
+    VertexShaderReadsB15,
     OutputWrittenTwice,
+    /// Part of an output is written again, right after the whole of it.
+    OutputAmended,
     /// `components` has a bit for each.
     OutputNotWritten {
         register: u8,
@@ -24,6 +29,9 @@ pub enum Fault {
     NanPosition,
     ArrayOutsideMemory {
         attribute: u8,
+    },
+    FogEntryNotSent {
+        entry: u8,
     },
     TooMuchWork,
 }
@@ -44,16 +52,48 @@ impl Site {
     }
 }
 
+/// A fault, with the instruction that made it if one did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Incident {
+    pub fault: Fault,
+    pub site: Option<Site>,
+}
+
 /// The faults of one draw, each once.
 #[derive(Default)]
-pub struct Faults(pub Vec<(Fault, Option<Site>)>);
+pub struct Faults(Vec<Incident>);
 
 impl Faults {
+    pub fn note(&mut self, fault: Fault) {
+        self.add(Incident { fault, site: None });
+    }
+
+    pub fn note_at(&mut self, fault: Fault, site: Site) {
+        self.add(Incident { fault, site: Some(site) });
+    }
+
     #[cold]
-    pub fn note(&mut self, fault: Fault, site: Option<Site>) {
-        let is_alike = |(known, _): &&(Fault, _)| std::mem::discriminant(known) == std::mem::discriminant(&fault);
-        if !self.0.contains(&(fault, site)) && self.0.iter().filter(is_alike).count() < MAX_ALIKE {
-            self.0.push((fault, site));
+    fn add(&mut self, incident: Incident) {
+        let alike = self.0.iter().filter(|known| discriminant(&known.fault) == discriminant(&incident.fault));
+        if alike.count() < MAX_ALIKE && !self.0.contains(&incident) {
+            self.0.push(incident);
         }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Incident> {
+        self.0.iter().copied()
+    }
+
+    pub fn contains(&self, fault: Fault) -> bool {
+        self.iter().any(|incident| incident.fault == fault)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Forgets all but the first `length`.
+    pub fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
     }
 }

@@ -1,8 +1,10 @@
 //! The render buffers, and the framebuffer cache between them and memory.
 
+use std::fmt;
 use std::ops::Range;
 
 use magpie_pica::map::VRAM;
+use magpie_pica::placement::Alignment;
 use magpie_pica::register::*;
 
 use super::{Hazards, Scene};
@@ -11,52 +13,76 @@ use crate::base::memory::overlap;
 use crate::base::registers::Registers;
 use crate::processor::Changes;
 use crate::render::output::Output;
-use crate::render::target::Target;
+use crate::render::target::{MAX_SIDE, Target};
 
-/// The memory of the colour buffer and of the depth buffer.
-type Buffers = [Option<Range<u32>>; 2];
+/// One of the two render buffers. It displays as its name in a sentence.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Color,
+    Depth,
+}
 
-const NAMES: [&str; 2] = ["the colour buffer", "the depth buffer"];
-const LOCATIONS: [Field; 2] = [colorbuffer_loc::ADDRESS, depthbuffer_loc::ADDRESS];
+impl Role {
+    const BOTH: [Self; 2] = [Self::Color, Self::Depth];
 
-/// The buffers that have been drawn to since the last flush.
+    fn location(self) -> Field {
+        match self {
+            Self::Color => colorbuffer_loc::ADDRESS,
+            Self::Depth => depthbuffer_loc::ADDRESS,
+        }
+    }
+
+    fn register(self) -> u16 {
+        self.location().ids[0]
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Self::Color { "the colour buffer" } else { "the depth buffer" })
+    }
+}
+
+/// The memory of the colour buffer, of the depth buffer, or of both.
 #[derive(Default)]
-pub struct Unflushed(Buffers);
+pub struct Buffers([Option<Range<u32>>; 2]);
 
-impl Unflushed {
-    /// Pixels that are overwritten anyway are no loss.
+impl Buffers {
+    /// Those that a draw reads or writes.
+    #[inline]
+    fn used(target: &Target, output: &Output) -> Self {
+        Self([
+            target.color.filter(|_| output.writes_color()).map(|buffer| target.range(buffer)),
+            target.depth.filter(|_| output.reads_depth_buffer()).map(|buffer| target.range(buffer)),
+        ])
+    }
+
+    #[inline]
+    fn iter(&self) -> impl Iterator<Item = (Role, &Range<u32>)> {
+        Role::BOTH.into_iter().zip(&self.0).filter_map(|(role, buffer)| Some((role, buffer.as_ref()?)))
+    }
+
+    /// Forgets those that lie within `changed`.
     pub fn forget_within(&mut self, changed: &Range<u32>) {
         for buffer in &mut self.0 {
             buffer.take_if(|buffer| changed.start <= buffer.start && buffer.end <= changed.end);
         }
     }
-
-    /// Reports the first buffer that `is_lost`. One flush would have saved both.
-    #[inline]
-    fn check(&mut self, event: &str, findings: &mut Findings, is_lost: impl Fn(usize, &Range<u32>) -> bool) -> bool {
-        let lost = (0..2).find_map(|kind| Some((kind, self.0[kind].as_ref().filter(|it| is_lost(kind, it))?.start)));
-        let Some((kind, address)) = lost else { return false };
-        let mistake = Code::MissingFlush.at(framebuffer_flush::ID).with(address);
-        findings.report(mistake, || format!("{} at {address:#010x} is {event} before it is flushed", NAMES[kind]));
-        *self = Self::default();
-        true
-    }
-
-    #[inline]
-    fn check_swap(&mut self, registers: &Registers, findings: &mut Findings) {
-        self.check("swapped for another", findings, |kind, buffer| buffer.start != registers.address(LOCATIONS[kind]));
-    }
 }
 
 impl Hazards {
     pub fn flush(&mut self, registers: &Registers, findings: &mut Findings) {
-        self.unflushed.check_swap(registers, findings);
-        self.unflushed = Unflushed::default();
+        if !self.list_has_drawn && findings.place.word.is_some() {
+            let mistake = Code::FlushWithoutDraw.at(framebuffer_flush::ID);
+            findings.report(mistake, || "this list flushes the framebuffer before it has drawn anything".into());
+        }
+        self.check_swap(registers, findings);
+        self.unflushed = Buffers::default();
         self.pending |= Changes::PLAN;
     }
 
     pub fn invalidate(&mut self, findings: &mut Findings) {
-        self.unflushed.check("invalidated", findings, |_, _| true);
+        self.check_unflushed("invalidated", findings, |_, _| true);
         self.framebuffer_cache.clear();
         self.pending |= Changes::PLAN;
     }
@@ -64,30 +90,43 @@ impl Hazards {
     /// Something reads `range` from memory, past the framebuffer cache. `event` says what, such as "sampled".
     #[inline]
     pub fn note_read(&mut self, range: &Range<u32>, event: &str, findings: &mut Findings) {
-        if self.unflushed.check(event, findings, |_, buffer| overlap(buffer, range)) {
-            self.pending |= Changes::PLAN;
-        }
+        self.check_unflushed(event, findings, |_, buffer| overlap(buffer, range));
+    }
+
+    #[inline]
+    fn check_swap(&mut self, registers: &Registers, findings: &mut Findings) {
+        let is_swapped = |role: Role, buffer: &Range<u32>| buffer.start != registers.address(role.location());
+        self.check_unflushed("swapped for another", findings, is_swapped);
+    }
+
+    /// Reports the first unflushed buffer that `is_lost`. One flush would have saved both.
+    #[inline]
+    fn check_unflushed(&mut self, event: &str, findings: &mut Findings, is_lost: impl Fn(Role, &Range<u32>) -> bool) {
+        let Some((role, buffer)) = self.unflushed.iter().find(|&(role, buffer)| is_lost(role, buffer)) else { return };
+        let address = buffer.start;
+        let mistake = Code::MissingFlush.at(framebuffer_flush::ID).with(address);
+        findings.report(mistake, || format!("{role} at {address:#010x} is {event} before it is flushed"));
+        self.unflushed = Buffers::default();
+        self.pending |= Changes::PLAN;
     }
 
     pub(super) fn check_buffers(&mut self, scene: &Scene<'_>, findings: &mut Findings) {
-        let (registers, output) = (&scene.processor.registers, &scene.draw.plan.output);
+        let output = &scene.draw.plan.output;
         check_missing(scene, findings);
-        let used = used_buffers(scene.target, output);
+        let used = Buffers::used(scene.target, output);
         check_places(&used, findings);
-        self.unflushed.check_swap(registers, findings);
+        check_size(scene.target, findings);
+        self.check_swap(&scene.processor.registers, findings);
         if scene.draw.vertices.count() == 0 {
-            return self.pending |= Changes::PLAN;
+            // It uses no buffer, so the next draw is the first to.
+            self.pending |= Changes::PLAN;
+            return;
         }
-        // One invalidation would have served both buffers, so only the first is reported.
-        let stale = used.clone().map(|buffer| buffer.filter(|it| self.framebuffer_cache.is_stale_on_use(it.clone())));
-        if let Some((name, address)) = NAMES.iter().zip(stale).find_map(|(name, buffer)| Some((name, buffer?.start))) {
-            let mistake = Code::MissingInvalidate.at(framebuffer_invalidate::ID).with(address);
-            findings.report(mistake, || format!("{name} at {address:#010x} has changed behind the framebuffer cache"));
-        }
-        for (kind, is_written) in [true, output.depth_stencil.writes()].into_iter().enumerate() {
-            let Some(buffer) = &used[kind] else { continue };
-            if is_written && self.unflushed.0[kind].as_ref() != Some(buffer) {
-                self.unflushed.0[kind] = Some(buffer.clone());
+        self.check_invalidation(&used, findings);
+        for (role, buffer) in used.iter() {
+            let is_written = role == Role::Color || output.depth_stencil.writes();
+            if is_written && self.unflushed.0[role as usize].as_ref() != Some(buffer) {
+                self.unflushed.0[role as usize] = Some(buffer.clone());
                 self.texture_cache.outdate(buffer);
                 self.note_written(buffer.clone());
                 // The next draw may sample what this one draws.
@@ -95,14 +134,21 @@ impl Hazards {
             }
         }
     }
-}
 
-#[inline]
-fn used_buffers(target: &Target, output: &Output) -> Buffers {
-    [
-        target.color.filter(|_| output.writes_color()).map(|buffer| target.range(buffer)),
-        target.depth.filter(|_| output.reads_depth_buffer()).map(|buffer| target.range(buffer)),
-    ]
+    /// One invalidation would have served both buffers, so only the first that is stale is reported.
+    #[inline]
+    fn check_invalidation(&mut self, used: &Buffers, findings: &mut Findings) {
+        let mut first_stale = None;
+        for (role, buffer) in used.iter() {
+            if self.framebuffer_cache.is_stale_on_use(buffer.clone()) {
+                first_stale.get_or_insert((role, buffer.start));
+            }
+        }
+        if let Some((role, address)) = first_stale {
+            let mistake = Code::MissingInvalidate.at(framebuffer_invalidate::ID).with(address);
+            findings.report(mistake, || format!("{role} at {address:#010x} has changed behind the framebuffer cache"));
+        }
+    }
 }
 
 /// Looks for the reason why a buffer that may be used is not in the target.
@@ -124,27 +170,38 @@ fn check_missing(scene: &Scene<'_>, findings: &mut Findings) {
         fields.check(depthbuffer_format::FORMAT);
     }
     let described = Target::described(registers);
-    let wanted = used_buffers(&described, &Output::new(registers, &described));
-    for (kind, is_missing) in [lacks_color, lacks_depth].into_iter().enumerate() {
-        if let Some(buffer) = wanted[kind].as_ref().filter(|_| is_missing) {
-            report_outside(findings, Some(Subject::Register(LOCATIONS[kind].ids[0])), NAMES[kind], buffer.start);
+    for (role, buffer) in Buffers::used(&described, &Output::new(registers, &described)).iter() {
+        let is_missing = if role == Role::Color { lacks_color } else { lacks_depth };
+        if is_missing {
+            report_outside(findings, Some(Subject::Register(role.register())), role, buffer.start);
         }
     }
 }
 
 #[inline]
 fn check_places(used: &Buffers, findings: &mut Findings) {
-    for (kind, buffer) in used.iter().enumerate() {
-        if let Some(address) = buffer.as_ref().map(|buffer| buffer.start).filter(|address| !VRAM.contains(address)) {
-            let mistake = Code::BufferOutsideVram.at(LOCATIONS[kind].ids[0]).with(address);
-            findings.report(mistake, || format!("{} at {address:#010x} is in FCRAM", NAMES[kind]));
+    for (role, &Range { start: address, .. }) in used.iter() {
+        if !VRAM.contains(&address) {
+            let mistake = Code::BufferOutsideVram.at(role.register()).with(address);
+            findings.report(mistake, || format!("{role} at {address:#010x} is in FCRAM"));
+        }
+        if !Alignment::RENDER_BUFFER.allows(address) {
+            let mistake = Code::MisalignedBuffer.at(role.register()).with(address);
+            findings.report(mistake, || format!("{role} at {address:#010x} is not aligned to 64 bytes"));
         }
     }
-    if let [Some(color), Some(depth)] = used
+    if let [Some(color), Some(depth)] = &used.0
         && overlap(color, depth)
     {
         findings.report(Code::BuffersOverlap.at(depthbuffer_loc::ID).with(depth.start), || {
             format!("the colour buffer ({color:#010x?}) and the depth buffer ({depth:#010x?}) overlap")
         });
+    }
+}
+
+#[inline]
+fn check_size(target: &Target, findings: &mut Findings) {
+    if [target.width, target.height] == [MAX_SIDE; 2] {
+        findings.report(Code::LargestTarget.at(framebuffer_dim::ID), || "this draw's target is 1024×1024".into());
     }
 }

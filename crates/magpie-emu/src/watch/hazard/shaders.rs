@@ -1,42 +1,50 @@
-//! What the shader units hold, and what went wrong while they ran.
+//! The code that the shader units hold.
 
-use magpie_pica::assembly::Disassembly;
-use magpie_pica::register::{attribbuffers_loc, geostage_config, numvertices};
+use magpie_pica::register::geostage_config;
 use magpie_pica::shader::{Instruction, Opcode};
 
-use super::{Hazards, Scene};
-use crate::base::finding::{Code, Findings, Mistake, Subject, address};
-use crate::processor::Processor;
-use crate::render::draw::Draw;
-use crate::render::geometry::fault::{Fault, Faults, Site};
+use super::Scene;
+use crate::base::finding::{Code, Findings, Subject};
 use crate::render::geometry::shader::{Shader, ShaderUnit};
-use crate::render::geometry::shader_kind::ShaderKind;
-use crate::render::geometry::vertex::{Attribute, Vertices};
 
 /// Only the geometry shader's unit holds more code than this (documented: libctru).
 const VERTEX_UNIT_WORDS: usize = 512;
 
-/// The uploads and entry points with which the units' code was last found sound.
+/// All that the checks of the code depend on.
+#[derive(Clone, Copy, PartialEq)]
+struct Version {
+    /// How many words each unit has been sent.
+    uploads: [u32; 2],
+    vertex_entry: u16,
+    geometry_entry: Option<u16>,
+}
+
 #[derive(Default)]
-pub struct CodeCheck(Option<([u32; 2], u16, Option<u16>)>);
+pub struct CodeCheck {
+    last_sound: Option<Version>,
+}
 
 impl CodeCheck {
     #[inline]
     pub fn check(&mut self, scene: &Scene<'_>, findings: &mut Findings) {
-        let (units, vertex) = (&scene.processor.units, &scene.draw.shader);
-        let geometry = scene.draw.geometry.as_ref().map(|geometry| &geometry.shader);
-        let state = Some((units.each_ref().map(|unit| unit.uploads.count), vertex.entry, geometry.map(|it| it.entry)));
-        if state == self.0 {
+        let [vertex_unit, fourth_unit] = &scene.processor.units;
+        let (vertex, geometry) = (&scene.draw.shader, scene.draw.geometry.as_ref().map(|geometry| &geometry.shader));
+        let version = Version {
+            uploads: [vertex_unit.uploads.count, fourth_unit.uploads.count],
+            vertex_entry: vertex.entry,
+            geometry_entry: geometry.map(|shader| shader.entry),
+        };
+        if self.last_sound == Some(version) {
             return;
         }
         let reports = findings.reports;
-        check_end(&units[0], vertex, findings);
-        check_length(units[0].code(), vertex.entry, findings);
+        check_end(vertex_unit, vertex, findings);
+        check_length(vertex_unit.code(), vertex.entry, findings);
         match geometry {
-            Some(geometry) => check_end(&units[1], geometry, findings),
-            None => check_fourth_unit(units, vertex.entry, findings),
+            Some(geometry) => check_end(fourth_unit, geometry, findings),
+            None => check_fourth_unit(vertex_unit, fourth_unit, vertex.entry, findings),
         }
-        self.0 = state.filter(|_| findings.reports == reports);
+        self.last_sound = (findings.reports == reports).then_some(version);
     }
 }
 
@@ -70,7 +78,7 @@ fn check_length(code: &[u32], entry: u16, findings: &mut Findings) {
 }
 
 /// Without a geometry shader, the fourth unit runs vertices too, with whatever code it has.
-fn check_fourth_unit([vertex, fourth]: &[ShaderUnit; 2], entry: u16, findings: &mut Findings) {
+fn check_fourth_unit(vertex: &ShaderUnit, fourth: &ShaderUnit, entry: u16, findings: &mut Findings) {
     if vertex.code() == fourth.code() && vertex.descriptors() == fourth.descriptors() {
         return;
     }

@@ -1,5 +1,8 @@
 //! Reserved values and NaNs, in the fields that are in use.
+//!
+//! The checks are written out one by one. Each then has a constant field, and compiles to a few instructions.
 
+use magpie_pica::register::choices::{FogMode, FragmentMode};
 use magpie_pica::register::*;
 
 use super::Scene;
@@ -8,11 +11,6 @@ use crate::base::registers::{Instance, Registers};
 use crate::processor::Changes;
 use crate::render::fragment::Combiner;
 use crate::render::plan::Plan;
-
-/// Checks some fields of a register's module. Written out, each check is a few instructions.
-macro_rules! check {
-    ($fields:expr, $($register:ident: $($field:ident)+),+) => {{ $($($fields.check($register::$field);)+)+ }};
-}
 
 #[derive(Default)]
 pub struct ValueCheck {
@@ -48,7 +46,9 @@ impl ValueCheck {
             let (settings, reports) = (Combiner::stage_settings(stage), findings.reports);
             if settings != *sound {
                 check_stage(stage, Fields::new(registers, findings).instance(index));
-                *sound = if findings.reports == reports { settings } else { *sound };
+                if findings.reports == reports {
+                    *sound = settings;
+                }
             }
         }
     }
@@ -57,8 +57,13 @@ impl ValueCheck {
 #[inline]
 fn check_rasterizer(registers: &Registers, findings: &mut Findings) {
     let mut fields = Fields::new(registers, findings);
-    check!(fields, faceculling_config: MODE, scissortest_mode: MODE, depthmap_scale: VALUE, depthmap_offset: VALUE);
-    check!(fields, viewport_width: VALUE, viewport_height: VALUE, viewport_invw: VALUE, viewport_invh: VALUE);
+    fields.check(scissortest_mode::MODE);
+    fields.check(depthmap_scale::VALUE);
+    fields.check(depthmap_offset::VALUE);
+    fields.check(viewport_width::VALUE);
+    fields.check(viewport_height::VALUE);
+    fields.check(viewport_invw::VALUE);
+    fields.check(viewport_invh::VALUE);
     if registers.flag(fragop_clip::ENABLE) {
         for index in 0..fragop_clip_data::IDS.len() {
             Fields::new(registers, findings).instance(index).check(fragop_clip_data::VALUE);
@@ -66,41 +71,51 @@ fn check_rasterizer(registers: &Registers, findings: &mut Findings) {
     }
 }
 
-/// Whether a choice has this name.
-#[inline(always)]
-fn is(registers: &Registers, field: Field, name: &str) -> bool {
-    matches!(field.kind, Kind::Choice(names) if names.get(registers.get(field) as usize) == Some(&name))
-}
-
 #[inline]
 fn check_output(registers: &Registers, plan: &Plan, findings: &mut Findings) {
     let mut fields = Fields::new(registers, findings);
-    check!(fields, color_operation: MODE, texenv_update_buffer: FOG_MODE);
-    if plan.fragment.fog.is_some() && is(registers, texenv_update_buffer::FOG_MODE, "gas") {
-        check!(fields, gas_attenuation: VALUE, gas_accmax: VALUE);
+    fields.check(color_operation::MODE);
+    fields.check(texenv_update_buffer::FOG_MODE);
+    if registers.choice(texenv_update_buffer::FOG_MODE) == Some(FogMode::Gas) {
+        fields.check(gas_attenuation::VALUE);
+        fields.check(gas_accmax::VALUE);
     }
     if !plan.output.writes_color() {
         return;
     }
-    check!(fields, colorbuffer_format: PIXEL_SIZE);
-    if registers.flag(color_operation::MODE) {
-        if is(registers, color_operation::MODE, "shadow") {
-            check!(fields, fragop_shadow: CONSTANT LINEAR);
+    fields.check(colorbuffer_format::PIXEL_SIZE);
+    match registers.choice(color_operation::MODE) {
+        Some(FragmentMode::Shadow) => {
+            fields.check(fragop_shadow::CONSTANT);
+            fields.check(fragop_shadow::LINEAR);
         }
-    } else if registers.flag(color_operation::BLEND) {
-        check!(fields, blend_func: RGB_EQUATION RGB_SOURCE RGB_DESTINATION);
-        check!(fields, blend_func: ALPHA_EQUATION ALPHA_SOURCE ALPHA_DESTINATION);
+        Some(FragmentMode::Color) if registers.flag(color_operation::BLEND) => {
+            fields.check(blend_func::RGB_EQUATION);
+            fields.check(blend_func::RGB_SOURCE);
+            fields.check(blend_func::RGB_DESTINATION);
+            fields.check(blend_func::ALPHA_EQUATION);
+            fields.check(blend_func::ALPHA_SOURCE);
+            fields.check(blend_func::ALPHA_DESTINATION);
+        }
+        _ => {}
     }
 }
 
 fn check_procedural(registers: &Registers, findings: &mut Findings) {
     let mut fields = Fields::new(registers, findings);
-    check!(fields, texunit3_proctex0: CLAMP_U CLAMP_V RGB_SHAPE SHIFT_U SHIFT_V, texunit3_proctex4: FILTER_MODE);
+    fields.check(texunit3_proctex0::CLAMP_U);
+    fields.check(texunit3_proctex0::CLAMP_V);
+    fields.check(texunit3_proctex0::RGB_SHAPE);
+    fields.check(texunit3_proctex0::SHIFT_U);
+    fields.check(texunit3_proctex0::SHIFT_V);
+    fields.check(texunit3_proctex4::FILTER_MODE);
     if registers.flag(texunit3_proctex0::SEPARATE_ALPHA) {
-        check!(fields, texunit3_proctex0: ALPHA_SHAPE);
+        fields.check(texunit3_proctex0::ALPHA_SHAPE);
     }
     if registers.flag(texunit3_proctex0::NOISE) {
-        check!(fields, texunit3_proctex3: FREQUENCY_U FREQUENCY_V, texunit3_noise: PHASE);
+        fields.check(texunit3_proctex3::FREQUENCY_U);
+        fields.check(texunit3_proctex3::FREQUENCY_V);
+        fields.check(texunit3_noise::PHASE);
         fields.instance(1).check(texunit3_noise::PHASE);
     }
 }
@@ -112,46 +127,59 @@ fn check_lighting(registers: &Registers, findings: &mut Findings) {
         let light = lighting_light_permutation::SLOT0.decode(slots >> (slot * 4));
         lights |= 1 << light;
         let mut fields = Fields::new(registers, findings).instance(light as usize);
-        check!(fields, light_xy: X Y, light_z: Z);
+        fields.check(light_xy::X);
+        fields.check(light_xy::Y);
+        fields.check(light_z::Z);
         if registers.get(NO_DISTANCE) >> light & 1 == 0 {
-            check!(fields, light_attenuation_bias: VALUE, light_attenuation_scale: VALUE);
+            fields.check(light_attenuation_bias::VALUE);
+            fields.check(light_attenuation_scale::VALUE);
         }
     }
     let mut fields = Fields::new(registers, findings);
-    check!(fields, lighting_config0: LAYERS BUMP_MODE);
-    macro_rules! check_tables {
-        ($($table:ident if $is_on:expr,)+) => {
-            $(if $is_on { check!(fields, lighting_lutinput_select: $table, lighting_lutinput_scale: $table) })+
-        };
-    }
-    check_tables! {
-        D0 if !registers.flag(NO_D0),
-        D1 if !registers.flag(NO_D1),
-        SPOT if lights & !registers.get(NO_SPOT) != 0,
-        FRESNEL if !registers.flag(NO_FRESNEL),
-        RED if !registers.flag(NO_RED),
-        GREEN if !registers.flag(NO_GREEN),
-        BLUE if !registers.flag(NO_BLUE),
+    fields.check(lighting_config0::LAYERS);
+    fields.check(lighting_config0::BUMP_MODE);
+    use {lighting_lutinput_scale as scale, lighting_lutinput_select as select};
+    let tables = [
+        (!registers.flag(NO_D0), select::D0, scale::D0),
+        (!registers.flag(NO_D1), select::D1, scale::D1),
+        (lights & !registers.get(NO_SPOT) != 0, select::SPOT, scale::SPOT),
+        (!registers.flag(NO_FRESNEL), select::FRESNEL, scale::FRESNEL),
+        (!registers.flag(NO_RED), select::RED, scale::RED),
+        (!registers.flag(NO_GREEN), select::GREEN, scale::GREEN),
+        (!registers.flag(NO_BLUE), select::BLUE, scale::BLUE),
+    ];
+    for (is_on, input, scale) in tables {
+        if is_on {
+            fields.check(input);
+            fields.check(scale);
+        }
     }
 }
 
 /// Only the arguments that a function takes count. Every alpha operand is defined.
 fn check_stage(stage: Instance<'_>, mut fields: Fields<'_>) {
     let [rgb_arguments, alpha_arguments] = Combiner::argument_counts(stage);
-    check!(fields, texenv_combiner: RGB, texenv_scale: RGB ALPHA, texenv_source: RGB0, texenv_operand: RGB0);
+    fields.check(texenv_combiner::RGB);
+    fields.check(texenv_scale::RGB);
+    fields.check(texenv_scale::ALPHA);
+    fields.check(texenv_source::RGB0);
+    fields.check(texenv_operand::RGB0);
     if rgb_arguments > 1 {
-        check!(fields, texenv_source: RGB1, texenv_operand: RGB1);
+        fields.check(texenv_source::RGB1);
+        fields.check(texenv_operand::RGB1);
     }
     if rgb_arguments > 2 {
-        check!(fields, texenv_source: RGB2, texenv_operand: RGB2);
+        fields.check(texenv_source::RGB2);
+        fields.check(texenv_operand::RGB2);
     }
     if alpha_arguments > 0 {
-        check!(fields, texenv_combiner: ALPHA, texenv_source: ALPHA0);
+        fields.check(texenv_combiner::ALPHA);
+        fields.check(texenv_source::ALPHA0);
     }
     if alpha_arguments > 1 {
-        check!(fields, texenv_source: ALPHA1);
+        fields.check(texenv_source::ALPHA1);
     }
     if alpha_arguments > 2 {
-        check!(fields, texenv_source: ALPHA2);
+        fields.check(texenv_source::ALPHA2);
     }
 }

@@ -86,7 +86,7 @@ impl Meter {
         }
         (work.triangles, work.pixels) = (report.triangles, report.pixels);
         (draw.cycles, draw.limit) = model::draw(work);
-        let is_cut_short = report.faults.0.iter().any(|&(fault, _)| fault == Fault::TooMuchWork);
+        let is_cut_short = report.faults.contains(Fault::TooMuchWork);
         let waits_for_immediates = matches!(drawn.vertices, Vertices::Immediate { .. }) && draw.limit <= Stage::Loading;
         draw.estimates = count::estimates(drawn)
             .with(Estimate::CutShort, is_cut_short)

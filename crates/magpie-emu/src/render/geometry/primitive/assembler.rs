@@ -1,22 +1,6 @@
 //! Groups vertices into triangles.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topology {
-    List,
-    Strip,
-    Fan,
-}
-
-impl Topology {
-    /// Without a geometry shader, the mode meant for one draws a list.
-    pub fn from_code(code: u32) -> Self {
-        match code {
-            1 => Self::Strip,
-            2 => Self::Fan,
-            _ => Self::List,
-        }
-    }
-}
+use magpie_pica::register::choices::Primitive;
 
 /// The vertices of an unfinished triangle, strip or fan.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,17 +13,17 @@ pub struct Assembler<V> {
 
 impl<V: Copy> Assembler<V> {
     #[inline(always)]
-    pub fn push(&mut self, topology: Topology, vertex: V) -> Option<[V; 3]> {
+    pub fn push(&mut self, primitive: Primitive, vertex: V) -> Option<[V; 3]> {
         if self.count < 2 {
             self.held[self.count] = vertex;
             self.count += 1;
             return None;
         }
         let triangle = [self.held[0], self.held[1], vertex];
-        match topology {
-            Topology::List => self.count = 0,
-            Topology::Fan => self.held[1] = vertex,
-            Topology::Strip => {
+        match primitive {
+            Primitive::Triangles | Primitive::Geometry => self.count = 0,
+            Primitive::Fan => self.held[1] = vertex,
+            Primitive::Strip => {
                 self.held[self.oldest % 2] = vertex;
                 self.oldest ^= 1;
             }
@@ -71,15 +55,15 @@ impl<V: Copy> Assembler<V> {
 mod tests {
     use super::*;
 
-    fn triangles(topology: Topology) -> Vec<[u32; 3]> {
+    fn triangles(primitive: Primitive) -> Vec<[u32; 3]> {
         let mut assembler = Assembler::default();
-        (0..6).filter_map(|vertex| assembler.push(topology, vertex)).collect()
+        (0..6).filter_map(|vertex| assembler.push(primitive, vertex)).collect()
     }
 
     #[test]
-    fn each_topology_keeps_one_winding() {
-        assert_eq!(triangles(Topology::List), [[0, 1, 2], [3, 4, 5]]);
-        assert_eq!(triangles(Topology::Strip), [[0, 1, 2], [2, 1, 3], [2, 3, 4], [4, 3, 5]]);
-        assert_eq!(triangles(Topology::Fan), [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]]);
+    fn each_primitive_keeps_one_winding() {
+        assert_eq!(triangles(Primitive::Triangles), [[0, 1, 2], [3, 4, 5]]);
+        assert_eq!(triangles(Primitive::Strip), [[0, 1, 2], [2, 1, 3], [2, 3, 4], [4, 3, 5]]);
+        assert_eq!(triangles(Primitive::Fan), [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]]);
     }
 }

@@ -15,28 +15,44 @@ pub fn clip(mut triangle: [Vertex; 3], planes: impl Iterator<Item = Plane>) -> P
     planes.fold(triangle.into_iter().collect(), |polygon, plane| cut(&polygon, &plane))
 }
 
+/// A vertex, with its distance from a plane.
+#[derive(Clone, Copy)]
+struct Measured<'a> {
+    vertex: &'a Vertex,
+    distance: f32,
+}
+
+impl Measured<'_> {
+    fn is_inside(self) -> bool {
+        self.distance >= 0.0
+    }
+}
+
 fn cut(polygon: &Polygon, plane: &Plane) -> Polygon {
-    let measured = |vertex| (vertex, plane.distance(vector(vertex, POSITION)));
+    let measure = |vertex| Measured { vertex, distance: plane.distance(vector(vertex, POSITION)) };
     let mut kept = Polygon::new();
-    let Some(mut previous) = polygon.last().map(measured) else { return kept };
-    for current in polygon.iter().map(measured) {
-        let crossing = match (previous.1 >= 0.0, current.1 >= 0.0) {
+    let Some(mut previous) = polygon.last().map(measure) else { return kept };
+    for current in polygon.iter().map(measure) {
+        let crossing = match (previous.is_inside(), current.is_inside()) {
             (true, false) => Some(crossing(previous, current)),
             (false, true) => Some(crossing(current, previous)),
             _ => None,
         };
         // Rounding can make a sliver cross a plane more than twice, so the room is checked.
         let room = kept.remaining_capacity();
-        kept.extend(crossing.into_iter().chain((current.1 >= 0.0).then_some(*current.0)).take(room));
+        kept.extend(crossing.into_iter().chain(current.is_inside().then_some(*current.vertex)).take(room));
         previous = current;
     }
     kept
 }
 
 /// It always runs from the inside out, so that two triangles cut their shared edge at the same point.
-fn crossing((inside, depth_in): (&Vertex, f32), (outside, depth_out): (&Vertex, f32)) -> Vertex {
-    let share = f64::from(depth_in) / (f64::from(depth_in) - f64::from(depth_out));
-    std::array::from_fn(|at| (f64::from(inside[at]) + (f64::from(outside[at]) - f64::from(inside[at])) * share) as f32)
+fn crossing(inside: Measured<'_>, outside: Measured<'_>) -> Vertex {
+    let share = f64::from(inside.distance) / (f64::from(inside.distance) - f64::from(outside.distance));
+    std::array::from_fn(|semantic| {
+        let (from, to) = (f64::from(inside.vertex[semantic]), f64::from(outside.vertex[semantic]));
+        (from + (to - from) * share) as f32
+    })
 }
 
 /// A quaternion and its negation are one rotation, and interpolation takes the shorter way.

@@ -6,12 +6,20 @@ use crate::base::simd::*;
 /// Twice the signed area, in square subpixels. It is exact until it is rounded to an `f32`.
 #[inline(always)]
 pub fn twice_area<S: Simd>([a, b, c]: &[Corners<S>; 3]) -> Floats<S> {
-    let sides = each!(at => {
-        let (first, last) = [b.x - a.x, c.y - a.y, c.x - a.x, b.y - a.y][at].to_float::<Floats<S>>().widen();
-        [first, last]
-    });
-    let [first, last] = each!(half in [0, 1] => sides[0][half] * sides[1][half] - sides[2][half] * sides[3][half]);
-    first.narrow(last)
+    // The products have up to 40 bits, so they are taken as `f64`, half of the lanes at a time.
+    let (ab_x, ab_y) = ((b.x - a.x).to_float::<Floats<S>>().widen(), (b.y - a.y).to_float::<Floats<S>>().widen());
+    let (ac_x, ac_y) = ((c.x - a.x).to_float::<Floats<S>>().widen(), (c.y - a.y).to_float::<Floats<S>>().widen());
+    let first_half = ab_x.0 * ac_y.0 - ac_x.0 * ab_y.0;
+    let second_half = ab_x.1 * ac_y.1 - ac_x.1 * ab_y.1;
+    first_half.narrow(second_half)
+}
+
+/// Along one axis: the first pixel whose centre lies between three positions, and the one after the last.
+#[inline(always)]
+fn pixels_between<S: Simd>([a, b, c]: [Ints<S>; 3], least: i32, end: i32) -> (Ints<S>, Ints<S>) {
+    let first = (a.min(b).min(c) + (SUBPIXELS / 2 - 1)) >> SUBPIXELS.ilog2();
+    let after_last = (a.max(b).max(c) + SUBPIXELS / 2) >> SUBPIXELS.ilog2();
+    (first.max(least), after_last.min(end))
 }
 
 /// What becomes of 16 triangles, if they need no clipping.
@@ -29,21 +37,22 @@ pub struct Verdicts {
 impl Verdicts {
     #[inline(always)]
     pub fn new<S: Simd>(viewport: &Viewport, corners: &[Corners<S>; 3]) -> Self {
-        let ([a, b, c], area, limits) = (corners, twice_area(corners), viewport.bounds);
-        let [(left, right), (top, bottom)] = each!(axis in [0, 1] => {
-            let [a, b, c] = [[a.x, b.x, c.x], [a.y, b.y, c.y]][axis];
-            let first = (a.min(b).min(c) + (SUBPIXELS / 2 - 1)) >> SUBPIXELS.ilog2();
-            let end = (a.max(b).max(c) + SUBPIXELS / 2) >> SUBPIXELS.ilog2();
-            (first.max([limits.left, limits.top][axis]), end.min([limits.right, limits.bottom][axis]))
-        });
-        let sides = [area.simd_lt(0.0), area.simd_gt(0.0)];
-        let [negative, positive] = each!(at in [0, 1] => sides[at] & Mask::splat(area.token(), !viewport.culls[at]));
-        let kept = (negative | positive) & left.simd_lt(right) & top.simd_lt(bottom);
+        let ([a, b, c], area) = (corners, twice_area(corners));
+        let limits = viewport.bounds;
+        let (left, right) = pixels_between([a.x, b.x, c.x], limits.left, limits.right);
+        let (top, bottom) = pixels_between([a.y, b.y, c.y], limits.top, limits.bottom);
+        let [culls_negative, culls_positive] = viewport.culls;
+        let is_negative = area.simd_lt(0.0);
+        let faces_viewer = is_negative & Mask::splat(area.token(), !culls_negative)
+            | area.simd_gt(0.0) & Mask::splat(area.token(), !culls_positive);
+        let kept = faces_viewer & left.simd_lt(right) & top.simd_lt(bottom);
+        // Pixels are drawn in blocks of 4×4, so each side counts as a block longer.
+        let work = (right - left + 4) * (bottom - top + 4);
         Self {
             kept: bits(kept),
-            reversed: bits(sides[0]),
+            reversed: bits(is_negative),
             bounds: [Lanes::of(left | top << 16), Lanes::of(right | bottom << 16)],
-            pixels: (((right - left + 4) * (bottom - top + 4)) & kept.to_vector()).reduce_sum().cast_unsigned(),
+            pixels: (work & kept.to_vector()).reduce_sum().cast_unsigned(),
         }
     }
 }

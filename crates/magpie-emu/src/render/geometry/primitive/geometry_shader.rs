@@ -3,17 +3,16 @@
 //! The modes are those that libctru configures and picasso's manual describes. Invocations share registers, so they
 //! run one at a time, in the first lane.
 
+use magpie_pica::register::choices::{GeometryInput, Primitive};
 use magpie_pica::register::*;
 
-use super::Vertex;
+use super::{Assembler, Vertex};
 use crate::base::registers::Registers;
 use crate::base::simd::{Lanes, Level};
 use crate::render::geometry::fault::{Fault, Faults};
-use crate::render::geometry::shader::{Machine, Shader, Stop};
+use crate::render::geometry::shader::{Emit, HAS_RUN, Machine, Shader, Stop};
 use crate::render::geometry::vertex::OutputMap;
 
-/// `b15`, which tells an invocation that it is not the draw's first.
-const NOT_FIRST: u16 = 1 << 15;
 /// The most triangles that the invocations for 16 vertices may emit.
 const MAX_EMITTED_TRIANGLES: usize = 1 << 16;
 
@@ -36,13 +35,15 @@ pub struct GeometryShader {
 
 impl GeometryShader {
     pub fn new(registers: &Registers, shader: Shader) -> Self {
-        let feed = match registers.get(gsh_misc0::MODE) {
-            1 => Feed::Variable { full: registers.get(gsh_misc1::FULL_VERTICES_MINUS_1) as usize + 1 },
-            2 => Feed::Fixed {
+        let feed = match registers.choice(gsh_misc0::MODE) {
+            Some(GeometryInput::Variable) => {
+                Feed::Variable { full: registers.get(gsh_misc1::FULL_VERTICES_MINUS_1) as usize + 1 }
+            }
+            Some(GeometryInput::Fixed) => Feed::Fixed {
                 first: registers.get(gsh_misc0::FIRST_UNIFORM) as usize,
                 vertices: registers.get(gsh_misc0::VERTICES_MINUS_1) as usize + 1,
             },
-            _ => Feed::Point,
+            Some(GeometryInput::Point) | None => Feed::Point,
         };
         Self { shader, feed }
     }
@@ -55,7 +56,9 @@ impl GeometryShader {
             numbers.retain(|&number| {
                 let is_size = remaining == 0;
                 remaining = if is_size { number } else { remaining - 1 };
-                sizes.extend((is_size && number > 0).then_some(number));
+                if is_size && number > 0 {
+                    sizes.push(number);
+                }
                 !is_size
             });
         }
@@ -76,6 +79,8 @@ pub struct Invoker<'a> {
     /// The bank of outputs that is not in use (measured: azahar-emu/azahar pull 2338).
     other_bank: [[Lanes; 4]; 16],
     slots: [Vertex; 3],
+    primitive: Primitive,
+    assembler: &'a mut Assembler<Vertex>,
     /// Triangles that the caller has yet to take.
     pub triangles: Vec<[Vertex; 3]>,
 }
@@ -87,6 +92,8 @@ impl<'a> Invoker<'a> {
         map: &'a OutputMap,
         machine: &'a mut Machine,
         sizes: Vec<u32>,
+        primitive: Primitive,
+        assembler: &'a mut Assembler<Vertex>,
     ) -> Self {
         machine.begin_draw(&geometry.shader, map.mapped);
         Self {
@@ -100,6 +107,8 @@ impl<'a> Invoker<'a> {
             values_fed: 0,
             other_bank: Default::default(),
             slots: Default::default(),
+            primitive,
+            assembler,
             triangles: Vec::new(),
         }
     }
@@ -122,7 +131,8 @@ impl<'a> Invoker<'a> {
             Feed::Variable { full } => {
                 let size = self.sizes.peek().copied().unwrap_or(0);
                 self.machine.uniforms_mut()[0] = [size as f32; 4];
-                self.feed_uniforms(1, outputs.take(if self.vertices_fed <= full { usize::MAX } else { 1 }));
+                let kept_outputs = if self.vertices_fed <= full { usize::MAX } else { 1 };
+                self.feed_uniforms(1, outputs.take(kept_outputs));
                 self.sizes.next_if_eq(&(self.vertices_fed as u32)).is_some()
             }
         };
@@ -140,25 +150,34 @@ impl<'a> Invoker<'a> {
         (self.vertices_fed, self.values_fed) = (0, 0);
         let mut stop = self.machine.start(self.level, &self.shader, 1, faults);
         while let Stop::Emitted(emit) = stop {
-            let outputs = self.machine.outputs_mut();
-            if let Some(slot) = self.slots.get_mut(emit.slot) {
-                *slot = std::array::from_fn(|semantic| self.map.get(outputs, semantic as u8).float(0));
-            }
-            for register in self.shader.output_registers() {
-                std::mem::swap(&mut outputs[register], &mut self.other_bank[register]);
-            }
-            // Past the limit the shader still runs, to tell an endless one from a wasteful one.
-            if emit.completes_triangle && self.triangles.len() <= MAX_EMITTED_TRIANGLES {
-                let [a, b, c] = self.slots;
-                self.triangles.push(if emit.inverts_winding { [b, a, c] } else { [a, b, c] });
-            }
+            self.take_vertex(emit);
             stop = self.machine.resume(self.level, &self.shader, faults);
         }
-        self.shader.booleans |= NOT_FIRST;
+        self.shader.booleans |= HAS_RUN;
         if matches!(stop, Stop::Ended) && self.triangles.len() > MAX_EMITTED_TRIANGLES {
-            faults.note(Fault::TooMuchWork, None);
+            faults.note(Fault::TooMuchWork);
             return false;
         }
         matches!(stop, Stop::Ended)
+    }
+
+    /// The three vertices of a primitive enter the assembler in turn, so they can make a strip or a fan. Only the
+    /// primitive that is meant for geometry shaders can be inverted (measured: azahar-emu/azahar commit 36981a5).
+    fn take_vertex(&mut self, emit: Emit) {
+        let outputs = self.machine.outputs_mut();
+        if let Some(slot) = self.slots.get_mut(emit.slot) {
+            *slot = self.map.vertex(outputs, 0);
+        }
+        for register in self.shader.output_registers() {
+            std::mem::swap(&mut outputs[register], &mut self.other_bank[register]);
+        }
+        // Past the limit the shader still runs, to tell an endless one from a wasteful one.
+        if !emit.completes_triangle || self.triangles.len() > MAX_EMITTED_TRIANGLES {
+            return;
+        }
+        let is_inverted = emit.inverts_winding && self.primitive == Primitive::Geometry;
+        for slot in if is_inverted { [1, 0, 2] } else { [0, 1, 2] } {
+            self.triangles.extend(self.assembler.push(self.primitive, self.slots[slot]));
+        }
     }
 }

@@ -1,4 +1,13 @@
 //! The vertices and triangles of some draws, ready to rasterise.
+//!
+//! Vertices stay in the batches of 16 that they were shaded in. A batch is a few rows, each with four values of each
+//! vertex side by side, so that one load of 16 bytes fetches them:
+//!
+//! ```text
+//! row 0   x and the planes that it is outside, y, depth, 1/w     on the screen
+//! row 1   x, y, z, w                                             in clip space
+//! row 2   the first four varyings, and so on
+//! ```
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
@@ -12,12 +21,8 @@ use crate::render::geometry::vertex::OutputMap;
 use crate::render::semantic;
 use crate::render::varyings::Varyings;
 
-/// Vertices stay in the batches of 16 that they were shaded in. A row of a batch has four values of each.
-mod row {
-    // The first row has the corners: x above the bits of `OUTSIDE`, y, depth and 1/w.
-    pub const CLIP_POSITION: usize = 1;
-    pub const VARYINGS: usize = 2;
-}
+const CLIP_POSITION_ROW: usize = 1;
+const FIRST_VARYINGS_ROW: usize = 2;
 
 /// A bit for each plane that a vertex is outside, and then [`NOT_FINITE`].
 const OUTSIDE: u32 = 2 * NOT_FINITE - 1;
@@ -32,7 +37,7 @@ fn is_color(meaning: u8) -> bool {
 }
 
 /// A vertex of a [`Mesh`]: the place of its values in its batch's first row.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct VertexId(pub u32);
 
@@ -40,9 +45,10 @@ impl VertexId {
     /// The `nth` vertex from the first of a batch, among batches that were added one after another.
     #[inline(always)]
     pub fn nth(self, nth: u32, varyings: &Varyings) -> Self {
-        let rows = (row::VARYINGS + varyings.semantics().len().div_ceil(4)) as u32;
-        // A row is in the order that `transpose` leaves.
-        Self(self.0 + (nth & !15) * rows + (nth & 3) * 4 + (nth >> 2 & 3))
+        let rows = (FIRST_VARYINGS_ROW + varyings.semantics().len().div_ceil(4)) as u32;
+        let (batch, lane) = (nth / 16, nth % 16);
+        // A row is in the order that `transpose` leaves: lanes 0, 4, 8 and 12, then 1, 5, 9 and 13, and so on.
+        Self(self.0 + batch * 16 * rows + lane % 4 * 4 + lane / 4)
     }
 }
 
@@ -67,6 +73,14 @@ impl<'a> VaryingGroup<'a> {
     }
 }
 
+/// Where 16 triangles lie with respect to the planes of the clip volume, as a bit for each.
+struct Placement {
+    /// Those with a vertex outside some plane.
+    crossing: u16,
+    /// Those that are wholly outside one.
+    beyond: u16,
+}
+
 #[derive(Default)]
 pub struct Mesh {
     rows: Vec<[Lanes; 4]>,
@@ -83,7 +97,9 @@ impl Mesh {
         self.triangles.clear();
         self.pixels = 0;
         self.bands.resize_with(bands.max(self.bands.len()), Vec::new);
-        self.bands.iter_mut().for_each(Vec::clear);
+        for band in &mut self.bands {
+            band.clear();
+        }
     }
 
     /// The room taken by vertices and triangles, in bytes.
@@ -143,9 +159,10 @@ impl Mesh {
 
     /// Clips, culls and bins from 1 to 16 triangles.
     pub fn add_triangles(&mut self, level: Level, plan: &PrimitivePlan, draw: u32, triangles: &[[VertexId; 3]]) {
-        let (verdicts, [crossing, beyond]) = self.judge(level, plan, triangles);
+        let (verdicts, Placement { crossing, beyond }) = self.judge(level, plan, triangles);
         self.pixels += u64::from(verdicts.pixels);
-        for lane in set_bits(((verdicts.kept | crossing) & !beyond).into()).take_while(|&lane| lane < triangles.len()) {
+        let wanted = (verdicts.kept | crossing) & !beyond;
+        for lane in set_bits(wanted.into()).take_while(|&lane| lane < triangles.len()) {
             if crossing >> lane & 1 == 0 {
                 self.bin(draw, triangles[lane], &verdicts, lane);
             } else {
@@ -154,8 +171,7 @@ impl Mesh {
         }
     }
 
-    /// Also returns a bit for each triangle that has a vertex outside a plane, and for each wholly outside one.
-    fn judge(&self, level: Level, plan: &PrimitivePlan, triangles: &[[VertexId; 3]]) -> (Verdicts, [u16; 2]) {
+    fn judge(&self, level: Level, plan: &PrimitivePlan, triangles: &[[VertexId; 3]]) -> (Verdicts, Placement) {
         let mut padded;
         let triangles = match triangles.first_chunk::<LANES>() {
             Some(whole) => whole,
@@ -170,9 +186,12 @@ impl Mesh {
             let [a, b, c] = each!(at in [0, 1, 2] => {
                 gathered!(gather_quads, simd, lane => quads[triangles[lane][at].0 as usize])
             });
-            let outside = [a[0] | b[0] | c[0], a[0] & b[0] & c[0]];
+            let placement = Placement {
+                crossing: !bits(((a[0] | b[0] | c[0]) & OUTSIDE).simd_eq(0)),
+                beyond: !bits((a[0] & b[0] & c[0] & OUTSIDE).simd_eq(0)),
+            };
             let verdicts = Verdicts::new(&plan.viewport, &[unpack_corners(a), unpack_corners(b), unpack_corners(c)]);
-            (verdicts, each!(at in [0, 1] => !bits((outside[at] & OUTSIDE).simd_eq(0))))
+            (verdicts, placement)
         })
     }
 
@@ -198,10 +217,13 @@ impl Mesh {
     #[inline(always)]
     fn bin(&mut self, draw: u32, [a, b, c]: [VertexId; 3], verdicts: &Verdicts, lane: usize) {
         let vertices = std::hint::select_unpredictable(verdicts.reversed >> lane & 1 != 0, [a, c, b], [a, b, c]);
-        let (index, bounds) = (self.triangles.len() as u32, each!(at in [0, 1] => verdicts.bounds[at].0[lane % LANES]));
+        let bounds = [verdicts.bounds[0].0[lane % LANES], verdicts.bounds[1].0[lane % LANES]];
+        let index = self.triangles.len() as u32;
         self.triangles.push(Triangle { vertices, draw, bounds });
         let [top, bottom] = bounds.map(|position| position as usize >> 16);
-        self.bands[top / BAND_ROWS..bottom.div_ceil(BAND_ROWS)].iter_mut().for_each(|band| band.push(index));
+        for band in &mut self.bands[top / BAND_ROWS..bottom.div_ceil(BAND_ROWS)] {
+            band.push(index);
+        }
     }
 
     #[inline(always)]
@@ -219,14 +241,20 @@ impl Mesh {
     /// The varyings from `4 * group` on, in the order of [`Varyings::semantics`].
     #[inline(always)]
     pub fn varyings(&self, group: usize) -> VaryingGroup<'_> {
-        VaryingGroup(bytemuck::cast_slice(&self.rows[row::VARYINGS + group..]))
+        VaryingGroup(bytemuck::cast_slice(&self.rows[FIRST_VARYINGS_ROW + group..]))
+    }
+
+    /// A vertex's depth, and its 1/w.
+    pub fn depth(&self, id: VertexId) -> (f32, f32) {
+        let [_, _, depth, inverse_w] = self.quads()[id.0 as usize].map(f32::from_bits);
+        (depth, inverse_w)
     }
 
     /// A vertex in clip space. Semantics that nothing reads are 1.
     pub fn vertex(&self, id: VertexId, varyings: &Varyings) -> Vertex {
         let mut vertex = [1.0; semantic::COUNT];
         let meanings = (0..4).map(|axis| semantic::POSITION + axis).chain(varyings.semantics().iter().copied());
-        let values = self.quads()[id.0 as usize + row::CLIP_POSITION * LANES..].iter().step_by(LANES).flatten();
+        let values = self.quads()[id.0 as usize + CLIP_POSITION_ROW * LANES..].iter().step_by(LANES).flatten();
         for (meaning, &word) in meanings.zip(values) {
             vertex[usize::from(meaning)] = f32::from_bits(word) / if is_color(meaning) { COLOR_SCALE } else { 1.0 };
         }

@@ -7,7 +7,7 @@ mod geometry_shader;
 mod mesh;
 mod viewport;
 
-pub use assembler::{Assembler, Topology};
+pub use assembler::Assembler;
 pub use cull::twice_area;
 pub use geometry_shader::{GeometryShader, Invoker};
 pub use mesh::{Mesh, Triangle, VaryingGroup, VertexId};
@@ -21,6 +21,8 @@ pub struct PrimitivePlan {
     pub viewport: Viewport,
     /// The parts of each vertex to keep.
     pub varyings: Varyings,
+    /// Whether each triangle has the colour of its third vertex throughout.
+    pub is_flat: bool,
 }
 
 /// One vertex in clip space, indexed by semantic.

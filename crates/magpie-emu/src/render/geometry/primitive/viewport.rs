@@ -3,6 +3,7 @@
 //! From here on y counts rows of memory, so that nothing later needs to know of the usual vertical flip.
 
 use fearless_simd::i16x32;
+use magpie_pica::register::choices::{Culling, Scissor};
 use magpie_pica::register::*;
 
 use crate::base::registers::Registers;
@@ -18,6 +19,10 @@ const GUARD_BAND: [f32; 2] = [-760.0, 1784.0];
 const DEPTH_SLACK: f32 = 1.0 / (1 << 17) as f32;
 /// Keeps the division by w finite.
 const LEAST_W: f32 = 1e-18;
+/// For each plane but the user's, the one axis besides w that it measures.
+const FIXED_PLANE_AXES: [usize; 7] = [2, 2, 2, 0, 0, 1, 1];
+/// The index of the user's plane.
+const USER_PLANE: usize = FIXED_PLANE_AXES.len();
 
 /// Sixteen vertices as the rasteriser sees them. Positions are in subpixels.
 #[derive(Clone, Copy)]
@@ -54,10 +59,10 @@ impl Rectangle {
     /// Which `positions`, with the row in their high half, it holds. It must not be empty.
     #[inline(always)]
     fn holds<S: Simd>(self, positions: Words<S>) -> Mask<S> {
-        let [first, last] = each!(at in [0, 1] => {
-            let [x, y] = [[self.left, self.top], [self.right - 1, self.bottom - 1]][at];
-            Ints::splat(positions.token(), x & 0xFFFF | y << 16).bitcast::<i16x32<S>>()
-        });
+        // As pairs of 16 bits, both coordinates are clamped at once. A position is inside if that changes nothing.
+        let simd = positions.token();
+        let first = Ints::splat(simd, self.left & 0xFFFF | self.top << 16).bitcast::<i16x32<S>>();
+        let last = Ints::splat(simd, (self.right - 1) & 0xFFFF | (self.bottom - 1) << 16).bitcast::<i16x32<S>>();
         positions.bitcast::<i16x32<S>>().max(first).min(last).bitcast::<Words<S>>().simd_eq(positions)
     }
 
@@ -121,9 +126,10 @@ impl Viewport {
         let buffer = Rectangle { left: 0, top: 0, right: target.width as i32, bottom: target.height as i32 };
         let bounds = Rectangle { left, top, right, bottom }.in_rows_of(target).intersection(buffer);
         let scissor = scissor_box(registers).in_rows_of(target);
-        let scissor_mode = registers.get(scissortest_mode::MODE);
-        let culling = registers.get(faceculling_config::MODE);
-        let (culls_front, culls_back) = (culling == 1, culling >= 2);
+        let scissor_mode = registers.choice(scissortest_mode::MODE);
+        // Mode 3 drops nothing, like mode 0 (measured: azahar-emu/azahar pull 2396).
+        let culling = registers.choice(faceculling_config::MODE).unwrap_or(Culling::None);
+        let (culls_front, culls_back) = (culling == Culling::Front, culling == Culling::Back);
         Self {
             half_size,
             centre,
@@ -133,25 +139,25 @@ impl Viewport {
             planes: planes(registers, half_size, centre),
             has_user_plane: registers.flag(fragop_clip::ENABLE),
             culls: if target.is_flipped { [culls_front, culls_back] } else { [culls_back, culls_front] },
-            bounds: if scissor_mode == 3 { bounds.intersection(scissor) } else { bounds },
-            hole: (scissor_mode == 1 && !scissor.is_empty()).then_some(scissor),
+            bounds: if scissor_mode == Some(Scissor::Inside) { bounds.intersection(scissor) } else { bounds },
+            hole: (scissor_mode == Some(Scissor::Outside) && !scissor.is_empty()).then_some(scissor),
         }
     }
 
     #[inline(always)]
     pub fn planes(&self) -> &[Plane] {
-        &self.planes[..7 + usize::from(self.has_user_plane)]
+        &self.planes[..USER_PLANE + usize::from(self.has_user_plane)]
     }
 
     /// Whether triangles whose drawable pixels lie within these sides may cover others in the same 4×4 blocks.
     #[inline(always)]
     pub fn cuts(&self, sides: [u16; 4]) -> bool {
         let Rectangle { left, top, right, bottom } = self.bounds;
-        let stops = each!(at => {
-            let limit = [left, top, right, bottom][at];
-            (i32::from(sides[at]) == limit) & (limit & 3 != 0)
-        });
-        self.hole.is_some() | stops[0] | stops[1] | stops[2] | stops[3]
+        // There is no branch here, since the outcomes change from one triangle to the next.
+        let stops_in_block = |side: u16, limit: i32| (i32::from(side) == limit) & (limit & 3 != 0);
+        let across = stops_in_block(sides[0], left) | stops_in_block(sides[2], right);
+        let down = stops_in_block(sides[1], top) | stops_in_block(sides[3], bottom);
+        self.hole.is_some() | across | down
     }
 
     /// Whether [`Self::cuts`] can be true of any triangle.
@@ -174,12 +180,12 @@ impl Viewport {
         let mut outside = Words::splat(position[0].token(), 0);
         // The terms that the fixed planes leave out are zero.
         each!(index in [0, 1, 2, 3, 4, 5, 6] => {
-            let (Plane { normal, least }, axis) = (&self.planes[index], [2, 2, 2, 0, 0, 1, 1][index]);
+            let (Plane { normal, least }, axis) = (&self.planes[index], FIXED_PLANE_AXES[index]);
             let is_inside = (position[axis] * normal[axis] + position[3] * normal[3]).simd_ge(*least);
-            outside |= (!is_inside).to_vector().cast_unsigned() & 1u32 << index;
+            outside |= bit_unless(is_inside, index);
         });
         if self.has_user_plane {
-            outside |= (!self.planes[7].distance(position).simd_ge(0.0)).to_vector().cast_unsigned() & 1u32 << 7;
+            outside |= bit_unless(self.planes[USER_PLANE].distance(position).simd_ge(0.0), USER_PLANE);
         }
         outside
     }
@@ -197,6 +203,12 @@ impl Viewport {
         };
         Corners { x, y, depth: position[2] * inverse_w * self.depth_scale + self.depth_offset, inverse_w }
     }
+}
+
+/// Bit `index`, in the lanes that are not inside.
+#[inline(always)]
+fn bit_unless<S: Simd>(is_inside: Mask<S>, index: usize) -> Words<S> {
+    (!is_inside).to_vector().cast_unsigned() & 1u32 << index
 }
 
 fn scissor_box(registers: &Registers) -> Rectangle {

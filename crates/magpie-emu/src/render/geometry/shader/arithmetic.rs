@@ -4,6 +4,8 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
 
+use magpie_pica::shader::Relation;
+
 use crate::base::simd::*;
 
 /// The bits of 2⁻⁶², the least normal float24.
@@ -29,6 +31,17 @@ pub fn multiply<S: Simd, const IS_EXACT: bool>(a: Floats<S>, b: Floats<S>) -> Fl
     let (a, b) = (magnitude(a), magnitude(b));
     let vanishes = a.min(b).min(magnitude(product)).simd_lt(LEAST_NORMAL) & a.max(b).simd_le(INFINITY);
     vanishes.select(Floats::splat(product.token(), 0.0), product)
+}
+
+/// On the chip a subnormal operand or sum is zero. Unless `IS_EXACT`, this is the plain sum.
+#[inline(always)]
+pub fn add<S: Simd, const IS_EXACT: bool>(a: Floats<S>, b: Floats<S>) -> Floats<S> {
+    if IS_EXACT { flushed(flushed(a) + flushed(b)) } else { a + b }
+}
+
+#[inline(always)]
+pub fn reciprocal<S: Simd>(value: Floats<S>) -> Floats<S> {
+    flushed(Floats::splat(value.token(), 1.0) / flushed(value))
 }
 
 /// Whether the plain product of a value could differ from the chip's.
@@ -67,10 +80,10 @@ impl<S: Simd> Extremes<S> {
     }
 }
 
-/// NaN in either operand gives the second.
+/// MAX. NaN in either operand gives the second, and so does −∞ in the second (measured for max(0, −∞): 3dbrew).
 #[inline(always)]
 pub fn maximum<S: Simd>(a: Floats<S>, b: Floats<S>) -> Floats<S> {
-    a.simd_gt(b).select(a, b)
+    (a.simd_gt(b) & b.simd_gt(f32::NEG_INFINITY)).select(a, b)
 }
 
 /// NaN in either operand gives the second.
@@ -97,8 +110,10 @@ pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
     let limited = minimum(maximum(power, Floats::splat(power.token(), -64.0)), Floats::splat(power.token(), 128.0));
     let whole = limited.round_ties_even();
     let rest = (limited - whole) * LN_2;
-    let mut series = rest * (1.0 / 720.0) + 1.0 / 120.0;
-    each!(nth in [24, 6, 2, 1, 1] => series = series * rest + 1.0 / nth as f32);
+    let mut series = Floats::splat(power.token(), 1.0 / 720.0);
+    for factorial in [120.0, 24.0, 6.0, 2.0, 1.0, 1.0] {
+        series = series * rest + 1.0 / factorial;
+    }
     power.is_nan().select(power, flushed(series * Floats::from_bits((truncate(whole) + 127) << 23)))
 }
 
@@ -110,8 +125,11 @@ pub fn log2<S: Simd>(value: Floats<S>) -> Floats<S> {
     let mantissa = Floats::from_bits(value.to_bits() - (exponent << 23).cast_unsigned());
     let ratio = (mantissa - 1.0) / (mantissa + 1.0);
     let mut series = Floats::splat(simd, 1.0 / 7.0);
-    each!(nth in [5, 3, 1] => series = series * (ratio * ratio) + 1.0 / nth as f32);
+    for odd in [5.0, 3.0, 1.0] {
+        series = series * (ratio * ratio) + 1.0 / odd;
+    }
     let finite = series * ratio * (2.0 / LN_2) + exponent.to_float::<Floats<S>>();
+    // The square root gives what is wanted of the rest: NaN below zero, and infinity and NaN as they are.
     let special = value.simd_eq(0.0).select(Floats::splat(simd, f32::NEG_INFINITY), value.sqrt());
     (value.simd_gt(0.0) & value.is_finite()).select(finite, special)
 }
@@ -125,15 +143,15 @@ pub fn prepare_lighting<S: Simd>([x, y, _, w]: [Floats<S>; 4]) -> [Floats<S>; 4]
 
 /// One of CMP's tests, as a bit for each lane.
 #[inline(always)]
-pub fn compare<S: Simd>(test: u8, a: Floats<S>, b: Floats<S>) -> u16 {
-    let outcome = match test {
-        0 => a.simd_eq(b),
-        1 => !a.simd_eq(b),
-        2 => a.simd_lt(b),
-        3 => a.simd_le(b),
-        4 => a.simd_gt(b),
-        5 => a.simd_ge(b),
-        _ => return u16::MAX,
+pub fn compare<S: Simd>(relation: Relation, a: Floats<S>, b: Floats<S>) -> u16 {
+    let outcome = match relation {
+        Relation::Equal => a.simd_eq(b),
+        Relation::NotEqual => !a.simd_eq(b),
+        Relation::Less => a.simd_lt(b),
+        Relation::LessEqual => a.simd_le(b),
+        Relation::Greater => a.simd_gt(b),
+        Relation::GreaterEqual => a.simd_ge(b),
+        Relation::Always => return u16::MAX,
     };
     bits(outcome)
 }

@@ -3,10 +3,14 @@
 //! Lanes that branch differently split into groups, each with stacks of its own, so every lane behaves exactly as it
 //! would alone. Groups join again when they reach the same state.
 
-use magpie_pica::shader::{Instruction, Opcode};
+use magpie_pica::shader::{Condition, Instruction, Opcode};
 
 use super::unit::Shader;
 use crate::render::geometry::fault::Fault;
+
+const CALL_DEPTH: usize = 4;
+const BRANCH_DEPTH: usize = 8;
+const LOOP_DEPTH: usize = 4;
 
 /// A stack that forgets its oldest entry when it overflows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,9 +70,9 @@ pub struct Flow {
     pub at: u16,
     /// `aL`
     pub counter: u8,
-    calls: Stack<Scope, 4>,
-    branches: Stack<Scope, 8>,
-    loops: Stack<Loop, 4>,
+    calls: Stack<Scope, CALL_DEPTH>,
+    branches: Stack<Scope, BRANCH_DEPTH>,
+    loops: Stack<Loop, LOOP_DEPTH>,
 }
 
 impl Flow {
@@ -122,23 +126,35 @@ impl Flow {
     /// Each stack looks at the word after this one. A loop outranks a branch, which outranks a call, then a jump.
     fn leave_scopes(&mut self, destination: u16) {
         let next = self.at + 1;
-        self.at = destination;
-        let mut reached = next;
-        while let Some(call) = self.calls.pop_if(|call| call.end == reached) {
-            (reached, self.at) = (call.resume, call.resume);
-        }
-        if let Some(branch) = self.branches.pop_if(|branch| branch.end == next) {
-            self.at = branch.resume;
-        }
-        if let Some(current) = self.loops.top().filter(|current| current.body.end == next) {
-            self.counter = self.counter.wrapping_add(current.step);
-            if current.repeats > 0 {
-                current.repeats -= 1;
-                self.at = current.body.resume;
-            } else {
-                self.loops.pop_if(|_| true);
+        let after_calls = self.leave_calls(next);
+        let after_branch = self.branches.pop_if(|branch| branch.end == next).map(|branch| branch.resume);
+        let after_turn = self.end_turn(next);
+        self.at = after_turn.or(after_branch).or(after_calls).unwrap_or(destination);
+    }
+
+    /// Returns from the calls that end at `next`, or where the one before returns to.
+    fn leave_calls(&mut self, next: u16) -> Option<u16> {
+        let mut reached = None;
+        for nth in 1..=CALL_DEPTH {
+            let Some(call) = self.calls.pop_if(|call| call.end == reached.unwrap_or(next)) else { break };
+            // The chip misses the last of four returns in a row.
+            if nth < CALL_DEPTH {
+                reached = Some(call.resume);
             }
         }
+        reached
+    }
+
+    /// If the innermost loop ends at `next`: its first word or, after its last turn, `next`.
+    fn end_turn(&mut self, next: u16) -> Option<u16> {
+        let current = self.loops.top().filter(|current| current.body.end == next)?;
+        self.counter = self.counter.wrapping_add(current.step);
+        if current.repeats == 0 {
+            self.loops.pop_if(|_| true);
+            return Some(next);
+        }
+        current.repeats -= 1;
+        Some(current.body.resume)
     }
 }
 
@@ -151,7 +167,12 @@ pub fn condition(instruction: Instruction, comparisons: [u16; 2], shader: &Shade
         Opcode::Jmpu => all_if(boolean != (instruction.count() & 1 != 0)),
         Opcode::Ifc | Opcode::Callc | Opcode::Jmpc | Opcode::Breakc => {
             let [x, y] = [0, 1].map(|axis| comparisons[axis] ^ all_if(!instruction.references()[axis]));
-            [x | y, x & y, x, y][usize::from(instruction.condition())]
+            match instruction.condition() {
+                Condition::Either => x | y,
+                Condition::Both => x & y,
+                Condition::X => x,
+                Condition::Y => y,
+            }
         }
         _ => u16::MAX,
     }

@@ -1,14 +1,16 @@
-//! The interpreter.
+//! Takes groups of lanes through a shader's code.
 
 use magpie_pica::shader::{FLOAT_UNIFORMS, Opcode};
 
 use super::arithmetic::Extremes;
+use super::execute::{self, Active};
 use super::flow::{self, Flow, Group};
-use super::program::{Operation, space_out};
+use super::outputs::{OutputComponents, OutputWrites, rewriting_fault};
+use super::program::Operation;
 use super::register_file::RegisterFile;
 use super::unit::Shader;
 use crate::base::simd::*;
-use crate::render::geometry::fault::{Fault, Faults, Site};
+use crate::render::geometry::fault::{Fault, Faults};
 use crate::render::geometry::shader_kind::ShaderKind;
 
 /// A shader that runs more instructions than this for one vertex is taken to be endless.
@@ -34,39 +36,45 @@ pub enum Stop {
     Abandoned,
 }
 
+/// What follows an instruction.
+enum Next {
+    SameGroup,
+    /// The group has ended, has split or is waiting.
+    OtherGroup,
+    Stop(Stop),
+}
+
 /// Sixteen invocations of a shader.
 #[derive(Default)]
 pub struct Machine {
     file: Box<RegisterFile>,
+    writes: OutputWrites,
     emit: Emit,
     waiting: Vec<Group>,
-    /// For each output register, the lanes that have written each component, in 16 bits each.
-    written: [u64; 16],
-    /// In the same form, the components that must be written exactly once.
-    mapped: [u64; 16],
-    /// What a geometry shader has yet to write of those, in its current bank of outputs and in the other.
-    unset: [[u64; 16]; 2],
+    /// A bit for each lane that has a vertex.
     lanes: u16,
-    /// Whether products are worked out by the chip's rules. That takes four times as long, so a batch first runs with
-    /// plain ones, and again only if it `met_extremes`.
+    /// Whether the chip's rules for extreme values are applied. That takes four times as long, so a batch first runs
+    /// without them, and again only if it `met_extremes`.
     is_exact: bool,
     met_extremes: bool,
+    /// The instructions run in this draw, counted once for each group.
     steps: u64,
     step_limit: u64,
-    /// The instructions run in this draw, summed over its vertices.
+    /// The same, summed over its vertices.
     pub instructions: u64,
 }
 
 impl Machine {
-    /// `mapped` has, for each output register, a bit for each component that must be written exactly once.
-    pub fn begin_draw(&mut self, shader: &Shader, mapped: [u8; 16]) {
+    /// `mapped` are the components of the outputs that the output map names.
+    pub fn begin_draw(&mut self, shader: &Shader, mapped: OutputComponents) {
         self.file.reset(shader);
         self.file.copy_uniforms(&shader.program);
-        self.mapped = mapped.map(|components| space_out(components) * u64::from(u16::MAX));
-        self.unset = [self.mapped; 2];
+        self.writes.begin_draw(shader, mapped);
         // A geometry shader's registers last from one invocation to the next, so it cannot be run again.
-        self.is_exact = shader.uniforms.has_subnormals() || shader.stage == ShaderKind::Geometry;
-        (self.emit, self.steps, self.instructions, self.met_extremes) = Default::default();
+        self.is_exact = shader.uniforms.has_subnormals() || shader.kind == ShaderKind::Geometry;
+        self.met_extremes = false;
+        self.emit = Emit::default();
+        (self.steps, self.instructions) = (0, 0);
     }
 
     #[inline(always)]
@@ -91,12 +99,12 @@ impl Machine {
 
     /// Runs `shader` from its entry point in the first `count` lanes.
     pub fn start(&mut self, level: Level, shader: &Shader, count: usize, faults: &mut Faults) -> Stop {
-        let before = (self.steps, self.instructions, faults.0.len());
-        if shader.stage == ShaderKind::Geometry {
+        let (steps, instructions, known_faults) = (self.steps, self.instructions, faults.len());
+        if shader.kind == ShaderKind::Geometry {
             self.file.copy_uniforms(&shader.program);
         }
         self.lanes = u16::MAX >> (LANES - count);
-        self.written = [0; 16];
+        self.writes.begin_vertices();
         self.step_limit = MAX_DRAW_STEPS.min(self.steps + MAX_VERTEX_STEPS);
         self.waiting.clear();
         self.waiting.push(Group { flow: Flow::starting_at(shader.entry), lanes: self.lanes, after_mova: false });
@@ -104,20 +112,23 @@ impl Machine {
         if !std::mem::take(&mut self.met_extremes) {
             return stop;
         }
-        (self.steps, self.instructions, self.is_exact) = (before.0, before.1, true);
-        faults.0.truncate(before.2);
+
+        // That run may have been wrong, so it leaves no trace.
+        (self.steps, self.instructions) = (steps, instructions);
+        faults.truncate(known_faults);
+        self.is_exact = true;
         self.start(level, shader, count, faults)
     }
 
     /// Goes on after an EMIT.
     pub fn resume(&mut self, level: Level, shader: &Shader, faults: &mut Faults) -> Stop {
         while let Some(group) = flow::take_hindmost(&mut self.waiting) {
-            let stop = if self.is_exact {
+            let next = if self.is_exact {
                 dispatch!(level, simd => self.run::<_, true>(simd, shader, group, faults))
             } else {
                 dispatch!(level, simd => self.run::<_, false>(simd, shader, group, faults))
             };
-            if let Some(stop) = stop {
+            if let Next::Stop(stop) = next {
                 return stop;
             }
         }
@@ -132,138 +143,131 @@ impl Machine {
         shader: &Shader,
         mut group: Group,
         faults: &mut Faults,
-    ) -> Option<Stop> {
+    ) -> Next {
         let operations = &shader.program.operations[..];
         let next_group = self.waiting.iter().map(|other| other.flow.at).min().unwrap_or(u16::MAX);
-        let (lanes, mut steps) = (group.lanes, self.steps);
+        let (lanes, is_whole, mut steps) = (group.lanes, group.lanes == self.lanes, self.steps);
         let mut extremes = Extremes::new(simd);
-        if lanes == self.lanes {
+        if is_whole {
             self.file.note_inputs(simd, shader, &mut extremes);
         }
-        let stop = loop {
+        let next = loop {
             let word = group.flow.at;
-            let mut note = |fault: Fault| faults.note(fault, Some(Site { stage: shader.stage, word }));
             let Some(operation) = operations.get(usize::from(word)) else {
-                note(Fault::PastTheCode);
-                break None;
+                faults.note_at(Fault::PastTheCode, shader.site(word));
+                break Next::OtherGroup;
             };
             if steps >= self.step_limit {
-                note(if steps < MAX_DRAW_STEPS { Fault::EndlessShader } else { Fault::TooMuchWork });
-                break Some(Stop::Abandoned);
+                let fault = if steps < MAX_DRAW_STEPS { Fault::EndlessShader } else { Fault::TooMuchWork };
+                faults.note_at(fault, shader.site(word));
+                break Next::Stop(Stop::Abandoned);
             }
-            let is_mova = operation.opcode == Opcode::Mova;
-            if std::mem::replace(&mut group.after_mova, is_mova) & is_mova {
-                note(Fault::ConsecutiveMova);
-            }
-            if operation.reads_two_inputs {
-                note(Fault::TwoInputs);
-            }
+            check_instruction(operation, shader, &mut group, faults);
             if operation.run_length > 0 {
-                let ahead = next_group.min(group.flow.next_end()).saturating_sub(word).max(1);
-                let length = u64::from(operation.run_length.min(ahead)).min(self.step_limit - steps) as u16;
+                // A run stops where another group waits, and where a call, a branch or a loop ends.
+                let room = next_group.min(group.flow.next_end()).saturating_sub(word).max(1);
+                let length = u64::from(operation.run_length.min(room)).min(self.step_limit - steps) as u16;
                 let run = &operations[usize::from(word)..][..length.into()];
-                self.file.compute_all::<S, IS_EXACT>(simd, run, (&group, lanes == self.lanes), &mut extremes);
-                for (word, operation) in (word..).zip(run).filter(|(_, operation)| operation.output_writes != 0) {
-                    if self.writes_twice(operation, lanes) {
-                        faults.note(Fault::OutputWrittenTwice, Some(Site { stage: shader.stage, word }));
-                    }
-                }
+                let active = Active { lanes, is_whole, loop_counter: group.flow.counter };
+                execute::run::<S, IS_EXACT>(simd, &mut self.file, run, active, &mut extremes);
+                self.check_writes(run, shader, &group, faults);
+                steps += u64::from(length);
                 group.after_mova = run.last().is_some_and(|last| last.opcode == Opcode::Mova);
-                (group.flow.at, steps) = (word + length - 1, steps + u64::from(length));
+                group.flow.at = word + length - 1;
                 group.flow.advance();
             } else {
                 steps += 1;
-                if let Some(stop) = self.control(operation, shader, &mut group, faults) {
-                    break stop;
+                match self.control(operation, shader, &mut group, faults) {
+                    Next::SameGroup => {}
+                    other => break other,
                 }
             }
             if group.flow.at >= next_group {
                 self.waiting.push(group);
-                break None;
+                break Next::OtherGroup;
             }
         };
         self.met_extremes |= !IS_EXACT && extremes.lanes() & lanes != 0;
         self.instructions += (steps - self.steps) * u64::from(lanes.count_ones());
         self.steps = steps;
-        stop
+        next
     }
 
-    /// Records a write to an output, and says whether a mapped part of it had been written already.
+    /// Records the writes to outputs of a `run` that begins where `group` is.
     #[inline(always)]
-    fn writes_twice(&mut self, operation: &Operation, lanes: u16) -> bool {
-        let output = usize::from(operation.destination % 16);
-        let writing = (operation.output_writes * u64::from(lanes)) & self.mapped[output];
-        let twice = self.written[output] & writing;
-        self.written[output] |= writing;
-        twice != 0
+    fn check_writes(&mut self, run: &[Operation], shader: &Shader, group: &Group, faults: &mut Faults) {
+        for (nth, operation) in run.iter().enumerate() {
+            if !operation.output_cells.is_empty() && self.writes.is_second_write(operation, group.lanes) {
+                faults.note_at(rewriting_fault(operation, &run[..nth]), shader.site(group.flow.at + nth as u16));
+            }
+        }
     }
 
-    /// Runs an instruction that has no operands. `Some` ends the group's turn, and may stop the machine.
-    fn control(
-        &mut self,
-        operation: &Operation,
-        shader: &Shader,
-        group: &mut Group,
-        faults: &mut Faults,
-    ) -> Option<Option<Stop>> {
-        let instruction = operation.instruction;
-        let site = Some(Site { stage: shader.stage, word: group.flow.at });
-        match operation.opcode {
-            Opcode::End => {
-                match shader.stage {
-                    ShaderKind::Vertex => note_unwritten(self.unwritten(&self.mapped, group.lanes), site, faults),
-                    ShaderKind::Geometry => self.unset[0] = self.unwritten(&self.unset[0], group.lanes),
-                }
-                return Some(None);
+    /// Runs an instruction that has no operands.
+    fn control(&mut self, operation: &Operation, shader: &Shader, group: &mut Group, faults: &mut Faults) -> Next {
+        let (instruction, site) = (operation.instruction, shader.site(group.flow.at));
+        match (operation.opcode, shader.kind) {
+            (Opcode::End, ShaderKind::Vertex) => {
+                self.writes.end_vertices(group.lanes, site, faults);
+                return Next::OtherGroup;
             }
-            Opcode::Emit if shader.stage == ShaderKind::Geometry => {
-                // Outputs keep their values, so one write serves every later vertex of the same bank.
-                self.unset = [self.unset[1], self.unwritten(&self.unset[0], group.lanes)];
-                note_unwritten(self.unset[1], site, faults);
-                self.written = [0; 16];
+            (Opcode::End, ShaderKind::Geometry) => {
+                self.writes.end_invocation(group.lanes);
+                return Next::OtherGroup;
+            }
+            (Opcode::Emit, ShaderKind::Geometry) => {
+                self.writes.emit(group.lanes, site, faults);
                 group.flow.advance();
                 self.waiting.push(*group);
-                return Some(Some(Stop::Emitted(self.emit)));
+                return Next::Stop(Stop::Emitted(self.emit));
             }
-            Opcode::Setemit => {
+            (Opcode::Setemit, _) => {
                 self.emit = Emit {
                     slot: usize::from(instruction.emit_slot()),
                     completes_triangle: instruction.emits_primitive(),
                     inverts_winding: instruction.inverts_winding(),
                 };
             }
-            Opcode::Undefined | Opcode::Emit => faults.note(Fault::UndefinedOpcode, site),
-            Opcode::Nop => {}
-            _ => {
-                let holding = flow::condition(instruction, self.file.comparisons, shader) & group.lanes;
-                let mut branch = |mut group: Group, holds: bool| {
-                    group.flow.branch(instruction, holds, shader).unwrap_or_else(|fault| faults.note(fault, site));
-                    group
-                };
-                if holding == 0 || holding == group.lanes {
-                    *group = branch(*group, holding != 0);
-                    return None;
-                }
-                self.waiting.push(branch(Group { lanes: holding, ..*group }, true));
-                self.waiting.push(branch(Group { lanes: group.lanes & !holding, ..*group }, false));
-                return Some(None);
-            }
+            (Opcode::Undefined | Opcode::Emit, _) => faults.note_at(Fault::UndefinedOpcode, site),
+            (Opcode::Nop, _) => {}
+            _ => return self.branch(operation, shader, group, faults),
         }
         group.flow.advance();
-        None
+        Next::SameGroup
     }
 
-    /// What `lanes` have not written of the `wanted` output components.
-    fn unwritten(&self, wanted: &[u64; 16], lanes: u16) -> [u64; 16] {
-        std::array::from_fn(|output| wanted[output] & !self.written[output] & (space_out(0b1111) * u64::from(lanes)))
+    /// Runs a branch, a call, a jump or a loop, and splits the group if its lanes disagree.
+    fn branch(&mut self, operation: &Operation, shader: &Shader, group: &mut Group, faults: &mut Faults) -> Next {
+        let (instruction, site) = (operation.instruction, shader.site(group.flow.at));
+        if operation.reads_b15 && shader.kind == ShaderKind::Vertex {
+            faults.note_at(Fault::VertexShaderReadsB15, site);
+        }
+        let mut follow = |mut group: Group, holds: bool| {
+            if let Err(fault) = group.flow.branch(instruction, holds, shader) {
+                faults.note_at(fault, site);
+            }
+            group
+        };
+        let holding = flow::condition(instruction, self.file.comparisons, shader) & group.lanes;
+        if holding == 0 || holding == group.lanes {
+            *group = follow(*group, holding != 0);
+            return Next::SameGroup;
+        }
+        self.waiting.push(follow(Group { lanes: holding, ..*group }, true));
+        self.waiting.push(follow(Group { lanes: group.lanes & !holding, ..*group }, false));
+        Next::OtherGroup
     }
 }
 
-fn note_unwritten(outputs: [u64; 16], site: Option<Site>, faults: &mut Faults) {
-    if outputs.iter().fold(0, |any, lacking| any | lacking) != 0 {
-        for (register, lacking) in (0..).zip(outputs).filter(|&(_, lacking)| lacking != 0) {
-            let components = (0..4).map(|at| u8::from((lacking >> (16 * at)) as u16 != 0) << at).sum();
-            faults.note(Fault::OutputNotWritten { register, components }, site);
-        }
+/// Looks for the mistakes that only the first instruction of a run can make.
+#[inline(always)]
+fn check_instruction(operation: &Operation, shader: &Shader, group: &mut Group, faults: &mut Faults) {
+    let is_mova = operation.opcode == Opcode::Mova;
+    if is_mova && group.after_mova {
+        faults.note_at(Fault::ConsecutiveMova, shader.site(group.flow.at));
+    }
+    group.after_mova = is_mova;
+    if operation.reads_two_inputs {
+        faults.note_at(Fault::TwoInputs, shader.site(group.flow.at));
     }
 }

@@ -2,6 +2,7 @@
 
 use magpie_pica::shader::{DESCRIPTORS, Descriptor, Instruction, Opcode, Relative, Source};
 
+use super::outputs::Cells;
 use crate::base::simd::Lanes;
 
 /// The interpreter's registers are the inputs, the temporaries and then the outputs, 16 of each.
@@ -14,6 +15,15 @@ pub const SPARE_RESULT: usize = FIRST_SPARE + 3;
 pub const FIRST_COPY: usize = SPARE_RESULT + 1;
 /// The source number of `c0`.
 const FIRST_UNIFORM: u8 = 32;
+/// The boolean that the chip sets by itself.
+const B15: u8 = 15;
+
+/// A component of the address register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    X,
+    Y,
+}
 
 /// Where an operand's values are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +31,7 @@ pub enum Origin {
     Register,
     Uniform,
     /// The uniforms, offset by `a0.x` or `a0.y`.
-    Addressed(u8),
+    Addressed(Axis),
     /// The uniforms, offset by `aL`.
     Counted,
 }
@@ -39,8 +49,8 @@ impl Operand {
         let origin = match source.relative {
             _ if source.register < FIRST_UNIFORM => Origin::Register,
             Relative::None => Origin::Uniform,
-            Relative::AddressX => Origin::Addressed(0),
-            Relative::AddressY => Origin::Addressed(1),
+            Relative::AddressX => Origin::Addressed(Axis::X),
+            Relative::AddressY => Origin::Addressed(Axis::Y),
             Relative::LoopCounter => Origin::Counted,
         };
         let index = source.register.checked_sub(FIRST_UNIFORM).unwrap_or(source.register);
@@ -56,7 +66,19 @@ impl Operand {
         self.negated || !matches!(self.origin, Origin::Register | Origin::Uniform)
     }
 
-    pub fn register(&self) -> Option<u8> {
+    /// For each component, where its vector is among the registers, in bytes, if it is the `nth` operand.
+    fn offsets(&self, nth: usize) -> [u16; 4] {
+        let register = if self.needs_spare() { FIRST_SPARE + nth } else { self.home() };
+        self.swizzle.map(|component| ((register * 4 + usize::from(component)) * size_of::<Lanes>()) as u16)
+    }
+
+    /// Whether, with these components written in order, it would read one that has been written already.
+    fn reads_after_write(&self, writes: u8) -> bool {
+        let is_written = |component: u8| writes >> component & 1 != 0;
+        (0..).zip(self.swizzle).any(|(component, read)| read < component && is_written(component) && is_written(read))
+    }
+
+    fn register(&self) -> Option<u8> {
         (self.origin == Origin::Register).then_some(self.index)
     }
 }
@@ -72,8 +94,8 @@ pub struct Operation {
     pub destination: u8,
     /// Bit n is set if component n is written.
     pub writes: u8,
-    /// For an output, those bits 16 apart.
-    pub output_writes: u64,
+    /// What it writes of an output. It is empty for any other destination.
+    pub output_cells: Cells,
     /// How many instructions from this one on have operands, and so no say in what runs next. Only the first of them
     /// can read two inputs, or be a MOVA after another.
     pub run_length: u16,
@@ -82,6 +104,7 @@ pub struct Operation {
     /// Whether writing one component could change an operand of the next.
     pub overwrites_operand: bool,
     pub reads_two_inputs: bool,
+    pub reads_b15: bool,
 }
 
 impl Operation {
@@ -95,32 +118,34 @@ impl Operation {
         let destination = if destination < FIRST_TEMPORARY { destination + FIRST_OUTPUT } else { destination };
         let has_result = !used.is_empty() && opcode != Opcode::Cmp;
         let writes = (0..4).map(|component| u8::from(has_result && descriptor.writes(component)) << component).sum();
-        let is_overwritten = |(at, read): (u8, u8)| read < at && writes >> at & writes >> read & 1u8 != 0;
-        let mut inputs = used.iter().filter_map(Operand::register).filter(|&at| at < FIRST_TEMPORARY);
+        let writes_output = destination >= FIRST_OUTPUT && opcode != Opcode::Mova;
+        let is_overwritten =
+            |operand: &Operand| operand.register() == Some(destination) && operand.reads_after_write(writes);
+        let mut inputs = used.iter().filter_map(Operand::register).filter(|&register| register < FIRST_TEMPORARY);
         Self {
             opcode,
             instruction,
             operands,
-            reads: std::array::from_fn(|nth| {
-                let register = if operands[nth].needs_spare() { FIRST_SPARE + nth } else { operands[nth].home() };
-                operands[nth].swizzle.map(|at| ((register * 4 + usize::from(at)) * size_of::<Lanes>()) as u16)
-            }),
+            reads: std::array::from_fn(|nth| operands[nth].offsets(nth)),
             destination,
             writes,
-            output_writes: if destination >= FIRST_OUTPUT && opcode != Opcode::Mova { space_out(writes) } else { 0 },
+            output_cells: Cells::of_components(if writes_output { writes } else { 0 }),
             run_length: (!used.is_empty()).into(),
             spare_operands: (0..).zip(used).map(|(nth, operand)| u8::from(operand.needs_spare()) << nth).sum(),
-            overwrites_operand: used.iter().any(|operand| {
-                operand.register() == Some(destination) && (0..).zip(operand.swizzle).any(is_overwritten)
-            }),
+            overwrites_operand: used.iter().any(is_overwritten),
             reads_two_inputs: inputs.next().is_some_and(|first| inputs.any(|other| other != first)),
+            reads_b15: matches!(opcode, Opcode::Ifu | Opcode::Callu | Opcode::Jmpu) && instruction.uniform() == B15,
         }
     }
-}
 
-/// Four bits, 16 apart, so that a product with a set of lanes has a bit for each component of each lane.
-pub fn space_out(components: u8) -> u64 {
-    (u64::from(components) * 0x2000_4000_8001) & 0x0001_0001_0001_0001
+    #[inline(always)]
+    pub fn writes_component(&self, component: usize) -> bool {
+        self.writes >> component & 1 != 0
+    }
+
+    fn used_operands(&self) -> &[Operand] {
+        &self.operands[..self.opcode.source_count()]
+    }
 }
 
 /// A unit's code, up to its last word that is not zero.
@@ -140,18 +165,27 @@ impl Program {
         let length = code.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
         let mut operations: Vec<_> =
             code[..length].iter().map(|&word| Operation::new(Instruction(word), descriptors)).collect();
-        for at in (1..length).rev() {
-            let (before, next) = (operations[at - 1], operations[at]);
-            let is_mistake = next.reads_two_inputs || [before.opcode, next.opcode] == [Opcode::Mova; 2];
-            operations[at - 1].run_length += if before.run_length == 0 || is_mistake { 0 } else { next.run_length };
-        }
-        let read = |origin: Origin| {
-            let operands =
-                operations.iter().flat_map(|operation| &operation.operands[..operation.opcode.source_count()]);
-            operands.filter(|operand| operand.origin == origin).fold(0u128, |set, operand| set | 1 << operand.index)
-        };
-        let (registers_read, uniforms) = (read(Origin::Register) as u64, read(Origin::Uniform));
+        join_runs(&mut operations);
+        let registers_read = indices_read(&operations, Origin::Register) as u64;
+        let uniforms = indices_read(&operations, Origin::Uniform);
         let uniforms_read = (0..128).filter(|index| uniforms >> index & 1 != 0).collect();
         Self { operations, registers_read, uniforms_read, descriptors: descriptors.into() }
     }
+}
+
+/// Gives each operation the length of its run. A mistake starts a new run, where the interpreter looks for it.
+fn join_runs(operations: &mut [Operation]) {
+    for at in (1..operations.len()).rev() {
+        let (before, next) = (&operations[at - 1], &operations[at]);
+        let is_mistake = next.reads_two_inputs || [before.opcode, next.opcode] == [Opcode::Mova; 2];
+        if before.run_length > 0 && !is_mistake {
+            operations[at - 1].run_length += operations[at].run_length;
+        }
+    }
+}
+
+/// A bit for the index of each operand with this `origin`.
+fn indices_read(operations: &[Operation], origin: Origin) -> u128 {
+    let operands = operations.iter().flat_map(Operation::used_operands);
+    operands.filter(|operand| operand.origin == origin).fold(0, |set, operand| set | 1 << operand.index)
 }

@@ -8,7 +8,13 @@ use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
 use super::program::Program;
 use super::uniforms::{UniformValues, Uniforms};
 use crate::base::registers::Registers;
+use crate::base::simd::set_bits;
+use crate::render::geometry::fault::Site;
 use crate::render::geometry::shader_kind::ShaderKind;
+
+/// `b15`, which the chip sets once a geometry shader has run. It stays set until the list clears it (documented:
+/// picasso's manual; citro3d, `uniforms.c`).
+pub const HAS_RUN: u16 = 1 << 15;
 
 /// What a unit has been sent.
 #[derive(Clone, Default)]
@@ -62,7 +68,8 @@ impl ShaderUnit {
     pub fn set_code(&mut self, index: usize, word: u32) {
         let index = index % CODE_WORDS;
         let Uploads { count, latest } = &mut self.uploads;
-        *latest = if index == latest.end { latest.start } else { index }..index + 1;
+        let first = if index == latest.end { latest.start } else { index };
+        *latest = first..index + 1;
         *count = count.wrapping_add(1);
         if index >= self.code.len() {
             self.code.resize(index + 1, 0);
@@ -112,6 +119,7 @@ pub struct Shader {
     pub stage: ShaderKind,
     pub program: Arc<Program>,
     pub uniforms: Uniforms,
+    /// For each loop: its repeats, its counter's start and its step.
     pub integers: [[u8; 4]; 4],
     pub booleans: u16,
     pub entry: u16,
@@ -123,13 +131,16 @@ pub struct Shader {
 }
 
 impl Shader {
+    pub fn site(&self, word: u16) -> Site {
+        Site { kind: self.kind, word }
+    }
+
     pub fn input_register(&self, attribute: usize) -> usize {
         (self.inputs >> (attribute % 16 * 4) & 15) as usize
     }
 
     /// The output registers in use, in the order that later stages number them.
     pub fn output_registers(&self) -> impl Iterator<Item = usize> + use<> {
-        let outputs = self.outputs;
-        (0..16).filter(move |register| outputs >> register & 1 != 0)
+        set_bits(self.outputs.into())
     }
 }

@@ -1,5 +1,6 @@
 //! Which vertices a draw shades, and in what order it uses them.
 
+use magpie_pica::register::choices::IndexFormat;
 use magpie_pica::register::*;
 
 use super::Vertices;
@@ -11,7 +12,7 @@ use crate::base::registers::Registers;
 pub struct IndexArray {
     pub address: u32,
     pub count: u32,
-    pub is_wide: bool,
+    format: IndexFormat,
 }
 
 impl IndexArray {
@@ -19,13 +20,17 @@ impl IndexArray {
         Self {
             address: base_address(registers).wrapping_add(registers.get(indexbuffer_config::OFFSET)),
             count: registers.get(numvertices::COUNT),
-            is_wide: registers.flag(indexbuffer_config::FORMAT),
+            format: registers.chosen(indexbuffer_config::FORMAT),
         }
     }
 
     /// The indices as they are stored, if they lie in memory.
     pub fn bytes<'a>(&self, memory: &'a Memory) -> Option<&'a [u8]> {
-        memory.get(self.address, (self.count as usize).checked_mul(1 + usize::from(self.is_wide))?)
+        let index_bytes = match self.format {
+            IndexFormat::U8 => 1,
+            IndexFormat::U16 => 2,
+        };
+        memory.get(self.address, (self.count as usize).checked_mul(index_bytes)?)
     }
 }
 
@@ -51,26 +56,31 @@ impl Selection {
     pub fn select_distinct(&mut self, vertices: &Vertices, memory: &Memory) {
         let Vertices::Indexed(indices) = vertices else { return self.select_all(vertices, memory) };
         let bytes = indices.bytes(memory).unwrap_or_default();
-        if indices.is_wide {
-            self.select_from(bytes.as_chunks().0.iter().map(|&index| u16::from_le_bytes(index)));
-        } else {
-            self.select_from(bytes.iter().copied().map(u16::from));
+        match indices.format {
+            IndexFormat::U8 => self.select_from(bytes.iter().copied().map(u16::from)),
+            IndexFormat::U16 => self.select_from(wide_indices(bytes)),
         }
     }
 
+    /// Whether an index is new cannot be predicted, so the loop does not branch on it. Marks count down from all ones,
+    /// which makes the greater of a vertex's mark and the next one right for a new vertex and for a known one.
     fn select_from(&mut self, indices: impl ExactSizeIterator<Item = u16>) {
         let Seen { marks, numbers } = &mut **self.seen.get_or_insert_with(bytemuck::zeroed_box);
         self.order.resize(indices.len(), 0);
         let mut next_mark = u32::MAX;
-        // Whether an index is new cannot be predicted, so nothing here branches on it.
         for (number, order) in indices.zip(&mut self.order) {
-            let old = marks[usize::from(number)];
-            let mark = old.max(next_mark);
-            next_mark -= u32::from(old < next_mark);
-            (marks[usize::from(number)], numbers[usize::from(!mark as u16)], *order) = (mark, number, !mark);
+            let old_mark = marks[usize::from(number)];
+            let mark = old_mark.max(next_mark);
+            next_mark -= u32::from(old_mark < next_mark);
+            marks[usize::from(number)] = mark;
+            let place = !mark;
+            numbers[usize::from(place as u16)] = number;
+            *order = place;
         }
         let numbers = &numbers[..!next_mark as usize];
-        numbers.iter().for_each(|&number| marks[usize::from(number)] = 0);
+        for &number in numbers {
+            marks[usize::from(number)] = 0;
+        }
         self.numbers.clear();
         self.numbers.extend(numbers.iter().copied().map(u32::from));
     }
@@ -83,14 +93,17 @@ impl Selection {
             Vertices::Immediate { .. } => self.numbers.extend(0..vertices.count() as u32),
             Vertices::Indexed(indices) => {
                 let bytes = indices.bytes(memory).unwrap_or_default();
-                if indices.is_wide {
-                    self.numbers.extend(bytes.as_chunks().0.iter().map(|&index| u32::from(u16::from_le_bytes(index))));
-                } else {
-                    self.numbers.extend(bytes.iter().copied().map(u32::from));
+                match indices.format {
+                    IndexFormat::U8 => self.numbers.extend(bytes.iter().copied().map(u32::from)),
+                    IndexFormat::U16 => self.numbers.extend(wide_indices(bytes).map(u32::from)),
                 }
             }
         }
         self.order.clear();
         self.order.extend(0..self.numbers.len() as u32);
     }
+}
+
+fn wide_indices(bytes: &[u8]) -> impl ExactSizeIterator<Item = u16> {
+    bytes.as_chunks().0.iter().map(|&index| u16::from_le_bytes(index))
 }

@@ -1,6 +1,7 @@
 //! The 12 attribute loaders (documented: 3dbrew, GPU/Internal Registers).
 
 use arrayvec::ArrayVec;
+use magpie_pica::register::choices::{AttributeFormat, Choice};
 use magpie_pica::register::*;
 
 use crate::base::memory::Memory;
@@ -10,6 +11,7 @@ use crate::render::geometry::fault::{Fault, Faults};
 use crate::render::geometry::shader::{Machine, Shader};
 
 const ATTRIBUTES: usize = 12;
+const LOADERS: usize = attribbuffer_offset::IDS.len();
 
 /// The values of attributes that have no array.
 pub type FixedAttributes = [[f32; 4]; ATTRIBUTES];
@@ -23,6 +25,12 @@ pub enum Element {
 }
 
 impl Element {
+    /// The type and the number of a format's components.
+    fn of(format: AttributeFormat) -> (Self, u32) {
+        let code = format as u32;
+        ([Self::I8, Self::U8, Self::I16, Self::F32][code as usize % 4], code / 4 + 1)
+    }
+
     pub fn bytes(self) -> u32 {
         match self {
             Self::I8 | Self::U8 => 1,
@@ -50,6 +58,7 @@ impl Attribute {
             Self::Array { address, stride, element, components } => (address, stride, element, components),
         };
         let (array, size) = (memory.from(address), (components * element.bytes()) as usize);
+        // A stride has eight bits, and saying so lets the compiler see that nothing overflows.
         let start = |number: u32| usize::try_from(u64::from(number) * u64::from(stride as u8)).unwrap_or(usize::MAX);
         // Only near the end of memory are there not 16 bytes to read.
         let (words, is_inside) = if start(numbers.greatest).saturating_add(16) <= array.len() {
@@ -66,6 +75,7 @@ impl Attribute {
             Element::F32 => each!(at => words[at].bitcast()),
         };
         *input = each!(at => Lanes::of(values[at]));
+        // What the array leaves out comes from (0, 0, 0, 1) (measured: citra-emu/citra pull 963).
         each!(at in [1, 2, 3] => if at >= components as usize {
             input[at] = Lanes::filled(if at == 3 { 1.0 } else { 0.0 });
         });
@@ -94,50 +104,79 @@ fn read_what_exists(array: &[u8], starts: [usize; LANES], size: usize) -> ([Quad
     (found.map(|bytes| quad(bytes.unwrap_or_default())), found.iter().all(Option::is_some))
 }
 
+/// One of the entries that make up a loader's vertex.
+enum Entry {
+    Attribute(usize),
+    Padding { bytes: u32 },
+}
+
+impl Entry {
+    fn from_code(code: u32) -> Self {
+        match code.checked_sub(ATTRIBUTES as u32) {
+            None => Self::Attribute(code as usize),
+            Some(words_minus_1) => Self::Padding { bytes: (words_minus_1 + 1) * 4 },
+        }
+    }
+}
+
+/// The `nth` of the fields of four bits that fill the register `low` and go on in `high`.
+fn nibble(low: u32, high: u32, nth: usize) -> u32 {
+    if nth < 8 { low >> (nth * 4) & 15 } else { high >> ((nth - 8) * 4) & 15 }
+}
+
+/// A loader in use whose stride is not the size of its entries.
+#[derive(Clone, Copy, Debug)]
+pub struct WrongStride {
+    pub loader: u8,
+    /// The bytes of its entries.
+    pub size: u8,
+}
+
 /// Where each attribute of a vertex comes from.
 #[derive(Clone, Debug)]
 pub struct Layout {
     attributes: [Attribute; ATTRIBUTES],
     count: usize,
-    /// Each loader in use whose stride is not the size of its entries, with that size.
-    pub wrong_strides: ArrayVec<(u8, u8), ATTRIBUTES>,
+    pub wrong_strides: ArrayVec<WrongStride, LOADERS>,
 }
 
 impl Layout {
     /// An attribute with an array ignores its fixed value (measured: citra-emu/citra issue 735).
     pub fn new(registers: &Registers, fixed: &FixedAttributes) -> Self {
-        let mut attributes = fixed.map(Attribute::Fixed);
-        let formats = u64::from(registers.word(attribbuffers_format_high::ID)) << 32
-            | u64::from(registers.word(attribbuffers_format_low::ID));
         let count = (registers.get(attribbuffers_format_high::COUNT_MINUS_1) as usize + 1).min(ATTRIBUTES);
-        let mut wrong_strides = ArrayVec::new();
-        for (index, loader) in (0..ATTRIBUTES).map(|index| (index as u8, registers.instance(index))) {
-            let entries = u64::from(loader.word(attribbuffer_config2::IDS)) << 32
-                | u64::from(loader.word(attribbuffer_config1::IDS));
-            let start = base_address(registers).wrapping_add(loader.get(attribbuffer_offset::OFFSET));
-            let stride = loader.get(attribbuffer_config2::STRIDE);
-            let (mut offset, mut gaps, mut widest, mut is_used) = (0u32, 0, 1, false);
-            for nth in 0..loader.get(attribbuffer_config2::COUNT).min(ATTRIBUTES as u32) {
-                let entry = (entries >> (nth * 4) & 15) as u32;
-                let Some(attribute) = attributes.get_mut(entry as usize) else {
-                    offset = offset.next_multiple_of(4) + (entry - 11) * 4;
-                    continue;
-                };
-                let format = (formats >> (entry * 4) & 15) as u32;
-                let element = [Element::I8, Element::U8, Element::I16, Element::F32][format as usize % 4];
-                let components = format / 4 + 1;
-                let gap = offset.next_multiple_of(element.bytes()) - offset;
-                (offset, gaps, widest) = (offset + gap, gaps + gap, widest.max(element.bytes()));
-                is_used |= (entry as usize) < count;
-                *attribute = Attribute::Array { address: start.wrapping_add(offset), stride, element, components };
-                offset += components * element.bytes();
-            }
-            // 3dbrew leaves open whether alignment counts towards the size, so every reading of it passes.
-            if is_used && stride != offset && stride != offset - gaps && stride != offset.next_multiple_of(widest) {
-                wrong_strides.push((index, offset as u8));
+        let mut layout = Self { attributes: fixed.map(Attribute::Fixed), count, wrong_strides: ArrayVec::new() };
+        for loader in 0..LOADERS {
+            layout.add_loader(registers, loader);
+        }
+        layout
+    }
+
+    /// An attribute is aligned to its elements, and padding to four bytes (documented: 3dbrew, GPU/Pitfalls).
+    fn add_loader(&mut self, registers: &Registers, loader: usize) {
+        let own = registers.instance(loader);
+        let start = base_address(registers).wrapping_add(own.get(attribbuffer_offset::OFFSET));
+        let stride = own.get(attribbuffer_config2::STRIDE);
+        let (mut size, mut gaps, mut widest, mut is_used) = (0u32, 0, 1, false);
+        for nth in 0..(own.get(attribbuffer_config2::COUNT) as usize).min(ATTRIBUTES) {
+            let code = nibble(own.word(attribbuffer_config1::IDS), own.word(attribbuffer_config2::IDS), nth);
+            match Entry::from_code(code) {
+                Entry::Padding { bytes } => size = size.next_multiple_of(4) + bytes,
+                Entry::Attribute(index) => {
+                    let (element, components) = Element::of(format(registers, index));
+                    let offset = size.next_multiple_of(element.bytes());
+                    let address = start.wrapping_add(offset);
+                    self.attributes[index] = Attribute::Array { address, stride, element, components };
+                    gaps += offset - size;
+                    widest = widest.max(element.bytes());
+                    is_used |= index < self.count;
+                    size = offset + components * element.bytes();
+                }
             }
         }
-        Self { attributes, count, wrong_strides }
+        // 3dbrew leaves open whether alignment counts towards the size, so every reading of it passes.
+        if is_used && ![size, size - gaps, size.next_multiple_of(widest)].contains(&stride) {
+            self.wrong_strides.push(WrongStride { loader: loader as u8, size: size as u8 });
+        }
     }
 
     /// Puts from 1 to 16 vertices in the shader's inputs.
@@ -156,7 +195,7 @@ impl Layout {
             let numbers = Numbers { padded, greatest: padded.words(simd).reduce_max() };
             for (index, attribute) in self.attributes().iter().enumerate().take(shader.input_count) {
                 if !attribute.load(simd, memory, &numbers, machine.input(shader.input_register(index))) {
-                    faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 }, None);
+                    faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 });
                 }
             }
         });
@@ -165,6 +204,11 @@ impl Layout {
     pub fn attributes(&self) -> &[Attribute] {
         &self.attributes[..self.count]
     }
+}
+
+fn format(registers: &Registers, attribute: usize) -> AttributeFormat {
+    let (low, high) = (registers.word(attribbuffers_format_low::ID), registers.word(attribbuffers_format_high::ID));
+    AttributeFormat::from_code(nibble(low, high, attribute)).expect("every code of four bits is a format")
 }
 
 /// The address that vertex and index arrays are relative to.

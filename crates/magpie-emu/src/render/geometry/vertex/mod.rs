@@ -5,7 +5,7 @@ mod layout;
 mod output_map;
 
 pub use indices::{IndexArray, Selection};
-pub use layout::{Attribute, Element, FixedAttributes, Layout};
+pub use layout::{Attribute, Element, FixedAttributes, Layout, WrongStride};
 pub use output_map::OutputMap;
 
 use crate::base::simd::LANES;

@@ -4,7 +4,7 @@ use magpie_pica::register::{sh_outmap_o, sh_outmap_total};
 
 use crate::base::registers::Registers;
 use crate::base::simd::Lanes;
-use crate::render::geometry::shader::Shader;
+use crate::render::geometry::shader::{OutputComponents, Shader};
 use crate::render::semantic;
 
 /// What a semantic reads as when no output is mapped to it (measured for colour: citra-emu/citra pull 6966).
@@ -14,8 +14,8 @@ static ONES: Lanes = Lanes([1f32.to_bits(); 16]);
 pub struct OutputMap {
     /// For each semantic, its output register times four plus its component.
     sources: [Option<u8>; semantic::COUNT],
-    /// For each output register, a bit for each component that has a semantic.
-    pub mapped: [u8; 16],
+    /// The components that have a semantic.
+    pub mapped: OutputComponents,
 }
 
 impl OutputMap {
@@ -38,6 +38,16 @@ impl OutputMap {
     /// A map for vertices whose components are already in the order of their semantics.
     pub fn identity() -> Self {
         Self { sources: std::array::from_fn(|semantic| Some(semantic as u8)), mapped: [0; 16] }
+    }
+
+    /// A bit for each semantic that has an output.
+    pub fn semantics(&self) -> u32 {
+        self.sources.iter().enumerate().map(|(semantic, source)| u32::from(source.is_some()) << semantic).sum()
+    }
+
+    /// The vertex in one lane of a shader's outputs.
+    pub fn vertex(&self, outputs: &[[Lanes; 4]], lane: usize) -> [f32; semantic::COUNT] {
+        std::array::from_fn(|semantic| self.get(outputs, semantic as u8).float(lane))
     }
 
     #[inline(always)]
