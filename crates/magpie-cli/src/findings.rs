@@ -30,6 +30,7 @@ pub fn describe(finding: &Finding, severity: Severity, origin: &str) -> String {
         subject.map(|subject| ("see", subject.to_string())),
         (*count > 1).then(|| ("repeats", format!("{count} times in all"))),
         Some(("on a console", code.effect().into())),
+        Some(("certainty", format!("{} ({})", code.certainty(), code.certainty().meaning()))),
         Some(("help", code.remedy().into())),
     ];
     for (label, note) in notes.into_iter().flatten() {

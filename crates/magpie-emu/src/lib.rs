@@ -35,7 +35,7 @@ pub use api::inspect::{ColorChanges, ShaderMemory, TextureId};
 pub use api::inspect::{Fragment, FragmentTest, PixelHistory, PixelOrigin, PixelSearch, PixelWriter, StoredPixel};
 pub use api::options::Options;
 pub use api::save::StateError;
-pub use base::finding::{Code, Finding, Place, Severity, Subject, UnknownCode};
+pub use base::finding::{Certainty, Code, Finding, Place, Severity, Subject, UnknownCode};
 pub use base::memory::{Access, LentMemory};
 pub use base::picture::{Picture, Screen};
 pub use base::simd::SimdLevel;

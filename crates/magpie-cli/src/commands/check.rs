@@ -162,6 +162,7 @@ struct Entry<'a> {
     instruction: Option<u16>,
     effect: &'static str,
     remedy: &'static str,
+    certainty: &'static str,
 }
 
 impl<'a> Entry<'a> {
@@ -191,6 +192,7 @@ impl<'a> Entry<'a> {
             instruction,
             effect: code.effect(),
             remedy: code.remedy(),
+            certainty: code.certainty().name(),
         }
     }
 }

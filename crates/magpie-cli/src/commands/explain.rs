@@ -33,10 +33,12 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
 
 fn explanation(code: Code) -> String {
     let (rule, effect, remedy, source) = (code.rule(), code.effect(), code.remedy(), code.source());
+    let certainty = code.certainty();
     let example = code.example().replace('\n', "\n    ");
     format!(
         "{}[{code}]\n\n{rule}\n\nOn a console: {effect}.\nHelp: {remedy}.\n\n\
-         Example, as part of a script:\n\n    {example}\n\nSource: {source}.",
-        code.severity()
+         Example, as part of a script:\n\n    {example}\n\nCertainty: {certainty} ({}).\nSource: {source}.",
+        code.severity(),
+        certainty.meaning()
     )
 }

@@ -139,6 +139,7 @@ impl Engine {
                 let drawing = Drawing { draw, processor: &self.processor, pass: &self.pass };
                 self.watchers.draw_is_rendered(bus, drawing, report);
             }
+            self.feed_back(bus.memory, &reports);
             self.pass.clear();
         }
         if self.plans.textures.is_full() {

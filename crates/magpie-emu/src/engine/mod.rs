@@ -4,6 +4,7 @@
 
 mod command;
 mod draw;
+mod feedback;
 mod list;
 mod memory;
 mod plans;

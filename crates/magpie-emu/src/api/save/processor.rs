@@ -21,7 +21,7 @@ pub fn save(processor: &Processor, out: &mut Writer) {
         out.words(b"DESC", number, *unit.descriptors());
         out.floats(b"UNIF", number, unit.uniforms().as_flattened());
     }
-    let Tables { lighting, procedural, fog, gas } = &processor.tables;
+    let Tables { lighting, procedural, fog, gas, .. } = &processor.tables;
     lighting.iter().enumerate().for_each(|(number, table)| out.words(b"LGHT", number, **table));
     procedural.iter().enumerate().for_each(|(number, table)| out.words(b"PROC", number, **table));
     out.words(b"FOG ", 0, **fog);
@@ -44,6 +44,7 @@ pub fn read(saved: &Reader<'_>) -> Result<Processor, StateError> {
             lighting: std::array::from_fn(|number| Arc::new(saved.section(b"LGHT", number).words())),
             procedural: std::array::from_fn(|number| Arc::new(saved.section(b"PROC", number).words())),
             fog: Arc::new(saved.section(b"FOG ", 0).words()),
+            fog_sent: u128::MAX,
             gas: Arc::new(saved.section(b"GAS ", 0).words()),
         },
         fixed_attributes: std::array::from_fn(|_| fixed.floats()),

@@ -9,7 +9,7 @@ use super::Code;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {
-    /// Worth knowing, and harmless.
+    /// Worth knowing, though it may well be harmless.
     Note,
     /// Likely to spoil a picture.
     Warning,
@@ -34,18 +34,71 @@ impl fmt::Display for Severity {
     }
 }
 
+/// How well a rule is known. It displays as its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// Someone ran a console with and without this one mistake.
+    Isolated,
+    /// Someone reports what a console did.
+    Tested,
+    /// A reference says so, and gives no test.
+    Documented,
+    /// The notes of a port or a driver say so, and give no test.
+    Reported,
+    /// The sources disagree.
+    Disputed,
+    /// No source says so. It follows from other rules, or from Magpie's own limits.
+    Inferred,
+}
+
+impl Certainty {
+    /// One word, such as `tested`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Isolated => "isolated",
+            Self::Tested => "tested",
+            Self::Documented => "documented",
+            Self::Reported => "reported",
+            Self::Disputed => "disputed",
+            Self::Inferred => "inferred",
+        }
+    }
+
+    /// What that word means, as a clause.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Isolated => "someone ran a console with and without this one mistake",
+            Self::Tested => "someone reports what a console did",
+            Self::Documented => "a reference says so, and gives no test",
+            Self::Reported => "the notes of a port or a driver say so, and give no test",
+            Self::Disputed => "the sources disagree",
+            Self::Inferred => "it follows from other rules, or from Magpie's own limits",
+        }
+    }
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.name())
+    }
+}
+
 /// What a kind of mistake does to a console.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Harm {
     Hang,
     WrongResult,
     Risk,
+    /// One report speaks of harm, and many programs may do it unharmed.
+    Remark,
 }
 
 /// A row of the table of codes.
 pub(super) struct Entry {
     pub name: &'static str,
     pub harm: Harm,
+    pub certainty: Certainty,
     pub rule: &'static str,
     pub effect: &'static str,
     pub remedy: &'static str,
@@ -61,7 +114,16 @@ impl Code {
 
     /// How bad it is.
     pub fn severity(self) -> Severity {
-        if self.entry().harm == Harm::Risk { Severity::Warning } else { Severity::Error }
+        match self.entry().harm {
+            Harm::Hang | Harm::WrongResult => Severity::Error,
+            Harm::Risk => Severity::Warning,
+            Harm::Remark => Severity::Note,
+        }
+    }
+
+    /// How well its rule is known.
+    pub fn certainty(self) -> Certainty {
+        self.entry().certainty
     }
 
     /// Whether it is known to hang a console, at once or in time. Every such code is an error.
@@ -127,6 +189,12 @@ impl FromStr for Code {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_disputed_rule_is_an_error() {
+        let mut disputed = Code::ALL.iter().filter(|code| code.certainty() == Certainty::Disputed);
+        assert!(disputed.all(|code| code.severity() < Severity::Error));
+    }
 
     #[test]
     fn every_name_leads_back_to_its_code() {

@@ -11,7 +11,7 @@ use std::fmt;
 use magpie_pica::register::{self, external};
 
 pub(crate) use self::address::report_outside;
-pub use self::code::{Severity, UnknownCode};
+pub use self::code::{Certainty, Severity, UnknownCode};
 pub(crate) use self::fields::Fields;
 pub(crate) use self::log::{Findings, Mistake};
 pub use self::table::Code;

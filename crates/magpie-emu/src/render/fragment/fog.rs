@@ -13,6 +13,8 @@ use crate::render::column::{Column, Span};
 
 pub struct Fog {
     table: Table<128>,
+    /// A bit for each of its entries that was never sent.
+    missing: u128,
     kind: Kind,
 }
 
@@ -31,11 +33,27 @@ impl Fog {
             FogMode::Gas => Kind::Gas(Gas::new(registers, tables)),
             FogMode::Off => return None,
         };
-        Some(Self { table: tables.fog.clone(), kind })
+        Some(Self { table: tables.fog.clone(), missing: !tables.fog_sent, kind })
     }
 
     pub fn reads_texture(&self, unit: usize) -> bool {
         unit == 0 && matches!(self.kind, Kind::Gas(_))
+    }
+
+    pub fn has_every_entry(&self) -> bool {
+        self.missing == 0
+    }
+
+    /// The first entry that was never sent, of those that a triangle with these depths can read.
+    pub fn missing_entry(&self, depths: [f32; 3]) -> Option<u8> {
+        let [a, b, c] = match self.kind {
+            Kind::Fog { flips_depth, .. } => {
+                depths.map(|depth| (if flips_depth { 1.0 - depth } else { depth } * 128.0).clamp(0.0, 127.0) as u8)
+            }
+            // Gas indexes the table by its density, which is not known yet. Wherever there is none, it reads entry 0.
+            Kind::Gas(_) => [0; 3],
+        };
+        (a.min(b).min(c)..=a.max(b).max(c)).find(|entry| self.missing >> entry & 1 != 0)
     }
 
     /// Changes the column `result` of `colors`.
@@ -86,7 +104,7 @@ impl Gas {
         Self {
             colors: tables.gas.clone(),
             uses_thinned_density: registers.flag(texenv_update_buffer::DEPTH_DENSITY),
-            inverse_greatest_density: registers.float(gas_accmax::VALUE),
+            inverse_greatest_density: inverse_greatest_density(registers),
             attenuation: registers.float(gas_attenuation::VALUE),
             shading: [
                 [gas_light_xy::MIN, gas_light_xy::MAX, gas_light_xy::ATTENUATION].map(fraction),
@@ -116,4 +134,10 @@ impl Gas {
             color::to_byte(to_floats(start) / 255.0 + (difference & 0x80).simd_eq(0).select(change, -change))
         }))
     }
+}
+
+/// The value of `GAS_ACCMAX` or, while that is 0, one over the greatest density that has been drawn (assumed).
+fn inverse_greatest_density(registers: &Registers) -> f32 {
+    let (given, drawn) = (registers.float(gas_accmax::VALUE), registers.float(gas_accmax_feedback::VALUE));
+    if given != 0.0 || drawn == 0.0 { given } else { 255.0 / drawn }
 }

@@ -12,6 +12,8 @@ pub struct Tables {
     /// Indexed by the table field of `PROCTEX_LUT`. The noise and the two maps use 128 entries.
     pub procedural: [Table<256>; 6],
     pub fog: Table<128>,
+    /// A bit for each entry of the fog table that has been sent.
+    pub fog_sent: u128,
     pub gas: Table<16>,
 }
 
@@ -22,6 +24,7 @@ impl Default for Tables {
             lighting: std::array::from_fn(|_| empty.clone()),
             procedural: std::array::from_fn(|_| empty.clone()),
             fog: Arc::new([0; 128]),
+            fog_sent: 0,
             gas: Arc::new([0; 16]),
         }
     }

@@ -39,13 +39,13 @@ pub enum Fault {
 /// A shader instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
-    pub stage: ShaderKind,
+    pub kind: ShaderKind,
     pub word: u16,
 }
 
 impl Site {
     pub fn subject(self) -> Subject {
-        match self.stage {
+        match self.kind {
             ShaderKind::Vertex => Subject::VertexInstruction(self.word),
             ShaderKind::Geometry => Subject::GeometryInstruction(self.word),
         }

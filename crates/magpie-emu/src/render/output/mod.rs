@@ -12,6 +12,7 @@ use self::blend::{Blend, LogicOperation};
 use self::comparison::Comparison;
 pub use self::depth_stencil::{DepthStencil, Timing};
 use self::narrowing::Narrowing;
+pub use self::special::greatest_gas_density;
 use self::special::{GasDensity, ShadowMap};
 use crate::base::registers::Registers;
 use crate::base::simd::*;
@@ -91,6 +92,11 @@ impl Output {
     /// Whether [`Self::merge`] reads the fragment's depth.
     pub fn needs_depth(&self) -> bool {
         self.depth_stencil.is_late() || matches!(self.operation, Operation::Shadow(_) | Operation::Gas(_))
+    }
+
+    /// Whether it adds densities of gas to the colour buffer.
+    pub fn accumulates_gas(&self) -> bool {
+        self.writes_color() && matches!(self.operation, Operation::Gas(_))
     }
 
     pub fn reads_depth_buffer(&self) -> bool {

@@ -4,6 +4,7 @@ use magpie_pica::register::{depthbuffer_read, fragop_shadow, gas_deltaz_depth};
 
 use super::Comparison;
 use super::depth_stencil::DEPTH_BITS;
+use crate::base::memory::Memory;
 use crate::base::registers::Registers;
 use crate::base::simd::*;
 use crate::render::color;
@@ -78,4 +79,11 @@ impl GasDensity {
         }
         ((sums >> 16) + plain).min(0xFFFF) << 16 | ((sums & 0xFFFF) + thinned).min(0xFFFF)
     }
+}
+
+/// The greatest of the upper sums in a buffer of densities.
+pub fn greatest_gas_density(target: &Target, memory: &Memory) -> u32 {
+    let buffer = target.color.map(|buffer| target.range(buffer)).unwrap_or_default();
+    let pixels = memory.get(buffer.start, buffer.len()).unwrap_or_default().as_chunks().0;
+    pixels.iter().map(|&pixel| u32::from_le_bytes(pixel) >> 16).max().unwrap_or(0)
 }

@@ -3,7 +3,7 @@
 //! The rules are those of [`Shape::flaws`], which the builder follows too. This module puts each flaw into words, and
 //! adds the few mistakes that only the registers can make.
 
-use magpie_cmdlist::{BlockCopy, ColorFormat, Tiling, Transfer};
+use magpie_cmdlist::{BlockCopy, ColorFormat, Downscale, Tiling, Transfer};
 use magpie_pica::dma::{Flaw, Image, Lines, Shape, Side};
 use magpie_pica::register::Field;
 use magpie_pica::register::external::*;
@@ -173,12 +173,16 @@ fn check_transfer_registers(transfer: &Transfer, registers: &ExternalRegisters, 
         (registers.get(transfer_input_size::WIDTH), registers.get(transfer_input_size::HEIGHT));
     let mistake =
         |code: Code| code.at_external(transfer_output_size::ID).with(registers.word(transfer_output_size::ID));
-    if transfer.width > transfer.source_width {
-        // That is a flaw, and has been reported.
-    } else if (1..width).contains(&input_width) || (1..height).contains(&input_height) {
+    let is_reported_as_flaw = transfer.width > transfer.source_width;
+    if is_reported_as_flaw {
+        return;
+    }
+    if (1..width).contains(&input_width) || (1..height).contains(&input_height) {
         findings.report(mistake(Code::TransferEnlarges), || describe_sizes(registers));
     } else if width < input_width && !is_cropped {
         findings.report(mistake(Code::MissingCropFlag), || describe_sizes(registers) + ", without the crop flag");
+    } else if width < input_width && transfer.tiling == Tiling::TiledToLinear && transfer.downscale != Downscale::None {
+        findings.report(mistake(Code::TransferCropsAndShrinks), || describe_sizes(registers) + ", and downscales too");
     }
 }
 

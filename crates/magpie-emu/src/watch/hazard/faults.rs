@@ -63,16 +63,23 @@ fn describe(draw: &Draw, Incident { fault, site }: Incident) -> Option<(Mistake,
         Fault::ConsecutiveMova => (at(Code::ConsecutiveMova), format!("{text} follows another MOVA")),
         Fault::TwoInputs => (at(Code::TwoInputs), format!("{text} reads two input registers")),
         Fault::VertexShaderReadsB15 => (at(Code::VertexShaderReadsB15), format!("{text} depends on b15")),
-        Fault::OutputWrittenTwice => (at(Code::OutputWrittenTwice), format!("{text} writes an output for the second time")),
-        Fault::OutputAmended => (at(Code::OutputAmended), format!("{text} changes an output that has just been written")),
+        Fault::OutputWrittenTwice => {
+            (at(Code::OutputWrittenTwice), format!("{text} writes an output for the second time"))
+        }
+        Fault::OutputAmended => {
+            (at(Code::OutputAmended), format!("{text} changes an output that has just been written"))
+        }
         Fault::OutputNotWritten { register, components } => {
-            let names: String = (0..).zip("xyzw".chars()).filter(|(bit, _)| components >> bit & 1 != 0).map(|(_, name)| name).collect();
+            let names: String =
+                (0..).zip("xyzw".chars()).filter(|(bit, _)| components >> bit & 1 != 0).map(|(_, name)| name).collect();
             let mistake = at(Code::OutputNotWritten).with(u32::from(register) << 4 | u32::from(components));
             (mistake, format!("o{register}.{names} is not written before {text}"))
         }
         Fault::NanPosition => describe_nan(draw),
         Fault::ArrayOutsideMemory { attribute } => {
-            let Attribute::Array { address, .. } = draw.layout.attributes()[usize::from(attribute)] else { return None };
+            let Attribute::Array { address, .. } = draw.layout.attributes()[usize::from(attribute)] else {
+                return None;
+            };
             let mistake = Code::AddressOutsideMemory.at(attribbuffers_loc::ID).with(address);
             (mistake, address::describe(format_args!("the array of attribute {attribute}"), address))
         }

@@ -1,16 +1,50 @@
-//! How a list ends.
+//! Where a list begins, what it writes when, and how it ends.
 
 use magpie_pica::list::Header;
-use magpie_pica::register::{self, finalize};
+use magpie_pica::placement::Alignment;
+use magpie_pica::register::{self, finalize, geostage_config2, restart_primitive};
 
 use crate::base::finding::{Code, Findings, Subject};
 use crate::base::memory::Memory;
+use crate::base::registers::Registers;
 use crate::processor::List;
 
 /// A list's size counts in units of this many words (documented: 3dbrew, GBATEK).
 const UNIT_WORDS: u32 = 4;
 /// How many words past a list's size a FINALIZE is still taken to be its own.
 const NEARBY_WORDS: u32 = 64;
+
+/// The register that FINALIZE is compared with. Only the CPU writes it (documented: GBATEK, `GPUREG_IRQ_CMP`).
+const COMPARE_REGISTER: u16 = 0x020;
+/// What libctru and the system's own programs leave there.
+const USUAL_COMPARE_VALUE: u32 = 0x1234_5678;
+
+pub fn check_alignment(list: List<'_>, findings: &mut Findings) {
+    if let Some(address) = list.address().filter(|&address| !Alignment::LIST.allows(address)) {
+        let mistake = Code::MisalignedList.about(None).with(address);
+        findings.report(mistake, || format!("the list at {address:#010x} is not aligned to 16 bytes"));
+    }
+}
+
+/// Register `id` is about to be written.
+#[inline(always)]
+pub fn check_write(id: u16, registers: &Registers, findings: &mut Findings) {
+    let is_safe = matches!(id, 0x200..=0x254 | 0x280..=0x2DF | restart_primitive::ID);
+    if !is_safe && registers.flag(geostage_config2::ARRAYS) {
+        findings.report(Code::WriteDuringVertexInput.at(id), || {
+            format!("{} is written while bit 0 of GEOSTAGE_CONFIG2 is set", Subject::Register(id))
+        });
+    }
+}
+
+/// `value` is written to FINALIZE. One byte that matches raises the interrupt.
+pub fn check_finalize_value(value: u32, registers: &Registers, findings: &mut Findings) {
+    let wanted = Some(registers.word(COMPARE_REGISTER)).filter(|&set| set != 0).unwrap_or(USUAL_COMPARE_VALUE);
+    if !(value ^ wanted).to_le_bytes().contains(&0) {
+        let mistake = Code::FinalizeValue.at(finalize::ID).with(value);
+        findings.report(mistake, || format!("no byte of {value:#010x}, written to FINALIZE, matches {wanted:#010x}"));
+    }
+}
 
 /// The first value and the header of a command that begins at word `start`.
 fn command(list: List<'_>, memory: &Memory, start: usize) -> Option<(u32, Header)> {

@@ -6,7 +6,9 @@
 mod buffers;
 mod cache;
 mod dma;
+mod faults;
 pub mod list;
+mod rasterizer;
 mod screens;
 mod shaders;
 mod textures;
@@ -19,7 +21,7 @@ use magpie_pica::map::VRAM;
 use magpie_pica::register::*;
 use rangemap::RangeSet;
 
-use self::buffers::Unflushed;
+use self::buffers::Buffers;
 use self::cache::Cache;
 use self::screens::Transferred;
 use self::shaders::CodeCheck;
@@ -45,7 +47,10 @@ pub struct Scene<'a> {
 #[derive(Default)]
 pub struct Hazards {
     framebuffer_cache: Cache,
-    unflushed: Unflushed,
+    /// The buffers that have been drawn to since the last flush.
+    unflushed: Buffers,
+    /// Whether the running list, or one that jumped to it, has had a draw.
+    list_has_drawn: bool,
     texture_cache: Cache,
     /// The parts of VRAM that something has written.
     written_vram: RangeSet<u32>,
@@ -63,13 +68,18 @@ impl Hazards {
     pub fn draw(&mut self, scene: &Scene<'_>, changes: Changes, findings: &mut Findings) {
         let changes = changes | std::mem::replace(&mut self.pending, Changes::empty());
         let reports = findings.reports;
+        self.list_has_drawn = true;
         check_start(&scene.processor.registers, &scene.draw.vertices, findings);
         vertices::check(scene, changes, findings);
         self.code.check(scene, findings);
         if changes.contains(Changes::PLAN) {
             self.values.check(scene, changes, findings);
+            rasterizer::check(scene, findings);
             self.check_textures(scene, findings);
             self.check_buffers(scene, findings);
+        }
+        if changes.intersects(Changes::PLAN | Changes::OUTPUT_MAP) {
+            rasterizer::check_clocks(scene, findings);
         }
         // A mistake counts at every draw that it spoils.
         if findings.reports != reports {
@@ -82,6 +92,10 @@ impl Hazards {
         if !std::mem::replace(&mut self.is_resumed, true) {
             self.note_written(VRAM);
         }
+    }
+
+    pub fn end_submission(&mut self) {
+        self.list_has_drawn = false;
     }
 
     pub fn clear_texture_cache(&mut self) {
@@ -100,6 +114,7 @@ impl Hazards {
     pub fn note_changed(&mut self, range: Range<u32>) {
         self.framebuffer_cache.outdate(&range);
         self.texture_cache.outdate(&range);
+        // Pixels that are overwritten anyway are no loss.
         self.unflushed.forget_within(&range);
         self.transferred.forget(&range);
         self.note_written(range);

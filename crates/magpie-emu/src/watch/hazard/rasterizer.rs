@@ -69,7 +69,10 @@ pub fn check_clocks(scene: &Scene<'_>, findings: &mut Findings) {
     for (clock, served) in CLOCKS {
         if used & served != 0 && !registers.flag(clock) && scene.draw.output_map.semantics() & used & served != 0 {
             findings.report(Code::OutputNotClocked.at(sh_outattr_clock::ID).with(clock.shift), || {
-                format!("`{}` of SH_OUTATTR_CLOCK is clear, and the draw uses that output", clock.name.to_ascii_lowercase())
+                format!(
+                    "`{}` of SH_OUTATTR_CLOCK is clear, and the draw uses that output",
+                    clock.name.to_ascii_lowercase()
+                )
             });
         }
     }

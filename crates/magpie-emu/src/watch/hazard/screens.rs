@@ -16,18 +16,28 @@ use crate::screen::Framebuffer;
 /// More than three screens need, with three framebuffers each.
 const MAX_IMAGES: usize = 16;
 
+/// An image in rows that a display transfer has written.
+struct Written {
+    memory: Range<u32>,
+    format: ColorFormat,
+}
+
 /// The images that display transfers have written lately, and that nothing has changed since.
 #[derive(Default)]
-pub struct Transferred(Vec<(Range<u32>, ColorFormat)>);
+pub struct Transferred(Vec<Written>);
 
 impl Transferred {
-    pub fn note(&mut self, image: Range<u32>, format: ColorFormat) {
+    pub fn note(&mut self, memory: Range<u32>, format: ColorFormat) {
         self.0.truncate(MAX_IMAGES - 1);
-        self.0.insert(0, (image, format));
+        self.0.insert(0, Written { memory, format });
     }
 
     pub fn forget(&mut self, changed: &Range<u32>) {
-        self.0.retain(|(image, _)| !overlap(image, changed));
+        self.0.retain(|image| !overlap(&image.memory, changed));
+    }
+
+    fn format_at(&self, address: u32) -> Option<ColorFormat> {
+        self.0.iter().find(|image| image.memory.contains(&address)).map(|image| image.format)
     }
 }
 
@@ -47,8 +57,7 @@ impl Hazards {
                 continue;
             }
             self.note_read(&shown, "shown", findings);
-            let written = self.transferred.0.iter().find(|(image, _)| image.contains(&address));
-            if let Some(&(_, written)) = written.filter(|(_, written)| *written != format) {
+            if let Some(written) = self.transferred.format_at(address).filter(|&written| written != format) {
                 let mistake = Code::ScreenFormatMismatch.at_external(screen_format::IDS[instance]);
                 findings.report(mistake.with((format as u32) << 8 | written as u32), || {
                     let [read, written] = [format, written].map(format_name);

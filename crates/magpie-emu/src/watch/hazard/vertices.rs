@@ -7,7 +7,7 @@ use crate::base::finding::{Code, Fields, Findings, Subject};
 use crate::base::registers::Registers;
 use crate::processor::Changes;
 use crate::render::geometry::shader::Shader;
-use crate::render::geometry::vertex::Vertices;
+use crate::render::geometry::vertex::{Vertices, WrongStride};
 
 #[inline]
 pub fn check(scene: &Scene<'_>, changes: Changes, findings: &mut Findings) {
@@ -22,7 +22,7 @@ pub fn check(scene: &Scene<'_>, changes: Changes, findings: &mut Findings) {
     check_inputs(sh_inputbuffer_config::COUNT_MINUS_1);
     if !matches!(draw.vertices, Vertices::Immediate { .. }) {
         check_inputs(attribbuffers_format_high::COUNT_MINUS_1);
-        for &(loader, size) in &draw.layout.wrong_strides {
+        for &WrongStride { loader, size } in &draw.layout.wrong_strides {
             report_stride(registers, loader.into(), size, findings);
         }
     }
@@ -55,20 +55,21 @@ fn report_stride(registers: &Registers, loader: usize, size: u8, findings: &mut 
 #[inline]
 fn check_outputs(registers: &Registers, vertex: &Shader, rasterized: &Shader, findings: &mut Findings) {
     let vertex_total = |index: usize| registers.instance(index).get(vsh_outmap_total::COUNT_MINUS_1) + 1;
+    // Each is a shader, a register that counts its outputs, and that count.
     let counts = [
         (vertex, vsh_outmap_total::IDS[0], vertex_total(0)),
         (vertex, vsh_outmap_total::IDS[1], vertex_total(1)),
         (rasterized, sh_outmap_total::ID, registers.get(sh_outmap_total::COUNT)),
         (rasterized, primitive_config::ID, registers.get(primitive_config::OUTPUTS_MINUS_1) + 1),
     ];
-    if let Some((shader, id, count)) =
-        counts.into_iter().find(|(shader, _, count)| shader.outputs.count_ones() != *count)
-    {
-        let (enabled, mask) = (shader.outputs.count_ones(), sh_outmap_mask::IDS[shader.stage as usize]);
-        findings.report(Code::OutputCountMismatch.at(id).with(count << 8 | enabled), || {
-            let [register, mask] = [id, mask].map(Subject::Register);
-            format!("the number of outputs is {count} in {register}, and {enabled} in {mask}")
-        });
+    for (shader, id, count) in counts {
+        let enabled = shader.outputs.count_ones();
+        if count != enabled {
+            return findings.report(Code::OutputCountMismatch.at(id).with(count << 8 | enabled), || {
+                let [register, mask] = [id, sh_outmap_mask::IDS[shader.kind as usize]].map(Subject::Register);
+                format!("the number of outputs is {count} in {register}, and {enabled} in {mask}")
+            });
+        }
     }
 }
 

@@ -230,7 +230,8 @@ impl Light {
         for at in span.vectors() {
             let mut light = direction;
             if !self.is_directional || wants(Angle::Distance) {
-                let offset = position + view(simd, values, at);
+                // A directional light is as far away as its own vector is long (measured: citra-emu/citra pull 6366).
+                let offset = if self.is_directional { position } else { position + view(simd, values, at) };
                 let squared = offset.dot(offset);
                 let inverse = inverse_length(squared);
                 light = if self.is_directional { direction } else { offset * inverse };

@@ -94,12 +94,12 @@ impl ShaderUnit {
     }
 
     /// The shader that a draw would run now. Later uploads do not change it.
-    pub fn shader(&mut self, stage: ShaderKind, registers: &Registers) -> Shader {
-        let own = registers.instance(stage as usize);
-        let integers = [vsh_intuniform_i::IDS, gsh_intuniform_i::IDS][stage as usize];
+    pub fn shader(&mut self, kind: ShaderKind, registers: &Registers) -> Shader {
+        let own = registers.instance(kind as usize);
+        let integers = [vsh_intuniform_i::IDS, gsh_intuniform_i::IDS][kind as usize];
         let program = self.program.get_or_insert_with(|| Arc::new(Program::new(&self.code, &self.descriptors)));
         Shader {
-            stage,
+            kind,
             program: program.clone(),
             uniforms: self.uniforms.clone(),
             integers: std::array::from_fn(|index| registers.word(integers[index]).to_le_bytes()),
@@ -116,7 +116,7 @@ impl ShaderUnit {
 /// A shader with everything that it reads but its inputs.
 #[derive(Clone)]
 pub struct Shader {
-    pub stage: ShaderKind,
+    pub kind: ShaderKind,
     pub program: Arc<Program>,
     pub uniforms: Uniforms,
     /// For each loop: its repeats, its counter's start and its step.
