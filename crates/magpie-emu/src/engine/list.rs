@@ -104,6 +104,7 @@ impl Engine {
         if !self.processor.immediate.is_empty() && action != Action::Attribute {
             self.draw_immediate(bus);
         }
+        self.watchers.register_is_written(bus, id, value & mask, &self.processor.registers);
         self.processor.write(id, action, value, mask);
         match action {
             Action::DrawArrays => self.draw_arrays(bus),

@@ -45,7 +45,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(level: Level, threads: NonZeroUsize, is_timed: bool) -> Self {
         Self {
-            processor: Processor::default(),
+            processor: Processor::new(),
             pass: Pass::new(level, threads, is_timed),
             watchers: Watchers::new(is_timed),
             plans: Plans::default(),

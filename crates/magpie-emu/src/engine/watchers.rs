@@ -100,7 +100,14 @@ impl Watchers {
         {
             report_outside(bus.findings, None, format_args!("a list of {size} bytes"), address);
         }
+        hazard::list::check_alignment(list, bus.findings);
         bus.memory.will_read(|_| list.range());
+    }
+
+    /// The register does not have its new `value` yet.
+    #[inline(always)]
+    pub fn register_is_written(&mut self, bus: &mut Bus<'_, '_>, id: u16, value: u32, registers: &Registers) {
+        hazard::list::check_write(id, value, registers, bus.findings);
     }
 
     pub fn list_jumps(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>, channel: usize) {
@@ -119,6 +126,7 @@ impl Watchers {
 
     /// A list and those that it jumped to have run, and took `words` in all.
     pub fn submission_ends(&mut self, words: usize) {
+        self.hazards.end_submission();
         match &mut self.meter {
             Some(meter) => meter.finish_list(words as u64),
             None => self.clock.finish_at_once(Unit::P3d),

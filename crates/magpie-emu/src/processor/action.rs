@@ -28,6 +28,8 @@ pub enum Action {
     Descriptor(u8),
     UniformIndex(u8),
     Uniform(u8),
+    /// A register of the vertex shader that reaches this one of the geometry shader too.
+    Shared(u16),
     AttributeIndex,
     Attribute,
     LightingTable,
@@ -60,7 +62,13 @@ const fn actions() -> [Action; register::COUNT] {
     const SPECIAL: &[(&[u16], Action)] = &[
         (sh_outmap_total::IDS, Store(Changes::OUTPUT_MAP)),
         (sh_outmap_o::IDS, Store(Changes::OUTPUT_MAP)),
-        (sh_outmap_mask::IDS, Store(Changes::OUTPUT_MAP)),
+        (&[sh_outmap_mask::IDS[0]], Shared(sh_outmap_mask::IDS[1])),
+        (&[sh_outmap_mask::IDS[1]], Store(Changes::OUTPUT_MAP)),
+        (&[sh_booluniform::IDS[0]], Shared(sh_booluniform::IDS[1])),
+        (&[vsh_intuniform_i::IDS[0]], Shared(gsh_intuniform_i::IDS[0])),
+        (&[vsh_intuniform_i::IDS[1]], Shared(gsh_intuniform_i::IDS[1])),
+        (&[vsh_intuniform_i::IDS[2]], Shared(gsh_intuniform_i::IDS[2])),
+        (&[vsh_intuniform_i::IDS[3]], Shared(gsh_intuniform_i::IDS[3])),
         (geostage_config::IDS, Store(Changes::OUTPUT_MAP)),
         (texenv_source::IDS, COMBINER),
         (texenv_operand::IDS, COMBINER),

@@ -4,6 +4,8 @@ mod action;
 mod list;
 mod ports;
 
+use magpie_pica::register::sh_inputbuffer_config;
+
 pub use self::action::{Action, Changes};
 pub use self::list::{Jumps, List};
 use crate::base::registers::Registers;
@@ -38,6 +40,15 @@ pub struct Processor {
 }
 
 impl Processor {
+    /// As a program finds it. A geometry shader starts with two inputs, which one game relies on (measured:
+    /// citra-emu/citra pull 7381).
+    pub fn new() -> Self {
+        let mut processor = Self::default();
+        processor.registers.0[usize::from(sh_inputbuffer_config::IDS[1])] =
+            sh_inputbuffer_config::COUNT_MINUS_1.encode(1);
+        processor
+    }
+
     /// Writes the bits of `mask`, and does all of the register's `action` that stays within the processor.
     #[inline(always)]
     pub fn write(&mut self, id: u16, action: Action, value: u32, mask: u32) {

@@ -35,6 +35,7 @@ impl Processor {
                 self.reached_units(unit.into()).iter_mut().for_each(|unit| unit.set_descriptor(index, value));
             }
             Action::UniformIndex(unit) => self.partial_uniforms[usize::from(unit)] = Partial::default(),
+            Action::Shared(twin) => self.share(twin, value, changed),
             Action::AttributeIndex => {
                 self.partial_attribute = Partial::default();
                 self.immediate.clear();
@@ -61,10 +62,23 @@ impl Processor {
         index as usize
     }
 
-    /// The fourth unit runs vertices too, and takes their code, unless it is set apart for geometry.
+    /// The fourth unit runs vertices too, unless it is set apart for geometry. It then takes the vertex shader's code,
+    /// uniforms and output mask in place of its own (measured: citra-emu/citra pulls 7367 and 7381).
+    fn shares_fourth_unit(&self) -> bool {
+        !self.registers.flag(vsh_com_mode::SEPARATE) && !self.has_geometry_shader()
+    }
+
     fn reached_units(&mut self, unit: usize) -> &mut [ShaderUnit] {
-        let is_apart = self.registers.flag(vsh_com_mode::SEPARATE) || self.has_geometry_shader();
-        if is_apart { &mut self.units[unit..=unit] } else { &mut self.units[unit..] }
+        if self.shares_fourth_unit() { &mut self.units[unit..] } else { &mut self.units[unit..=unit] }
+    }
+
+    fn share(&mut self, twin: u16, value: u32, changed: u32) {
+        if self.shares_fourth_unit() {
+            self.registers.0[usize::from(twin)] = value;
+        }
+        if changed != 0 && sh_outmap_mask::IDS.contains(&twin) {
+            self.changes |= Changes::OUTPUT_MAP;
+        }
     }
 
     pub fn has_geometry_shader(&self) -> bool {
@@ -79,7 +93,9 @@ impl Processor {
         };
         let value = if is_float32 { [x, y, z, w].map(f32::from_bits) } else { unpack_vector([w, z, y]) };
         let index = self.next_index(sh_floatuniform_config::INDEX, unit % 2);
-        self.units[unit % 2].set_uniform(index, value);
+        for unit in self.reached_units(unit % 2) {
+            unit.set_uniform(index, value);
+        }
     }
 
     fn take_attribute(&mut self, word: u32) {
@@ -112,7 +128,9 @@ impl Processor {
             }
             Action::FogTable => {
                 let index = self.next_index(fog_lut_index::INDEX, 0);
-                set(Some(&mut self.tables.fog), index, entry)
+                let is_first = self.tables.fog_sent >> (index % 128) & 1 == 0;
+                self.tables.fog_sent |= 1 << (index % 128);
+                set(Some(&mut self.tables.fog), index, entry) || is_first
             }
             _ => {
                 let index = self.next_index(gas_lut_index::INDEX, 0);

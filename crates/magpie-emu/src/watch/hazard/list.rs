@@ -26,19 +26,24 @@ pub fn check_alignment(list: List<'_>, findings: &mut Findings) {
     }
 }
 
-/// Register `id` is about to be written.
+/// Register `id` is about to take `value`.
 #[inline(always)]
-pub fn check_write(id: u16, registers: &Registers, findings: &mut Findings) {
-    let is_safe = matches!(id, 0x200..=0x254 | 0x280..=0x2DF | restart_primitive::ID);
-    if !is_safe && registers.flag(geostage_config2::ARRAYS) {
+pub fn check_write(id: u16, value: u32, registers: &Registers, findings: &mut Findings) {
+    if matches!(id, 0x200..=0x254 | 0x280..=0x2DF | restart_primitive::ID) {
+        return;
+    }
+    if registers.flag(geostage_config2::ARRAYS) {
         findings.report(Code::WriteDuringVertexInput.at(id), || {
             format!("{} is written while bit 0 of GEOSTAGE_CONFIG2 is set", Subject::Register(id))
         });
     }
+    if id == finalize::ID && value != 0 {
+        check_finalize_value(value, registers, findings);
+    }
 }
 
-/// `value` is written to FINALIZE. One byte that matches raises the interrupt.
-pub fn check_finalize_value(value: u32, registers: &Registers, findings: &mut Findings) {
+/// One byte that matches raises the interrupt.
+fn check_finalize_value(value: u32, registers: &Registers, findings: &mut Findings) {
     let wanted = Some(registers.word(COMPARE_REGISTER)).filter(|&set| set != 0).unwrap_or(USUAL_COMPARE_VALUE);
     if !(value ^ wanted).to_le_bytes().contains(&0) {
         let mistake = Code::FinalizeValue.at(finalize::ID).with(value);

@@ -80,10 +80,12 @@ impl<S: Simd> Extremes<S> {
     }
 }
 
-/// MAX. NaN in either operand gives the second, and so does −∞ in the second (measured for max(0, −∞): 3dbrew).
+/// NaN in either operand gives the second.
+///
+/// 3dbrew's table has max(0, −∞) as −∞. The test behind that table, fp-tests of aroulin/3ds-gpu-tests, has 0.
 #[inline(always)]
 pub fn maximum<S: Simd>(a: Floats<S>, b: Floats<S>) -> Floats<S> {
-    (a.simd_gt(b) & b.simd_gt(f32::NEG_INFINITY)).select(a, b)
+    a.simd_gt(b).select(a, b)
 }
 
 /// NaN in either operand gives the second.

@@ -78,7 +78,7 @@ impl Operand {
         (0..).zip(self.swizzle).any(|(component, read)| read < component && is_written(component) && is_written(read))
     }
 
-    fn register(&self) -> Option<u8> {
+    pub fn register(&self) -> Option<u8> {
         (self.origin == Origin::Register).then_some(self.index)
     }
 }
