@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use magpie_dump::Command;
 use magpie_emu::{DrawView, Emulator, Screen};
-use magpie_pica::map::{FCRAM, VRAM, external_address, internal_address};
+use magpie_pica::list::started_by_cpu;
+use magpie_pica::map::{FCRAM, VRAM, external_address};
+use magpie_pica::register::Field;
 use magpie_pica::register::external::{fill_control, transfer_control};
-use magpie_pica::register::{Field, cmdbuf_jump};
 use serde::Serialize;
 
 use crate::arguments::Host;
@@ -101,8 +102,7 @@ impl Summary {
             Command::WriteRegister { address, value } => {
                 let sets =
                     |flag: Field| flag.ids.iter().any(|&id| external_address(id) == address) && flag.decode(value) != 0;
-                self.lists +=
-                    u64::from(cmdbuf_jump::IDS.iter().any(|&id| internal_address(id) == address) && value != 0);
+                self.lists += u64::from(started_by_cpu(address, value).is_some());
                 self.fills += u64::from(sets(fill_control::BUSY));
                 self.transfers += u64::from(sets(transfer_control::BUSY));
             }

@@ -4,10 +4,12 @@ mod action;
 mod list;
 mod ports;
 
+use magpie_pica::list::Channels;
 use magpie_pica::register::sh_inputbuffer_config;
 
 pub use self::action::{Action, Changes};
-pub use self::list::{Jumps, List};
+pub use self::list::List;
+pub use self::ports::procedural_table_length;
 use crate::base::registers::Registers;
 use crate::render::fragment::Tables;
 use crate::render::geometry::shader::ShaderUnit;
@@ -47,6 +49,10 @@ impl Processor {
         processor.registers.0[usize::from(sh_inputbuffer_config::IDS[1])] =
             sh_inputbuffer_config::COUNT_MINUS_1.encode(1);
         processor
+    }
+
+    pub fn channels(&self) -> Channels {
+        Channels::read(|id| self.registers.word(id))
     }
 
     /// Writes the bits of `mask`, and does all of the register's `action` that stays within the processor.

@@ -5,6 +5,7 @@ use magpie_cmdlist::Command;
 use super::preamble;
 use crate::api::emulator::Emulator;
 use crate::base::memory::Access;
+use crate::processor::Processor;
 use crate::watch::recorder::Recorder;
 
 impl Emulator {
@@ -18,13 +19,14 @@ impl Emulator {
     pub fn start_recording(&mut self) {
         self.engine.watchers.recorder = Some(Recorder::default());
         if self.findings.place.command > 0 {
-            self.record_state();
+            self.record_state(&Processor::default());
         }
     }
 
-    pub(crate) fn record_state(&mut self) {
+    /// Records what turns a replay whose processor is `replayed` into this machine.
+    pub(crate) fn record_state(&mut self, replayed: &Processor) {
         if let Some(mut recorder) = self.engine.watchers.recorder.take() {
-            recorder.commands.extend(preamble::commands(self));
+            recorder.commands.extend(preamble::commands(self, replayed));
             self.engine.watchers.recorder = Some(recorder);
         }
     }
