@@ -149,6 +149,22 @@ fn mipmaps_save_reads_and_are_an_estimate() {
 }
 
 #[test]
+fn a_procedural_texture_is_an_estimate_only_if_it_makes_a_pattern() -> Outcome {
+    for (shape, source, expected) in [
+        (ProceduralShape::Add, Source::Texture3, true),
+        (ProceduralShape::Add, Source::Primary, false),
+        (ProceduralShape::U, Source::Texture3, false),
+    ] {
+        let mut list = canvas(8, 8);
+        list.set_procedural_texture(Some(&ProceduralTexture::new(vec![[255; 4]; 8]).shape(shape)))?;
+        list.set_combiner(0, &Combiner::of(Combine::Replace, [source]))?;
+        paint(&mut list, [255; 4], 0.5)?;
+        assert_eq!(last_draw(&list).estimates.names().any(|name| name == "procedural-texture"), expected);
+    }
+    Ok(())
+}
+
+#[test]
 fn threads_simd_and_observers_change_no_cycle() -> Outcome {
     let mut list = canvas(400, 240);
     let texture = Texture::new(FREE_MEMORY, 256, 256, TextureFormat::Rgb565).minify(Filter::Linear).levels([0, 3]);

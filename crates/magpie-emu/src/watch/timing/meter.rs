@@ -70,7 +70,7 @@ impl Meter {
         let mut work = count::state(draw, registers);
         work.command_words = words.saturating_sub(std::mem::replace(&mut self.paid_words, words));
         (work.shaded_vertices, work.scattered_vertices) = self.vertex_cache.misses(&draw.vertices, memory);
-        let (place, estimates) = (draw.place, Estimates::default());
+        let (place, estimates) = (draw.place, count::estimates(draw, registers));
         self.queued.push_back(DrawCost { number, place, start: 0, cycles: 0, limit: Stage::Commands, work, estimates });
     }
 
@@ -88,7 +88,8 @@ impl Meter {
         (draw.cycles, draw.limit) = model::draw(work);
         let is_cut_short = report.faults.contains(Fault::TooMuchWork);
         let waits_for_immediates = matches!(drawn.vertices, Vertices::Immediate { .. }) && draw.limit <= Stage::Loading;
-        draw.estimates = count::estimates(drawn)
+        draw.estimates = draw
+            .estimates
             .with(Estimate::CutShort, is_cut_short)
             .with(Estimate::ImmediateVertices, waits_for_immediates);
 

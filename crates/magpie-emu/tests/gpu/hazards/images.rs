@@ -10,14 +10,14 @@ use magpie_pica::register::external::*;
 use super::*;
 
 const TEXTURE_BYTES: usize = 64 * 64 * 4;
-const TEST_DEPTH: (u16, u32) = (depth_color_mask::ID, 0x1F11);
+pub const TEST_DEPTH: (u16, u32) = (depth_color_mask::ID, 0x1F11);
 const CLEAR_TEXTURES: (u16, u32) = (texunit_config::ID, texunit_config::CLEAR_CACHE.mask() | 1);
 
 fn texture(address: u32) -> Texture {
     Texture::new(address, 64, 64, TextureFormat::Rgba8)
 }
 
-fn sample(list: &mut CommandList, unit: usize, texture: Texture) -> Outcome {
+pub fn sample(list: &mut CommandList, unit: usize, texture: Texture) -> Outcome {
     list.set_texture(unit, Some(&texture))?;
     list.set_combiner(
         0,
@@ -29,24 +29,28 @@ pub fn bind(list: &mut CommandList, unit: usize, address: u32) -> Outcome {
     sample(list, unit, texture(address))
 }
 
-fn draw_to(list: &mut CommandList, color: u32, depth: u32, writes: &[(u16, u32)]) -> Outcome {
+pub fn draw_to(list: &mut CommandList, color: u32, depth: u32, writes: &[(u16, u32)]) -> Outcome {
     write(list, &[FLUSH, INVALIDATE, (colorbuffer_loc::ID, color / 8), (depthbuffer_loc::ID, depth / 8)])?;
     draw_with(list, writes)
 }
 
 /// Starts the unit past the builder's checks. `changes` come just before the write that starts it.
-fn start_dma(list: &mut CommandList, writes: impl Iterator<Item = RegisterWrite>, changes: &[(u16, u32)]) -> Outcome {
+pub fn start_dma(
+    list: &mut CommandList,
+    writes: impl Iterator<Item = RegisterWrite>,
+    changes: &[(u16, u32)],
+) -> Outcome {
     let mut writes: Vec<_> = writes.collect();
     let trigger = writes.pop();
     writes.extend(changes.iter().map(|&(id, value)| (external_address(id), value)).chain(trigger));
     writes.into_iter().try_for_each(|(address, value)| list.push(Command::WriteRegister { address, value }))
 }
 
-fn transfer(width: u16, height: u16) -> Transfer {
+pub fn transfer(width: u16, height: u16) -> Transfer {
     Transfer::new(VRAM.start, SPARE, width, height)
 }
 
-fn start_transfer(list: &mut CommandList, transfer: Transfer, changes: &[(u16, u32)]) -> Outcome {
+pub fn start_transfer(list: &mut CommandList, transfer: Transfer, changes: &[(u16, u32)]) -> Outcome {
     start_dma(list, transfer.register_writes(), changes)
 }
 
@@ -131,7 +135,7 @@ pub const DRAW_CASES: &[Case] = &[
     (Code::CubeFaceOrder, |list, wrong| {
         let faces = [1, 2, 3, 4, 5].map(|face| SPARE + face * TEXTURE_BYTES as u32);
         sample(list, 0, texture(SPARE).mode(TextureMode::Cube).other_faces(faces))?;
-        draw_with(list, &[(texunit0_addr::IDS[5], pick(wrong, SPARE - 8, SPARE) / 8)])
+        draw_with(list, &[(texunit0_addr::IDS[5], pick(wrong, SPARE - 128, SPARE) / 8)])
     }),
     (Code::CubeFaceOrder, |list, wrong| {
         sample(list, 0, texture(SPARE).mode(TextureMode::Cube).other_faces([SPARE; 5]))?;
@@ -160,7 +164,7 @@ pub const DMA_CASES: &[Case] = &[
     (Code::TransferTooSmall, |list, wrong| {
         start_transfer(list, Transfer { tiling: Tiling::TiledToTiled, ..transfer(64, pick(wrong, 24, 32)) }, &[])
     }),
-    (Code::TransferAlignment, |list, wrong| start_transfer(list, transfer(pick(wrong, 72, 80), 64), &[])),
+    (Code::TransferAlignment, |list, wrong| start_transfer(list, transfer(pick(wrong, 68, 200), 64), &[])),
     (Code::TransferAlignment, |list, wrong| start_transfer(list, Transfer { block32: wrong, ..transfer(80, 64) }, &[])),
     (Code::TransferEnlarges, |list, wrong| {
         start_transfer(list, transfer(64, 64), &[(transfer_input_size::ID, size(64, pick(wrong, 56, 72)))])

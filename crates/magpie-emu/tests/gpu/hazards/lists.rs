@@ -6,11 +6,11 @@ use super::*;
 
 const NAN: u32 = 0x7F_FFFF;
 
-fn load(list: &mut CommandList, address: u32, writes: &[(u16, u32)]) -> Outcome {
+pub fn load(list: &mut CommandList, address: u32, writes: &[(u16, u32)]) -> Outcome {
     list.load(address, &words(writes).into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>())
 }
 
-fn jump(channel: usize, address: u32, size: u32) -> [(u16, u32); 3] {
+pub fn jump(channel: usize, address: u32, size: u32) -> [(u16, u32); 3] {
     [(cmdbuf_addr::IDS[channel], address / 8), (cmdbuf_size::IDS[channel], size / 8), (cmdbuf_jump::IDS[channel], 1)]
 }
 
@@ -19,28 +19,28 @@ fn stride(bytes: u32, entries: u32) -> (u16, u32) {
 }
 
 /// Draws with the first combiner stage reading `source`.
-fn draw_from(list: &mut CommandList, source: Source, writes: &[(u16, u32)]) -> Outcome {
+pub fn draw_from(list: &mut CommandList, source: Source, writes: &[(u16, u32)]) -> Outcome {
     list.set_combiner(0, &Combiner::of(Combine::Replace, [source]))?;
     draw_with(list, writes)
 }
 
 pub const CASES: &[Case] = &[
-    (Code::MissingFinalize, |list, wrong| submit(list, &[pick(wrong, FLUSH, FINALIZE)])),
-    (Code::MissingFinalize, |list, wrong| submit(list, &[(finalize::ID, pick(wrong, 0, 1))])),
+    (Code::MissingFinalize, |list, wrong| submit(list, &[pick(wrong, IDLE, FINALIZE)])),
+    (Code::MissingFinalize, |list, wrong| submit(list, &[(finalize::ID, pick(wrong, 0, FINALIZE.1))])),
     (Code::MissingFinalize, |list, wrong| {
         let header = Header::new(fog_color::ID, 0xF, pick(wrong, 2, 0), false);
         list.push(Command::RunWords([vec![0, header.0], words(&[FINALIZE])].concat().into()))
     }),
     (Code::MissingFinalize, |list, wrong| {
-        load(list, SPARE, &[FLUSH, FLUSH, FINALIZE, FINALIZE])?;
+        load(list, SPARE, &[IDLE, IDLE, FINALIZE, FINALIZE])?;
         submit(list, &jump(1, SPARE, pick(wrong, 16, 32)))
     }),
     (Code::FinalizeDropped, |list, wrong| {
-        load(list, SPARE, &[FLUSH, FLUSH, FINALIZE, FINALIZE])?;
+        load(list, SPARE, &[IDLE, IDLE, FINALIZE, FINALIZE])?;
         list.push(Command::RunList { address: SPARE, size: pick(wrong, 24, 32) })
     }),
     (Code::FinalizeDropped, |list, wrong| {
-        load(list, SPARE, &[FLUSH, pick(wrong, FLUSH, FINALIZE), FINALIZE])?;
+        load(list, SPARE, &[IDLE, pick(wrong, IDLE, FINALIZE), FINALIZE])?;
         submit(list, &jump(1, SPARE, 24))
     }),
     (Code::EndlessJump, |list, wrong| {
@@ -48,7 +48,7 @@ pub const CASES: &[Case] = &[
         load(list, SPARE + 32, &pick(wrong, jump(0, SPARE, 32), [FINALIZE; 3]))?;
         submit(list, &jump(0, SPARE, 32))
     }),
-    (Code::CommandsAfterFinalize, |list, wrong| submit(list, &[FINALIZE, (0, 0), pick(wrong, FLUSH, FINALIZE)])),
+    (Code::CommandsAfterFinalize, |list, wrong| submit(list, &[FINALIZE, (0, 0), pick(wrong, IDLE, FINALIZE)])),
     (Code::AddressOutsideMemory, |list, wrong| {
         load(list, SPARE, &[FINALIZE; 2])?;
         submit(list, &jump(0, pick(wrong, VIRTUAL, SPARE), 16))

@@ -2,6 +2,7 @@
 
 mod images;
 mod lists;
+mod reported;
 mod shaders;
 
 use std::num::NonZeroUsize;
@@ -26,7 +27,9 @@ const OUTPUTS: [[Semantic; 4]; 2] = [Semantic::POSITION, Semantic::COLOR];
 const DRAW: [(u16, u32); 2] = [(start_draw_func0::ID, 0), (drawarrays::ID, 1)];
 const FLUSH: (u16, u32) = (framebuffer_flush::ID, 1);
 const INVALIDATE: (u16, u32) = (framebuffer_invalidate::ID, 1);
-const FINALIZE: (u16, u32) = (finalize::ID, 1);
+const FINALIZE: (u16, u32) = (finalize::ID, 0x1234_5678);
+/// A write that changes nothing.
+const IDLE: (u16, u32) = (fog_color::ID, 0);
 
 /// A list that has drawn a triangle. Its vertices have a position and a colour, and only the last is red.
 fn start() -> CommandList {
@@ -84,7 +87,7 @@ fn findings(make: impl FnOnce(&mut CommandList) -> Outcome) -> Vec<Finding> {
 }
 
 fn cases() -> impl Iterator<Item = &'static Case> {
-    [lists::CASES, shaders::CASES, images::DRAW_CASES, images::DMA_CASES].into_iter().flatten()
+    [lists::CASES, shaders::CASES, images::DRAW_CASES, images::DMA_CASES, reported::CASES].into_iter().flatten()
 }
 
 #[test]
@@ -106,14 +109,14 @@ fn every_code_has_a_case() {
 #[test]
 fn a_standing_mistake_counts_at_every_draw_and_another_stays_apart() {
     let found = findings(|list| {
-        write(list, &[field(faceculling_config::MODE, 3)])?;
+        write(list, &[field(color_operation::MODE, 2)])?;
         (0..5).try_for_each(|_| draw(list))?;
-        draw_with(list, &[field(faceculling_config::MODE, 0), field(scissortest_mode::MODE, 2)])
+        draw_with(list, &[field(color_operation::MODE, 0), field(scissortest_mode::MODE, 2)])
     });
     let seen: Vec<_> =
         found.iter().map(|finding| (finding.subject.unwrap(), finding.place.draw, finding.count)).collect();
-    let [culling, scissor] = [faceculling_config::ID, scissortest_mode::ID].map(Subject::Register);
-    assert_eq!(seen, [(culling, Some(1), 5), (scissor, Some(6), 1)]);
+    let [mode, scissor] = [color_operation::ID, scissortest_mode::ID].map(Subject::Register);
+    assert_eq!(seen, [(mode, Some(1), 5), (scissor, Some(6), 1)]);
 }
 
 #[test]
@@ -125,7 +128,7 @@ fn findings_do_not_depend_on_the_threads() {
     let found = findings_on(1, make);
     assert_eq!(found.iter().map(|finding| finding.count).collect::<Vec<_>>(), [501, 501]);
     assert_eq!(found[0].message, "`add r0, v0, v1` reads two input registers");
-    assert_eq!(found[1].message, "o1.yzw is mapped, and is not written before `end`");
+    assert_eq!(found[1].message, "o1.yzw is not written before `end`");
     assert_eq!(findings_on(4, make), found);
 }
 

@@ -18,7 +18,7 @@ pub fn draw_vertex_program(list: &mut CommandList, text: &str) -> Outcome {
 }
 
 /// Draws with a vertex shader that runs `text`, and then writes its outputs.
-fn draw_after(list: &mut CommandList, text: &str) -> Outcome {
+pub fn draw_after(list: &mut CommandList, text: &str) -> Outcome {
     draw_vertex_program(list, &format!("{text}\n {ENDING}"))
 }
 

@@ -48,6 +48,8 @@ fn each_setting_of_a_light_scales_its_diffuse_term() {
         (light().two_sided(true), turn(-1.0), 0.6),
         // The fragment is at z = −2, so this light is 5 away in the same direction.
         (Light::new([3.0, 0.0, 2.0, 1.0]).attenuation(Some(([4.0, 8.0], rising()))), UPRIGHT, 0.8 * 0.25),
+        // A directional light is as far away as its vector is long, wherever the fragment is.
+        (light().attenuation(Some(([4.0, 8.0], rising()))), UPRIGHT, 0.8 * 0.25),
         (light().spot(Some(([-1.0, 0.0, 0.0], rising()))), UPRIGHT, 0.8 * 0.6),
     ] {
         assert_near(&lit(&Lighting::new(vec![light]), Source::FragmentPrimary, quaternion, FULL), grey(expected));

@@ -12,6 +12,7 @@ mod lighting;
 mod output;
 mod random;
 mod raster;
+mod reported;
 mod textures;
 mod vertices;
 

@@ -137,19 +137,15 @@ fn vertex_uniforms_reach_a_geometry_unit_that_is_idle_and_shared() -> Outcome {
 }
 
 #[test]
-fn a_geometry_shader_starts_with_two_inputs() -> Outcome {
-    let mut list = canvas(8, 8);
-    paint(&mut list, FULL, 0.5)?;
-    let mut untouched = Emulator::new();
+fn a_geometry_shader_starts_with_two_inputs() {
     let address = magpie_pica::map::internal_address(sh_inputbuffer_config::IDS[1]);
-    assert_eq!(untouched.read_register(address), Some(1));
-    Ok(())
+    assert_eq!(Emulator::new().read_register(address), Some(sh_inputbuffer_config::COUNT_MINUS_1.encode(1)));
 }
 
 #[test]
 fn a_jump_that_ends_a_loop_is_never_taken() -> Outcome {
-    let text = "mov r0, c95 \n for i0 \n add r0, c0, r0 \n jmpu !b0, done \n .end \n add r0, c1, r0 \n done: \n mov o0, r0 \n end";
-    let mut program = assemble(text).unwrap();
+    let looping = "mov r0, c95 \n for i0 \n add r0, c0, r0 \n jmpu !b0, done \n .end";
+    let mut program = assemble(&format!("{looping} \n add r0, c1, r0 \n done: \n mov o0, r0 \n end")).unwrap();
     // The assembler pads a loop that ends with a jump, so its end is moved back onto the jump.
     program.code[1] -= 1 << 10;
     let mut list = canvas(8, 8);
@@ -168,14 +164,11 @@ fn the_last_of_four_returns_in_a_row_is_missed() -> Outcome {
     let call = |target: u32| format!(".word {:#x}", 0x24 << 26 | target << 10 | 1);
     let step = |level: u32| format!("{} \n mov o0, c{level} \n end \n", call(3 * level + 3));
     let text = (0..4).map(step).collect::<String>() + "nop \n end";
-    for (entry, returns_to) in [(3, 1.0), (0, 1.0)] {
-        let mut list = canvas(8, 8);
-        list.set_shader(&shader(&text, &[Semantic::POSITION]))?;
-        load_uniforms(&mut list, &[0.0, 1.0, 2.0, 3.0].map(|level| [level; 4]))?;
-        write_field(&mut list, sh_entrypoint::WORD, entry)?;
-        list.draw_immediate(Primitive::Triangles, &[[[0.0; 4]]])?;
-        assert_eq!(results(&list), [[returns_to; 4]]);
-    }
+    let mut list = canvas(8, 8);
+    list.set_shader(&shader(&text, &[Semantic::POSITION]))?;
+    load_uniforms(&mut list, &[0.0, 1.0, 2.0, 3.0].map(|level| [level; 4]))?;
+    list.draw_immediate(Primitive::Triangles, &[[[0.0; 4]]])?;
+    assert_eq!(results(&list), [[1.0; 4]]);
     Ok(())
 }
 

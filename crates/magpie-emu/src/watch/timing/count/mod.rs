@@ -5,7 +5,8 @@ mod vertices;
 
 use magpie_cmdlist::FillUnit;
 use magpie_pica::map::VRAM;
-use magpie_pica::register::lighting_num_lights;
+use magpie_pica::register::choices::ProceduralShape;
+use magpie_pica::register::{lighting_num_lights, texunit3_proctex0};
 
 pub use self::shaders::shader;
 pub use self::vertices::VertexCache;
@@ -36,15 +37,24 @@ pub fn state(draw: &Draw, registers: &Registers) -> Work {
 }
 
 /// The features of a draw that nobody has measured.
-pub fn estimates(draw: &Draw) -> Estimates {
+pub fn estimates(draw: &Draw, registers: &Registers) -> Estimates {
     let (plan, samplers) = (&draw.plan, draw.plan.fragment.samplers.iter().flatten());
     Estimates::default()
         .with(Estimate::GeometryShader, draw.geometry.is_some())
         .with(Estimate::Lighting, plan.fragment.lighting.is_some())
         .with(Estimate::Fog, plan.fragment.fog.is_some())
-        .with(Estimate::ProceduralTexture, plan.fragment.procedural.is_some())
+        .with(Estimate::ProceduralTexture, plan.fragment.procedural.is_some() && !is_plain_ramp(registers))
         .with(Estimate::Mipmaps, samplers.clone().any(|sampler| sampler.image.description.levels > 1))
         .with(Estimate::SeveralTextures, samplers.count() > 1)
+}
+
+/// Whether the procedural unit makes no pattern, and only passes a coordinate on. That is how citro2d gives the
+/// combiners the strength of a tint, in every draw of an image.
+fn is_plain_ramp(registers: &Registers) -> bool {
+    let is_coordinate = |shape| matches!(registers.choice(shape), Some(ProceduralShape::U | ProceduralShape::V));
+    let has_plain_alpha =
+        !registers.flag(texunit3_proctex0::SEPARATE_ALPHA) || is_coordinate(texunit3_proctex0::ALPHA_SHAPE);
+    !registers.flag(texunit3_proctex0::NOISE) && is_coordinate(texunit3_proctex0::RGB_SHAPE) && has_plain_alpha
 }
 
 /// A job's unit, its bytes, and a bit for each bank of VRAM that it fills.
