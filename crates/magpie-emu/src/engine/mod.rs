@@ -4,6 +4,7 @@
 
 mod command;
 mod draw;
+mod feedback;
 mod list;
 mod memory;
 mod plans;
@@ -44,7 +45,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(level: Level, threads: NonZeroUsize, is_timed: bool) -> Self {
         Self {
-            processor: Processor::default(),
+            processor: Processor::new(),
             pass: Pass::new(level, threads, is_timed),
             watchers: Watchers::new(is_timed),
             plans: Plans::default(),

@@ -5,6 +5,7 @@ mod list;
 mod ports;
 
 use magpie_pica::list::Channels;
+use magpie_pica::register::sh_inputbuffer_config;
 
 pub use self::action::{Action, Changes};
 pub use self::list::List;
@@ -41,6 +42,15 @@ pub struct Processor {
 }
 
 impl Processor {
+    /// As a program finds it. A geometry shader starts with two inputs, which one game relies on (measured:
+    /// citra-emu/citra pull 7381).
+    pub fn new() -> Self {
+        let mut processor = Self::default();
+        processor.registers.0[usize::from(sh_inputbuffer_config::IDS[1])] =
+            sh_inputbuffer_config::COUNT_MINUS_1.encode(1);
+        processor
+    }
+
     pub fn channels(&self) -> Channels {
         Channels::read(|id| self.registers.word(id))
     }

@@ -17,6 +17,7 @@ pub use self::depth_stencil::{DepthStencil, Schedule};
 use self::logic::TruthTable;
 pub use self::merge::Shaded;
 use self::narrowing::Narrowing;
+pub use self::special::greatest_gas_density;
 use self::special::{GasDensity, ShadowMap};
 use crate::base::registers::Registers;
 use crate::base::simd::*;
@@ -126,6 +127,11 @@ impl Output {
     #[inline(always)]
     pub fn needs_depth(&self) -> bool {
         self.depth_stencil.is_late() || self.operation.is_special()
+    }
+
+    /// Whether it adds densities of gas to the colour buffer.
+    pub fn accumulates_gas(&self) -> bool {
+        self.writes_color() && matches!(self.operation, Operation::Gas(_))
     }
 
     pub fn reads_depth_buffer(&self) -> bool {

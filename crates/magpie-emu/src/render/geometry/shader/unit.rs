@@ -8,7 +8,13 @@ use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
 use super::program::Program;
 use super::uniforms::{UniformValues, Uniforms};
 use crate::base::registers::Registers;
+use crate::base::simd::set_bits;
+use crate::render::geometry::fault::Site;
 use crate::render::geometry::shader_kind::ShaderKind;
+
+/// `b15`, which the chip sets once a geometry shader has run. It stays set until the list clears it (documented:
+/// picasso's manual; citro3d, `uniforms.c`).
+pub const HAS_RUN: u16 = 1 << 15;
 
 /// What a unit has been sent.
 #[derive(Clone, Default)]
@@ -62,7 +68,8 @@ impl ShaderUnit {
     pub fn set_code(&mut self, index: usize, word: u32) {
         let index = index % CODE_WORDS;
         let Uploads { count, latest } = &mut self.uploads;
-        *latest = if index == latest.end { latest.start } else { index }..index + 1;
+        let first = if index == latest.end { latest.start } else { index };
+        *latest = first..index + 1;
         *count = count.wrapping_add(1);
         if index >= self.code.len() {
             self.code.resize(index + 1, 0);
@@ -87,12 +94,12 @@ impl ShaderUnit {
     }
 
     /// The shader that a draw would run now. Later uploads do not change it.
-    pub fn shader(&mut self, stage: ShaderKind, registers: &Registers) -> Shader {
-        let own = registers.instance(stage as usize);
-        let integers = [vsh_intuniform_i::IDS, gsh_intuniform_i::IDS][stage as usize];
+    pub fn shader(&mut self, kind: ShaderKind, registers: &Registers) -> Shader {
+        let own = registers.instance(kind as usize);
+        let integers = [vsh_intuniform_i::IDS, gsh_intuniform_i::IDS][kind as usize];
         let program = self.program.get_or_insert_with(|| Arc::new(Program::new(&self.code, &self.descriptors)));
         Shader {
-            stage,
+            kind,
             program: program.clone(),
             uniforms: self.uniforms.clone(),
             integers: std::array::from_fn(|index| registers.word(integers[index]).to_le_bytes()),
@@ -109,9 +116,10 @@ impl ShaderUnit {
 /// A shader with everything that it reads but its inputs.
 #[derive(Clone)]
 pub struct Shader {
-    pub stage: ShaderKind,
+    pub kind: ShaderKind,
     pub program: Arc<Program>,
     pub uniforms: Uniforms,
+    /// For each loop: its repeats, its counter's start and its step.
     pub integers: [[u8; 4]; 4],
     pub booleans: u16,
     pub entry: u16,
@@ -123,13 +131,16 @@ pub struct Shader {
 }
 
 impl Shader {
+    pub fn site(&self, word: u16) -> Site {
+        Site { kind: self.kind, word }
+    }
+
     pub fn input_register(&self, attribute: usize) -> usize {
         (self.inputs >> (attribute % 16 * 4) & 15) as usize
     }
 
     /// The output registers in use, in the order that later stages number them.
     pub fn output_registers(&self) -> impl Iterator<Item = usize> + use<> {
-        let outputs = self.outputs;
-        (0..16).filter(move |register| outputs >> register & 1 != 0)
+        set_bits(self.outputs.into())
     }
 }
