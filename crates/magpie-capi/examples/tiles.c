@@ -89,9 +89,12 @@ int main(int argc, char **argv) {
     check(magpie_submit(emulator, context, list));
     check(magpie_end_frame(emulator));
 
+    /* Magpie draws a picture even where a console would hang, so a test must look at the findings too. */
+    bool has_error = false;
     magpie_finding finding = {.size = sizeof finding};
     while (magpie_take_finding(emulator, &finding) == MAGPIE_OK) {
         fprintf(stderr, "%s\n", finding.line);
+        has_error |= finding.severity == MAGPIE_SEVERITY_ERROR;
     }
     const char *path = argc > 1 ? argv[1] : "tiles.ppm";
     bool is_written = write_picture(emulator, path);
@@ -100,5 +103,5 @@ int main(int argc, char **argv) {
     }
     magpie_emulator_free(emulator);
     magpie_context_free(context);
-    return !is_written;
+    return has_error || !is_written;
 }

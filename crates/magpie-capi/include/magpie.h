@@ -147,7 +147,7 @@
 // Likely to spoil a picture.
 #define MAGPIE_SEVERITY_WARNING 1
 
-// A hang, or a result that is certainly wrong.
+// A hang, a result that is certainly wrong, or work that Magpie has left out.
 #define MAGPIE_SEVERITY_ERROR 2
 
 // The first address of video memory.
@@ -185,6 +185,9 @@
 
 // A command was refused. `code` is its magpie_status, and `number` counts the commands before it.
 #define MAGPIE_EVENT_REFUSED 4
+
+// The events that wait hold 128 MiB, so later ones are dropped until half of that is taken. Commands still run.
+#define MAGPIE_EVENT_OVERFLOW 5
 
 // Command lists by name. A call that takes a context and no name goes to the bound list, and if it is refused it
 // changes nothing. With no list bound, or a full request queue, it gives MAGPIE_GL_ERROR_8074_DMP.
@@ -529,7 +532,7 @@ magpie_status magpie_advance_to_interrupt(magpie_emulator *emulator, uint32_t *i
 magpie_status magpie_advance(magpie_emulator *emulator, uint64_t cycles, uint64_t *now);
 
 // What the frame that the last command was in would cost a console so far, with the overhead of its system, or
-// UINT64_MAX if it would hang. It needs MAGPIE_OPTION_TIMING.
+// UINT64_MAX if it would hang or is past Magpie's limits. It needs MAGPIE_OPTION_TIMING.
 magpie_status magpie_frame_cycles(magpie_emulator *emulator, uint64_t *cycles);
 
 // Opens a dump in any form that `magpie run` reads.
@@ -578,6 +581,7 @@ magpie_status magpie_restore_state(magpie_emulator *emulator, const void *state,
 magpie_status magpie_start_recording(magpie_emulator *emulator, const char *path);
 
 // Ends the recording. If any write has failed, this says so, and an earlier file of that name stays as it was.
+// A recording never replaces a read-only file, or a dump that the emulator has replayed.
 magpie_status magpie_stop_recording(magpie_emulator *emulator);
 
 // Copies what a MAGPIE_SCREEN_* shows now: upright, in rows from the top, with red, green, blue and alpha bytes.
@@ -606,7 +610,7 @@ magpie_status magpie_start_thread(magpie_emulator *emulator);
 // Waits for the queued commands, and ends the thread if there is one. Its events stay until another is started.
 magpie_status magpie_stop_thread(magpie_emulator *emulator);
 
-// Takes the next event, or gives MAGPIE_NONE if none comes in time. Events pile up until they are taken.
+// Takes the next event, or gives MAGPIE_NONE if none comes in time. Events wait, up to MAGPIE_EVENT_OVERFLOW.
 magpie_status magpie_take_event(magpie_emulator *emulator, uint32_t timeout_milliseconds, magpie_event *event);
 
 // Why this thread's last call that did not return MAGPIE_OK did not. The text lasts until the next such call.

@@ -75,8 +75,11 @@ static void a_recording_from_lent_memory_replays(void) {
     OK(magpie_memory_changed(emulator, CUBE_TEXTURE, 16));
     magpie_emulator_free(emulator);
     free(vram);
+    OK(magpie_start_recording(other, "./cube.mgd"));
     replay(other, "cube.mgd");
     EXPECT(shows_cube(other));
+    GIVES(MAGPIE_ERROR_FILE, magpie_stop_recording(other));
+    SAYS("this emulator has replayed it");
     magpie_emulator_free(other);
 }
 

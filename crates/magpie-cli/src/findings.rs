@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
+use anyhow::{Result, bail};
 use magpie_emu::{Code, Finding, Severity};
 
 use crate::output::{counted, tell};
@@ -51,5 +52,13 @@ pub fn tally(severities: impl Iterator<Item = Severity> + Clone) -> Option<Strin
 pub fn print(file: &str, findings: &[Finding]) {
     if let Some(tally) = tally(findings.iter().map(|finding| finding.code.severity())) {
         tell(format_args!("Found {tally} in {file}; `magpie check` explains each"));
+    }
+}
+
+/// Refuses a result for which the emulator has left out work. `file` is what it came from.
+pub fn require_complete(file: &str, findings: &[Finding]) -> Result<()> {
+    match findings.iter().find(|finding| finding.code.drops_work()) {
+        Some(Finding { code, message, place, .. }) => bail!("{file}, {place}: {message}; see `magpie explain {code}`"),
+        None => Ok(()),
     }
 }

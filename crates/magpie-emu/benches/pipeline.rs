@@ -8,7 +8,7 @@ use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterio
 use magpie_cmdlist::shader::{Shader, Unit};
 use magpie_cmdlist::state::*;
 use magpie_cmdlist::{CommandList, Error, TextureFormat};
-use magpie_emu::Emulator;
+use magpie_emu::{Command, Emulator};
 use magpie_pica::assembly::assemble;
 use magpie_pica::map::{FCRAM, VRAM};
 
@@ -108,7 +108,7 @@ impl Scene {
         assert!(emulator.findings().is_empty(), "{name}: {:?}", emulator.findings());
         assert!(picture.pixels().iter().any(|pixel| pixel != &picture.pixels()[0]), "{name} draws one colour");
         group.throughput(Throughput::Elements(elements.into()));
-        group.bench_function(name, |bencher| bencher.iter(|| emulator.run(&list).map(drop)));
+        group.bench_function(name, |bencher| bencher.iter(|| emulator.run(&list)?.execute(&Command::EndFrame)));
     }
 }
 

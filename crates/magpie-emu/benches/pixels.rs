@@ -57,8 +57,9 @@ fn frame(criterion: &mut Criterion) {
         ("fill", Command::Fill(Fill { address: VRAM.start, size: WIDTH * HEIGHT * 4, value: 1, ..Fill::default() })),
     ];
     for (name, command) in commands {
-        criterion
-            .bench_function(&format!("frame/{name}"), |bencher| bencher.iter(|| emulator.execute(&command).unwrap()));
+        criterion.bench_function(&format!("frame/{name}"), |bencher| {
+            bencher.iter(|| emulator.run([&command, &Command::EndFrame]).map(drop))
+        });
     }
     let format = screen_format::FORMAT.encode(ColorFormat::Rgb8.transfer_code()) | screen_format::DOUBLE_LINES.mask();
     for (id, value) in [(screen_left_a::ID, FCRAM.start), (screen_stride::ID, HEIGHT * 3), (screen_format::ID, format)]

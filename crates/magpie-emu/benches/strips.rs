@@ -6,7 +6,7 @@
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use magpie_cmdlist::strip::{Strip, StripLight, StripState};
 use magpie_cmdlist::{Capacity, CommandList};
-use magpie_emu::Emulator;
+use magpie_emu::{Command, Emulator};
 
 const USUAL_VERTICES: u32 = 1000;
 
@@ -41,7 +41,9 @@ fn strips(criterion: &mut Criterion) {
                 bencher.iter(|| build(&state, &coordinates))
             });
             group.bench_function(BenchmarkId::new("draw", vertices), |bencher| {
-                bencher.iter(|| emulator.run(&list).expect("the list runs").top_screen());
+                bencher.iter(|| {
+                    emulator.run(&list).and_then(|gpu| gpu.run([Command::EndFrame])).expect("it runs").top_screen()
+                });
             });
         }
     }

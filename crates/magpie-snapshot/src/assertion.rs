@@ -1,21 +1,24 @@
 //! `assert_framebuffer!`, and what it expands to. Only the macro is public API.
 
 use std::error::Error;
+use std::fmt::Write;
 use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use insta::internals::{SettingsBindDropGuard, SnapshotContents};
 use insta::{Comparator, Settings, Snapshot};
-use magpie_emu::Picture;
+use magpie_emu::{Code, Picture};
 
 use crate::{Tolerance, decode_png, encode_png};
 
-/// Asserts that a picture matches its stored PNG, pixel by pixel.
+/// Asserts that a picture matches its stored PNG, pixel by pixel, and that a console would show it.
 ///
 /// It takes a [`Picture`](crate::Picture), or the `Option<Picture>` of a screen or a buffer, or a reference to either.
 /// The snapshot is named after the test unless a name comes first. It is one of [`insta`]'s, so `cargo insta review`,
 /// `INSTA_UPDATE` and [`insta::Settings`] all apply.
+///
+/// An [error](crate::Picture::errors) that the emulator has found fails the assertion, unless `allow` has its code.
 ///
 /// ```no_run
 /// use magpie_emu::{BufferKind, Emulator};
@@ -25,21 +28,31 @@ use crate::{Tolerance, decode_png, encode_png};
 /// assert_framebuffer!(gpu.top_screen());
 /// assert_framebuffer!("depth", gpu.buffer(BufferKind::Depth));
 /// assert_framebuffer!("fog", gpu.top_screen(), tolerance = Tolerance::default().channel(1));
+/// assert_framebuffer!("hang", gpu.top_screen(), allow = ["missing-finalize"]);
 /// ```
 ///
 /// # Panics
-/// There is no picture, or its snapshot is missing or differs. A difference is printed with its count and bounds, and
-/// drawn in `NAME.snap.new.diff.png`, beside the snapshot.
+/// There is no picture, it comes with an error, or its snapshot is missing or differs. A difference is printed with its
+/// count and bounds, and drawn in `NAME.snap.new.diff.png`, beside the snapshot.
 #[macro_export]
 macro_rules! assert_framebuffer {
-    ($picture:expr $(, tolerance = $tolerance:expr)? $(,)?) => {
-        $crate::assert_framebuffer!("", $picture $(, tolerance = $tolerance)?)
+    ($picture:expr, allow = $allow:expr, tolerance = $tolerance:expr $(,)?) => {
+        $crate::assert_framebuffer!($picture, tolerance = $tolerance, allow = $allow)
     };
-    ($name:expr, $picture:expr $(,)?) => {
-        $crate::assert_framebuffer!($name, $picture, tolerance = $crate::Tolerance::default())
+    ($name:expr, $picture:expr, allow = $allow:expr, tolerance = $tolerance:expr $(,)?) => {
+        $crate::assert_framebuffer!($name, $picture, tolerance = $tolerance, allow = $allow)
     };
-    ($name:expr, $picture:expr, tolerance = $tolerance:expr $(,)?) => {{
-        let png = $crate::assertion::png_of(&$picture, ::core::stringify!($picture));
+    ($picture:expr $(, tolerance = $tolerance:expr)? $(, allow = $allow:expr)? $(,)?) => {
+        $crate::assert_framebuffer!("", $picture $(, tolerance = $tolerance)? $(, allow = $allow)?)
+    };
+    ($name:expr, $picture:expr $(, allow = $allow:expr)? $(,)?) => {
+        $crate::assert_framebuffer!($name, $picture, tolerance = $crate::Tolerance::default() $(, allow = $allow)?)
+    };
+    ($name:expr, $picture:expr, tolerance = $tolerance:expr $(,)?) => {
+        $crate::assert_framebuffer!($name, $picture, tolerance = $tolerance, allow = [])
+    };
+    ($name:expr, $picture:expr, tolerance = $tolerance:expr, allow = $allow:expr $(,)?) => {{
+        let png = $crate::assertion::png_of(&$picture, ::core::stringify!($picture), &$allow);
         let name = $crate::assertion::file_name(&$name);
         let _bound = $crate::assertion::compare_pixels(&$tolerance, ::core::env!("CARGO_MANIFEST_DIR"), ::core::file!());
         $crate::insta::assert_binary_snapshot!(&name, png, ::core::stringify!($picture));
@@ -70,13 +83,28 @@ impl<T: MaybePicture> MaybePicture for &T {
     }
 }
 
+/// `allowed` are the names of codes.
 #[track_caller]
-pub fn png_of(value: &impl MaybePicture, expression: &str) -> Vec<u8> {
-    match value.picture().map(encode_png) {
-        Some(Ok(png)) => png,
-        Some(Err(cause)) => panic!("`{expression}`: {cause}"),
-        None => panic!("`{expression}` gives no picture: the screen is off, or nothing was drawn to such a buffer"),
+pub fn png_of(value: &impl MaybePicture, expression: &str, allowed: &[&str]) -> Vec<u8> {
+    let Some(picture) = value.picture() else {
+        panic!("`{expression}` gives no picture: the screen is off, or nothing was drawn to such a buffer");
+    };
+    match require_no_errors(picture, allowed).and_then(|()| Ok(encode_png(picture)?)) {
+        Ok(png) => png,
+        Err(cause) => panic!("`{expression}`: {cause}"),
     }
+}
+
+fn require_no_errors(picture: &Picture, allowed: &[&str]) -> Result<(), Box<dyn Error>> {
+    let allowed: Vec<Code> = allowed.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+    let errors: Vec<_> = picture.errors().iter().filter(|error| !allowed.contains(&error.code)).collect();
+    let Some(first) = errors.first() else { return Ok(()) };
+    let mut message = String::from("a console would not show this picture");
+    for error in &errors {
+        write!(message, "\n{error}\n   = on a console: {}\n   = help: {}", error.code.effect(), error.code.remedy())?;
+    }
+    write!(message, "\nTo accept an error, add `allow = [\"{}\"]` to the assertion.", first.code)?;
+    Err(message.into())
 }
 
 /// insta takes all that follows the first dot as the extension.

@@ -12,7 +12,8 @@
 //! # Ok::<(), magpie_cmdlist::Error>(())
 //! ```
 //!
-//! The macro stores its snapshot beside the test. Pictures can also be stored by hand:
+//! The macro stores its snapshot beside the test, and also fails if the list would hang a console. Pictures can also
+//! be stored by hand:
 //!
 //! ```
 //! use magpie_snapshot::{Picture, decode_png, encode_png};

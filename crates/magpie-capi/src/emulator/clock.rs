@@ -81,7 +81,7 @@ pub extern "C" fn magpie_advance(
 }
 
 /// What the frame that the last command was in would cost a console so far, with the overhead of its system, or
-/// UINT64_MAX if it would hang. It needs MAGPIE_OPTION_TIMING.
+/// UINT64_MAX if it would hang or is past Magpie's limits. It needs MAGPIE_OPTION_TIMING.
 #[unsafe(no_mangle)]
 pub extern "C" fn magpie_frame_cycles(
     emulator: Option<&mut magpie_emulator>,

@@ -1,7 +1,9 @@
 //! Replays dumps.
 
 use std::ffi::c_char;
+use std::fs;
 use std::mem::MaybeUninit;
+use std::path::PathBuf;
 
 use ::magpie_dump::{Command, Dump};
 
@@ -10,7 +12,10 @@ use crate::pointers::{self, required};
 use crate::status::*;
 
 /// An open dump.
-pub struct magpie_dump(Dump);
+pub struct magpie_dump {
+    commands: Dump,
+    real_path: Option<PathBuf>,
+}
 
 /// Opens a dump in any form that `magpie run` reads.
 #[unsafe(no_mangle)]
@@ -21,7 +26,8 @@ pub unsafe extern "C" fn magpie_dump_open(
     guard(|| {
         // SAFETY: the header's contract.
         let path = pointers::path(unsafe { pointers::string(path, "path") }?);
-        required(dump, "dump")?.write(Box::new(magpie_dump(Dump::open(path)?)));
+        let out = required(dump, "dump")?;
+        out.write(Box::new(magpie_dump { commands: Dump::open(&path)?, real_path: fs::canonicalize(&path).ok() }));
         Ok(())
     })
 }
@@ -33,7 +39,8 @@ pub extern "C" fn magpie_dump_run_frame(
     emulator: Option<&mut magpie_emulator>,
 ) -> magpie_status {
     with_emulator(emulator, |emulator| {
-        let magpie_dump(dump) = required(dump, "dump")?;
+        let magpie_dump { commands: dump, real_path } = required(dump, "dump")?;
+        emulator.replayed.extend(real_path.clone());
         let mut outcome = Err(Failure::new(MAGPIE_NONE, "the dump has ended"));
         while let Some(command) = dump.next().transpose()? {
             let is_last = command == Command::EndFrame;

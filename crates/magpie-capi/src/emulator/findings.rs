@@ -13,7 +13,7 @@ use crate::status::*;
 pub const MAGPIE_SEVERITY_NOTE: u32 = 0;
 /// Likely to spoil a picture.
 pub const MAGPIE_SEVERITY_WARNING: u32 = 1;
-/// A hang, or a result that is certainly wrong.
+/// A hang, a result that is certainly wrong, or work that Magpie has left out.
 pub const MAGPIE_SEVERITY_ERROR: u32 = 2;
 
 /// A mistake in a program's commands, with where it first happened. A place that it does not have is -1.

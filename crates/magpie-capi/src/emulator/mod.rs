@@ -8,8 +8,10 @@ mod recording;
 pub mod screens;
 mod thread;
 
+use std::collections::BTreeSet;
 use std::mem::MaybeUninit;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use magpie_emu::{Command, Emulator, FrontEnd, Options};
 
@@ -30,6 +32,8 @@ pub struct magpie_emulator {
     events: thread::Events,
     findings: findings::Untaken,
     recording: Option<recording::Recording>,
+    /// The real paths of the dumps that it has replayed, which no recording may replace.
+    replayed: BTreeSet<PathBuf>,
 }
 
 enum Machine {
@@ -103,8 +107,8 @@ pub unsafe extern "C" fn magpie_emulator_new(
         // SAFETY: the header's contract.
         let given = (!options.is_null()).then(|| unsafe { pointers::read(options, "options") }?.decode());
         let machine = Machine::Here(Box::new(Emulator::with_options(&given.transpose()?.unwrap_or_default())));
-        let (events, findings) = Default::default();
-        out.write(Box::new(magpie_emulator { machine, events, findings, recording: None }));
+        let (events, findings, replayed) = Default::default();
+        out.write(Box::new(magpie_emulator { machine, events, findings, recording: None, replayed }));
         Ok(())
     })
 }

@@ -61,6 +61,7 @@ pub unsafe extern "C" fn magpie_start_recording(
 }
 
 /// Ends the recording. If any write has failed, this says so, and an earlier file of that name stays as it was.
+/// A recording never replaces a read-only file, or a dump that the emulator has replayed.
 #[unsafe(no_mangle)]
 pub extern "C" fn magpie_stop_recording(emulator: Option<&mut magpie_emulator>) -> magpie_status {
     with_emulator(emulator, |emulator| {
@@ -68,6 +69,9 @@ pub extern "C" fn magpie_stop_recording(emulator: Option<&mut magpie_emulator>) 
         let recording = emulator.recording.take();
         let mut recording =
             recording.ok_or_else(|| Failure::new(MAGPIE_GL_INVALID_OPERATION, "no recording is under way"))?;
+        if emulator.replayed.contains(recording.draft.target()) {
+            return Err(cannot_write(recording.draft.target(), &io::Error::other("this emulator has replayed it")));
+        }
         recording.write(&rest);
         recording.finish()
     })

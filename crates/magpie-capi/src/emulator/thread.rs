@@ -17,6 +17,8 @@ pub const MAGPIE_EVENT_FINDING: u32 = 2;
 pub const MAGPIE_EVENT_FRAME: u32 = 3;
 /// A command was refused. `code` is its magpie_status, and `number` counts the commands before it.
 pub const MAGPIE_EVENT_REFUSED: u32 = 4;
+/// The events that wait hold 128 MiB, so later ones are dropped until half of that is taken. Commands still run.
+pub const MAGPIE_EVENT_OVERFLOW: u32 = 5;
 
 /// Something that has happened on an emulator's thread.
 #[repr(C)]
@@ -51,6 +53,7 @@ impl Events {
                 self.screens = screens;
                 (MAGPIE_EVENT_FRAME, 0, number)
             }
+            Event::Overflow => (MAGPIE_EVENT_OVERFLOW, 0, 0),
             _ => (0, 0, 0),
         };
         Some(magpie_event { size: 0, kind, code: code.into(), number })
@@ -93,7 +96,7 @@ pub extern "C" fn magpie_stop_thread(emulator: Option<&mut magpie_emulator>) -> 
     })
 }
 
-/// Takes the next event, or gives MAGPIE_NONE if none comes in time. Events pile up until they are taken.
+/// Takes the next event, or gives MAGPIE_NONE if none comes in time. Events wait, up to MAGPIE_EVENT_OVERFLOW.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn magpie_take_event(
     emulator: Option<&mut magpie_emulator>,

@@ -11,6 +11,7 @@ use magpie_emu::{Command, Emulator, Options};
 use serde::Serialize;
 
 use crate::arguments::Host;
+use crate::findings;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
@@ -81,6 +82,9 @@ fn read_commands(arguments: &Arguments) -> Result<Vec<Command>> {
     let (mut commands, mut held_loads, mut held_bytes) = (Vec::new(), HashSet::new(), 0);
     while let Some((_, command)) = replay.next_command()? {
         replay.execute(&mut emulator, &command)?;
+        if command == Command::EndFrame {
+            findings::require_complete(replay.dump().name(), emulator.findings())?;
+        }
         held_bytes += size_of::<Command>()
             + match &command {
                 Command::Load { bytes, .. } if held_loads.insert(Arc::as_ptr(bytes)) => bytes.len(),

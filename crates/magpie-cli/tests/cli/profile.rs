@@ -63,3 +63,17 @@ fn a_broken_dump_leaves_an_earlier_trace() {
     folder.refuses("profile broken.mgs --trace trace.json", "broken.mgs");
     assert_eq!(folder.read("trace.json"), b"earlier");
 }
+
+#[test]
+fn work_that_is_left_out_passes_nothing() {
+    let huge = String::from_utf8(crate::fixture("cube.mgs")).unwrap()
+        + "list {\n  NUMVERTICES count=3000000\n  START_DRAW_FUNC0 0\n  DRAWARRAYS 1\n  FINALIZE 1\n}\nend_frame\nend_frame\n";
+    let folder = Folder::new().with("huge.mgs", huge);
+    assert!(folder.exits(1, "profile huge.mgs --budget 1000").out.contains("is incomplete: draw-too-large"));
+    assert!(folder.exits(1, "test . --update").out.contains("error[draw-too-large]"));
+    folder.exits(1, "check huge.mgs");
+    for command in ["run huge.mgs", "bench huge.mgs", "diff huge.mgs huge.mgs"] {
+        folder.refuses(command, "a draw has 3000000 vertices");
+    }
+    assert!(folder.path("frames/top_0000.png").exists() && !folder.path("frames/top_0002.png").exists());
+}

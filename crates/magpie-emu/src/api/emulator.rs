@@ -33,8 +33,19 @@ impl Emulator {
 
     /// A GPU with zeroed memory.
     pub fn with_options(options: &Options) -> Self {
+        Self::with_memory(Memory::default(), options)
+    }
+
+    /// The same, made from this emulator. That is quicker, because only the memory that it has used is zeroed, so it
+    /// suits many short runs. Memory that was lent is dropped.
+    #[must_use]
+    pub fn recycle(self, options: &Options) -> Self {
+        Self::with_memory(self.memory.recycle(), options)
+    }
+
+    fn with_memory(memory: Memory, options: &Options) -> Self {
         Self {
-            memory: Memory::default(),
+            memory,
             external: ExternalRegisters::default(),
             engine: Engine::new(options.simd.detect(), options.threads, options.timing),
             findings: Findings::default(),

@@ -1,5 +1,6 @@
 //! An emulator on a thread of its own, which takes commands and returns events over channels.
 
+use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
@@ -12,6 +13,8 @@ use crate::watch::timing::Interrupt;
 
 /// How far the host may run ahead of the emulator.
 const QUEUED_REQUESTS: usize = 256;
+/// How much the events that wait may hold. It is about 190 frames of both screens.
+const MOST_WAITING_BYTES: usize = 128 << 20;
 
 /// Something that has happened on a [`FrontEnd`]'s thread.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +40,9 @@ pub enum Event {
         /// Why.
         error: Error,
     },
+    /// The events that wait hold 128 MiB, so later ones are dropped until half of that has been received. Commands
+    /// still run, and the emulator keeps their findings.
+    Overflow,
 }
 
 enum Request {
@@ -73,8 +79,8 @@ impl FrontEnd {
     pub fn spawn(mut emulator: Emulator) -> std::io::Result<Self> {
         let ((requests, queue), (out, events)) = (bounded(QUEUED_REQUESTS), unbounded());
         let thread = thread::Builder::new().name("magpie".into()).spawn(move || {
-            // Nobody need be listening.
-            queue.into_iter().for_each(|request| serve(&mut emulator, request, |event| drop(out.send(event))));
+            let mut outbox = Outbox { out, sizes: VecDeque::new(), bytes: 0, is_overflowing: false };
+            queue.into_iter().for_each(|request| serve(&mut emulator, request, |event| outbox.send(event)));
             emulator
         })?;
         Ok(Self { requests, events, thread })
@@ -96,7 +102,7 @@ impl FrontEnd {
         outcome.recv().expect(HAS_PANICKED)
     }
 
-    /// The events, in order. They pile up, with their pictures, until they are received.
+    /// The events, in order. They wait until they are received, up to an [overflow](Event::Overflow).
     pub fn events(&self) -> &Receiver<Event> {
         &self.events
     }
@@ -105,6 +111,44 @@ impl FrontEnd {
     pub fn finish(self) -> Emulator {
         drop(self.requests);
         self.thread.join().expect(HAS_PANICKED)
+    }
+}
+
+/// Sends events without ever waiting. A host need not listen, and one that does may be busy submitting.
+struct Outbox {
+    out: Sender<Event>,
+    /// The size of each event that may still wait, from the oldest, and their sum.
+    sizes: VecDeque<usize>,
+    bytes: usize,
+    is_overflowing: bool,
+}
+
+impl Outbox {
+    fn send(&mut self, mut event: Event) {
+        let received = self.sizes.len().saturating_sub(self.out.len());
+        self.bytes -= self.sizes.drain(..received).sum::<usize>();
+        if self.is_overflowing && self.bytes > MOST_WAITING_BYTES / 2 {
+            return;
+        }
+        self.is_overflowing = self.bytes + event.bytes() > MOST_WAITING_BYTES;
+        if self.is_overflowing {
+            event = Event::Overflow;
+        }
+        self.sizes.push_back(event.bytes());
+        self.bytes += event.bytes();
+        let _ = self.out.send(event);
+    }
+}
+
+impl Event {
+    /// About how much memory it holds.
+    fn bytes(&self) -> usize {
+        let owned = match self {
+            Self::Frame { screens, .. } => screens.iter().map(|(_, picture)| size_of_val(picture.pixels())).sum(),
+            Self::Finding(finding) => finding.message.len(),
+            _ => 0,
+        };
+        size_of::<Self>() + owned
     }
 }
 

@@ -14,6 +14,7 @@ impl Emulator {
     ///
     /// It may have any length: addresses past its end are outside memory, and bytes past the end of VRAM are unused.
     pub fn lend_vram(&mut self, memory: impl LentMemory + 'static) -> Box<dyn LentMemory> {
+        self.memory.is_lent = true;
         self.memory.log_write(VRAM);
         self.engine.watchers.memory_is_written(VRAM);
         std::mem::replace(&mut self.memory.vram.bytes, Box::new(memory))
@@ -21,6 +22,7 @@ impl Emulator {
 
     /// As [`lend_vram`](Self::lend_vram), for FCRAM.
     pub fn lend_fcram(&mut self, memory: impl LentMemory + 'static) -> Box<dyn LentMemory> {
+        self.memory.is_lent = true;
         self.memory.log_write(FCRAM);
         std::mem::replace(&mut self.memory.fcram.bytes, Box::new(memory))
     }

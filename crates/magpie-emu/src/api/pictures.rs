@@ -8,7 +8,8 @@ use crate::screen::Framebuffer;
 impl Emulator {
     /// What a screen shows now, upright, if it is in use.
     pub fn screen(&self, screen: Screen) -> Option<Picture> {
-        Framebuffer::selected(&self.external, screen)?.picture(&self.memory, self.engine.pass.level)
+        let picture = Framebuffer::selected(&self.external, screen)?.picture(&self.memory, self.engine.pass.level)?;
+        Some(picture.with_errors_of(self.findings()))
     }
 
     /// The top screen or, if no screen is in use, the colour buffer of the last draw.
@@ -25,6 +26,6 @@ impl Emulator {
 
     /// A render buffer of the last draw, turned as a screen would show it.
     pub fn buffer(&self, kind: BufferKind) -> Option<Picture> {
-        buffer_picture(&self.engine.pass.target, kind, &self.memory)
+        Some(buffer_picture(&self.engine.pass.target, kind, &self.memory)?.with_errors_of(self.findings()))
     }
 }

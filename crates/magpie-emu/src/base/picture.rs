@@ -1,5 +1,7 @@
 //! What the emulator shows.
 
+use crate::base::finding::{Finding, Severity};
+
 /// One of the pictures that a frame can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -27,17 +29,32 @@ impl Screen {
 }
 
 /// An image in rows from the top, with red, green, blue and alpha bytes for each pixel.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// Two are equal if they have the same size and pixels.
+#[derive(Clone, Eq)]
 pub struct Picture {
     width: u32,
     height: u32,
     pixels: Vec<[u8; 4]>,
+    errors: Vec<Finding>,
 }
 
 impl Picture {
     /// A picture of `pixels`, unless their number is not `width` × `height`.
     pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Option<Self> {
-        (pixels.len() as u64 == u64::from(width) * u64::from(height)).then_some(Self { width, height, pixels })
+        let is_whole = pixels.len() as u64 == u64::from(width) * u64::from(height);
+        is_whole.then_some(Self { width, height, pixels, errors: Vec::new() })
+    }
+
+    pub(crate) fn with_errors_of(self, findings: &[Finding]) -> Self {
+        let errors = findings.iter().filter(|finding| finding.code.severity() == Severity::Error);
+        Self { errors: errors.cloned().collect(), ..self }
+    }
+
+    /// The errors among the [findings](crate::Emulator::findings) of the emulator that gave this picture. If there are
+    /// any, a console would hang or show something else, so a snapshot test fails on them.
+    pub fn errors(&self) -> &[Finding] {
+        &self.errors
     }
 
     /// The number of columns.
@@ -58,6 +75,14 @@ impl Picture {
     /// The pixel in column `x` of row `y`, if there is one.
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
         (x < self.width && y < self.height).then(|| self.pixels[y as usize * self.width as usize + x as usize])
+    }
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        // Flat bytes are compared many at a time.
+        (self.width, self.height, self.pixels.as_flattened())
+            == (other.width, other.height, other.pixels.as_flattened())
     }
 }
 

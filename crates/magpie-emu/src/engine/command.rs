@@ -41,6 +41,7 @@ impl Engine {
             Command::ConvertPixels(conversion) => self.convert_pixels(bus, conversion, pixel_store)?,
             Command::EndFrame => {
                 self.watchers.frame_ends(bus, external);
+                self.renew_allowance();
                 bus.findings.place.frame += 1;
             }
             _ => return Err(Error::InvalidEnum),

@@ -2,6 +2,7 @@
 
 use magpie_pica::register::*;
 
+use super::limit::report_limit;
 use super::watchers::Drawing;
 use super::{Bus, Engine};
 use crate::base::finding::{Code, Subject, report_outside};
@@ -42,6 +43,10 @@ impl Engine {
         if self.draws > self.last_draw {
             return;
         }
+        if self.pass.allowance.is_exceeded() {
+            self.draws += 1;
+            return;
+        }
         bus.findings.place.draw = Some(self.draws);
         let vertices = self.drop_if_impossible(bus, vertices);
         let changes = self.processor.changes;
@@ -63,7 +68,6 @@ impl Engine {
         if vertices.count() > MAX_VERTICES {
             let message = || format!("a draw has {} vertices, and the limit is {MAX_VERTICES}", vertices.count());
             bus.findings.report(Code::DrawTooLarge.at(numvertices::ID), message);
-            self.watchers.draw_is_dropped();
             return Vertices::Consecutive { first: 0, count: 0 };
         }
         if let Vertices::Indexed(indices) = &mut vertices
@@ -127,6 +131,7 @@ impl Engine {
             topology: Topology::from_code(processor.registers.get(primitive_config::MODE)),
             restarts: !std::mem::replace(&mut processor.continues_primitive, true),
             plan: self.plans.plan(),
+            decoded_texels: std::mem::take(&mut self.plans.textures.new_texels) as u64,
         }
     }
 
@@ -138,6 +143,9 @@ impl Engine {
             for (draw, report) in self.pass.draws().iter().zip(&reports) {
                 let drawing = Drawing { draw, processor: &self.processor, pass: &self.pass };
                 self.watchers.draw_is_rendered(bus, drawing, report);
+            }
+            if let Some((draw, _)) = self.pass.draws().iter().zip(&reports).find(|(_, report)| report.steps.is_none()) {
+                report_limit(bus, draw.place);
             }
             self.pass.clear();
         }

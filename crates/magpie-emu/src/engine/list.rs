@@ -6,6 +6,7 @@ use magpie_pica::register::{cmdbuf_jump, framebuffer_flush, framebuffer_invalida
 use super::{Bus, Engine};
 use crate::base::finding::Code;
 use crate::processor::{Action, Jumps, List};
+use crate::render::pass::Work;
 use crate::render::raster::EarlyDepth;
 
 /// The most words that one submission runs, through all of its jumps.
@@ -34,7 +35,9 @@ impl Engine {
     /// Runs a list and those that it jumps to. Every pixel is in memory when it returns.
     pub fn submit(&mut self, bus: &mut Bus<'_, '_>, mut list: List<'_>) {
         let mut jumps = Jumps::default();
-        while let Exit::Jump(channel) = self.run(bus, list) {
+        while !self.pass.allowance.is_exceeded()
+            && let Exit::Jump(channel) = self.run(bus, list)
+        {
             let endless = Code::EndlessJump.at(cmdbuf_jump::IDS[channel]).with(list.address().unwrap_or_default());
             if jumps.is_repeat(&self.processor.registers, channel) {
                 bus.findings.report(endless, || "this jump closes a cycle".into());
@@ -47,6 +50,7 @@ impl Engine {
             list = List::of_channel(&self.processor.registers, channel);
         }
         self.finish(bus);
+        self.spend(bus, &Work::ListWords(self.words_run));
         self.watchers.submission_ends(std::mem::take(&mut self.words_run));
         (bus.findings.place.list, bus.findings.place.word) = (None, None);
     }

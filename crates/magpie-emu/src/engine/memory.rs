@@ -41,7 +41,9 @@ impl Engine {
         external.0[usize::from(id)] = value;
         if let Some(job) = Job::started_by(id, external, bus.findings) {
             self.watchers.job_begins(bus, &job, external);
-            job.run(self.pass.level, bus.memory);
+            if self.admits(bus, &job) {
+                job.run(self.pass.level, bus.memory);
+            }
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod command;
 mod draw;
+mod limit;
 mod list;
 mod memory;
 mod plans;

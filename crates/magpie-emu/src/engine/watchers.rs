@@ -63,6 +63,9 @@ impl Watchers {
     pub fn command_ends(&mut self, bus: &mut Bus<'_, '_>, accepted: Option<&Command>) {
         if let Some(meter) = &mut self.meter {
             meter.finish_command(bus.findings.hang.take());
+            if let Some(code) = bus.findings.dropped_work.take() {
+                meter.forget_time(code);
+            }
             if let Some(job) = &meter.job {
                 self.clock.submit(job);
             }
@@ -140,13 +143,6 @@ impl Watchers {
 
 /// Draws.
 impl Watchers {
-    /// A draw is past a limit, and will have no vertices.
-    pub fn draw_is_dropped(&mut self) {
-        if let Some(meter) = &mut self.meter {
-            meter.skip_draw();
-        }
-    }
-
     /// A draw is about to join the pass, `words` into its submission. `changes` are those since the draw before.
     pub fn draw_is_queued(&mut self, bus: &mut Bus<'_, '_>, drawing: Drawing<'_>, changes: Changes, words: usize) {
         let Drawing { draw, processor, pass } = drawing;

@@ -27,6 +27,8 @@ pub struct Draw {
     /// Whether it forgets the unfinished primitive of the draw before.
     pub restarts: bool,
     pub plan: Arc<Plan>,
+    /// The texels that have to be decoded because of it.
+    pub decoded_texels: u64,
 }
 
 impl Draw {
@@ -84,6 +86,8 @@ impl Draw {
 #[derive(Default)]
 pub struct DrawReport {
     pub faults: Faults,
+    /// What it adds to the frame's work. It has none if it is left out, as the frame is past its limit.
+    pub steps: Option<u64>,
     /// The vertices shaded, each once however many indices name it.
     pub vertices: u64,
     pub vertex_instructions: u64,

@@ -5,6 +5,7 @@ mod embedding;
 mod fixtures;
 mod hazards;
 mod layers;
+mod limit;
 mod pipeline;
 mod pixel_history;
 mod scene;

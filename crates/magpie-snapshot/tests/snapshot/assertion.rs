@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-use magpie_emu::Emulator;
+use magpie_cmdlist::CommandList;
+use magpie_cmdlist::strip::Strip;
+use magpie_emu::{Command::RunWords, Emulator};
 use magpie_snapshot::{Picture, Tolerance, assert_framebuffer, decode_png, insta};
 use tempfile::TempDir;
 
@@ -99,4 +101,28 @@ fn a_damaged_or_lost_png_fails() {
 #[should_panic = "`Emulator::new().top_screen()` gives no picture"]
 fn a_screen_that_is_off_fails() {
     assert_framebuffer!("off", Emulator::new().top_screen());
+}
+
+/// A triangle, and then a list without FINALIZE.
+fn picture_before_a_hang() -> Option<Picture> {
+    let mut list = CommandList::default();
+    list.triangular_strip(&Strip::new(&[2.0, 0.0, 0.0, 0.0, 4.0, 0.0, 4.0, 4.0, 0.0])).unwrap();
+    Emulator::new().run(&list).unwrap().run([RunWords([0; 4].into())]).unwrap().top_screen()
+}
+
+#[test]
+#[should_panic = "a console would not show this picture\nerror[missing-finalize]"]
+fn a_list_that_would_hang_fails() {
+    assert_framebuffer!(picture_before_a_hang());
+}
+
+#[test]
+fn an_error_can_be_allowed_by_name() {
+    assert_framebuffer!(picture_before_a_hang(), allow = ["missing-finalize"], tolerance = Tolerance::default());
+}
+
+#[test]
+#[should_panic = "no finding is called `missing-finalise`"]
+fn a_mistyped_name_fails() {
+    assert_framebuffer!(grey_with(&[]), allow = ["missing-finalise"]);
 }

@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use magpie_snapshot::{Picture, PngError, decode_png, encode_png, encode_rgb_png};
+use magpie_snapshot::{Picture, PngError, decode_png, encode_png, encode_rgb_png, is_own_png};
 use png::{BitDepth, ColorType, Encoder, Info};
 
 use crate::picture;
@@ -37,6 +37,12 @@ fn a_picture_comes_back_as_it_was() {
     let translucent = picture(9, 7, |x, y| [x as u8, y as u8, 200, (x * y) as u8]);
     assert_eq!(decode(&encode_rgb_png(&translucent).unwrap()), Ok(picture(9, 7, |x, y| [x as u8, y as u8, 200, 255])));
     assert_eq!(decode(&encode_png(&translucent).unwrap()), Ok(translucent));
+}
+
+#[test]
+fn only_magpie_marks_its_pngs() {
+    assert!(is_own_png(&encode_rgb_png(&picture(1, 1, |_, _| [0; 4])).unwrap()[..64]));
+    assert!(!is_own_png(&saved(header(1, 1, ColorType::Rgb, BitDepth::Eight), &[&[0, 0, 0]])));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::Arguments;
 use super::draw::Draw;
 use super::pictures::Pictures;
 use super::verdict::{DrawChange, PictureChange, Verdict};
+use crate::findings;
 use crate::input::Input;
 use crate::replay::{Replay, opaque};
 
@@ -61,6 +62,7 @@ fn replay(
             replay.execute(&mut emulator, &command)?;
         }
         if is_compared && command == Command::EndFrame {
+            findings::require_complete(replay.dump().name(), emulator.findings())?;
             let screens = emulator.pictures().map(|(screen, picture)| (screen, opaque(&picture)));
             send(Event::EndFrame(frame, screens.collect()))?;
         }

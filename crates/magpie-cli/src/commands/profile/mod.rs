@@ -36,7 +36,7 @@ pub struct Arguments {
     input: Input,
     #[command(flatten)]
     frames: Frames,
-    /// Exit with 1 if a frame takes over MS milliseconds, or hangs
+    /// Exit with 1 if a frame takes over MS milliseconds, hangs, or is past Magpie's limits
     #[arg(long, value_name = "MS", value_parser = parse_budget, allow_negative_numbers = true)]
     budget: Option<f64>,
     /// How many of the slowest frame's draws to list

@@ -11,11 +11,11 @@ use serde::Serialize;
 pub struct Summary {
     pub budget_us: f64,
     pub frames: Vec<Frame>,
-    /// The slowest of the frames that do not hang.
+    /// The slowest of the frames that have a time.
     pub slowest: Option<Slowest>,
 }
 
-/// A frame that hangs has no times.
+/// A frame that hangs or is incomplete has no times.
 #[derive(Serialize)]
 pub struct Frame {
     pub frame: u64,
@@ -23,6 +23,8 @@ pub struct Frame {
     pub drawing_us: Option<f64>,
     pub over_budget: bool,
     pub hangs: Option<&'static str>,
+    /// The limit at which Magpie has left out some of its work.
+    pub incomplete: Option<&'static str>,
     pub draws: u64,
     /// What the largest part of the time goes to.
     pub limit: Option<&'static str>,
@@ -65,7 +67,8 @@ impl Summary {
             p3d_us: cost.p3d_cycles.ok().map(microseconds),
             drawing_us,
             over_budget: drawing_us.is_none_or(|time| time > self.budget_us),
-            hangs: cost.drawing_cycles.err().map(Code::name),
+            hangs: cost.drawing_cycles.err().filter(|code| code.hangs()).map(Code::name),
+            incomplete: cost.drawing_cycles.err().filter(|code| code.drops_work()).map(Code::name),
             draws: cost.draw_count,
             limit: parts.iter().max_by_key(|&(_, cycles)| cycles).map(|(&name, _)| name),
             estimates: cost.estimates.names().collect(),
@@ -83,7 +86,7 @@ impl Summary {
         }
     }
 
-    /// How many frames are over the budget, or hang.
+    /// How many frames are over the budget, or have no time.
     pub fn late_frames(&self) -> u64 {
         self.frames.iter().filter(|frame| frame.over_budget).count() as u64
     }

@@ -23,7 +23,9 @@ pub fn print_summary(summary: &Summary) -> Result<()> {
 
 fn row(frame: &Frame, budget_us: f64) -> String {
     let (Some(drawing), Some(lists)) = (frame.drawing_us, frame.p3d_us) else {
-        return format!("{:5}  hangs: {} (magpie check says where)", frame.frame, frame.hangs.unwrap_or_default());
+        let state = if frame.hangs.is_some() { "hangs" } else { "is incomplete" };
+        let code = frame.hangs.or(frame.incomplete).unwrap_or_default();
+        return format!("{:5}  {state}: {code} (magpie check says where)", frame.frame);
     };
     let share = drawing * 100.0 / budget_us;
     let [drawing, lists] = [drawing, lists].map(|time| milliseconds(time, &frame.estimates));

@@ -30,7 +30,7 @@ Examples:
 ///
 /// Each frame gives top_0000.png, bottom_0000.png and, in stereo, top_right_0000.png. A bare list shows its last
 /// colour buffer as the top screen. The pictures replace all those of an earlier run in the same folder. Mistakes in
-/// the dump are counted, and do not change the exit status.
+/// the dump are counted, and do not change the exit status. A frame past Magpie's limits is the last, and exits 2.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -77,6 +77,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     };
     destination.finish()?;
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
+    findings::require_complete(replay.dump().name(), &found)?;
     findings::print(replay.dump().name(), &found);
     Ok(ExitCode::SUCCESS)
 }
@@ -90,6 +91,9 @@ impl Arguments {
         while let Some(frame) = replay.next_frame(emulator)? {
             pictures += queue.add_screens(frame, emulator)?;
             frames += 1;
+            if emulator.findings().iter().any(|finding| finding.code.drops_work()) {
+                break;
+            }
         }
         if pictures == 0 && self.save.is_empty() {
             output::tell("note: nothing is drawn and no screen is in use; --save ADDR:LEN=FILE writes memory");

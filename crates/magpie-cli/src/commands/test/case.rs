@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use magpie_emu::timing::{FrameCost, microseconds};
-use magpie_emu::{BufferKind, Emulator, Options, Picture, Severity};
+use magpie_emu::{BufferKind, Emulator, Picture, Severity};
 use magpie_snapshot::{encode_png, encode_rgb_png, is_png};
 
 use super::names::{View, snapshot_path};
@@ -57,16 +57,20 @@ struct Trial<'a> {
 }
 
 impl Case {
-    pub fn run(&self, options: &Options, mode: Mode) -> Outcome {
+    pub fn needs_timing(&self) -> bool {
+        self.settings.budget_ms.is_some()
+    }
+
+    /// `emulator` must be as new.
+    pub fn run(&self, emulator: &mut Emulator, mode: Mode) -> Outcome {
         let started = Instant::now();
-        let mut emulator = Emulator::with_options(&options.clone().timing(self.settings.budget_ms.is_some()));
         let mut trial = Trial {
             case: self,
             outcome: Outcome::new(&self.name, self.snapshots.clone()),
             updates: (mode == Mode::Update).then(|| Batch::new(&self.folder)),
             unseen_buffers: self.settings.buffers.clone(),
         };
-        if let Err(cause) = trial.run_frames(&mut emulator) {
+        if let Err(cause) = trial.run_frames(emulator) {
             trial.outcome.add(Problem::error(&cause));
             // The rest of the dump may well have shown them.
             trial.outcome.stale.clear();

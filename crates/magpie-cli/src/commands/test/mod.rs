@@ -16,10 +16,11 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
-use magpie_emu::Options;
+use magpie_emu::{Emulator, Options};
 use rayon::prelude::*;
 
 use self::case::{Case, Mode};
@@ -121,7 +122,18 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
 
 fn run_all(cases: &[Case], options: &Options, mode: Mode) -> Vec<Outcome> {
     let bar = ProgressBar::new(cases.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
-    cases.par_iter().with_max_len(1).map(|case| case.run(options, mode)).inspect(|_| bar.inc(1)).collect()
+    // To make a new emulator's memory takes as long as a small case does, so each is used again.
+    let idle: Mutex<Vec<Emulator>> = Mutex::default();
+    let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+    let run = |case: &Case| {
+        let (used, options) = (idle().pop(), options.clone().timing(case.needs_timing()));
+        let mut emulator = used.map_or_else(|| Emulator::with_options(&options), |used| used.recycle(&options));
+        let outcome = case.run(&mut emulator, mode);
+        idle().push(emulator);
+        bar.inc(1);
+        outcome
+    };
+    cases.par_iter().with_max_len(1).map(run).collect()
 }
 
 /// Fails each case that has lost a picture, and adds a failure for each that is gone.

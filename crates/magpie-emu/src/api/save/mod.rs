@@ -61,6 +61,7 @@ impl Emulator {
         memory::restore(&saved, &mut self.memory)?;
         (self.engine.processor, self.pixel_store) = (processor, store);
         pass.restore(&mut self.engine.pass);
+        self.engine.renew_allowance();
         self.external = Bank(saved.section(b"XREG", 0).words());
         let mut clock = saved.section(b"CLCK", 0);
         self.engine.watchers.state_is_restored(Clock::from_numbers(|| clock.counter()));

@@ -13,7 +13,7 @@ pub enum Severity {
     Note,
     /// Likely to spoil a picture.
     Warning,
-    /// A hang, or a result that is certainly wrong.
+    /// A hang, a result that is certainly wrong, or work that Magpie has left out.
     Error,
 }
 
@@ -39,6 +39,8 @@ impl fmt::Display for Severity {
 pub(super) enum Harm {
     Hang,
     WrongResult,
+    /// A console would be very slow, and Magpie leaves work out.
+    PastLimit,
     Risk,
 }
 
@@ -67,6 +69,12 @@ impl Code {
     /// Whether it is known to hang a console, at once or in time. Every such code is an error.
     pub fn hangs(self) -> bool {
         self.entry().harm == Harm::Hang
+    }
+
+    /// Whether Magpie has left work out at one of its limits, so that the frame's pictures are incomplete. Every such
+    /// code is an error.
+    pub fn drops_work(self) -> bool {
+        self.entry().harm == Harm::PastLimit
     }
 
     /// When it is reported, in whole sentences.

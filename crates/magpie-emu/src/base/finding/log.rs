@@ -48,6 +48,8 @@ pub struct Findings {
     pub reports: u64,
     /// The first mistake that hangs a console, since this was last taken.
     pub hang: Option<Code>,
+    /// The first limit at which work has been left out, since this was last taken.
+    pub dropped_work: Option<Code>,
     indices: FxHashMap<Mistake, usize>,
     /// For each code, how many findings it has, and the index of the last.
     tallies: FxHashMap<Code, (usize, usize)>,
@@ -84,6 +86,7 @@ impl Findings {
     fn fold(&mut self, mistake: Mistake) -> bool {
         self.reports += 1;
         self.hang = self.hang.or(mistake.code.hangs().then_some(mistake.code));
+        self.dropped_work = self.dropped_work.or(mistake.code.drops_work().then_some(mistake.code));
         let (count, last) = self.tallies.entry(mistake.code).or_default();
         if let Some(index) = self.indices.get(&mistake).copied().or((*count == Finding::MAX_PER_CODE).then_some(*last))
         {

@@ -90,12 +90,24 @@ codes! {
         example: "TEXENV0_SOURCE rgb0=7\nDRAWARRAYS 1",
         source: "3dbrew, GPU/Internal Registers and GPU/External Registers",
     }
-    DrawTooLarge "draw-too-large" Risk {
+    DrawTooLarge "draw-too-large" PastLimit {
         rule: "A draw is past one of Magpie's limits: 1,048,576 vertices, 128 MiB of triangles, or 67,108,864 \
             shader steps.",
         effect: "the draw takes several frames, and Magpie leaves out all or part of it",
         remedy: "check the vertex count, or split the draw",
         example: "NUMVERTICES count=0xffffffff\nDRAWARRAYS 1",
+        source: "Magpie's own limits",
+    }
+    FrameTooLarge "frame-too-large" PastLimit {
+        rule: "A frame's work is past Magpie's limit of 536,870,912 steps. A step is a pixel within a triangle's \
+            bounds, a shader instruction, or 4 bytes of a fill, a copy or a transfer. A decoded texel counts 2, a \
+            word of a list 4, a vertex 32 and a draw 1,024. The count starts again at the end of a frame, and at a \
+            display transfer that is no larger than a screen.",
+        effect: "the frame takes about a second or more, and Magpie leaves out the rest of it",
+        remedy: "look for a runaway count or size, or for very many large or long triangles; a host that draws \
+            without presenting must end its frames",
+        example: "target 0x18000000 rgba8 1024 1024\nline_width 10000\ninterior_style hatch 1 1 0.02 crossed\n\
+            triangular_strip {\n  0 0 0\n  400 0 0\n  0 240 0\n}",
         source: "Magpie's own limits",
     }
     AddressOutsideMemory "address-outside-memory" Hang {

@@ -51,6 +51,8 @@ impl Bank {
 pub struct Memory {
     pub vram: Bank,
     pub fcram: Bank,
+    /// Whether a host has ever lent either bank.
+    pub is_lent: bool,
     written: Vec<Range<u32>>,
     /// Whether each block of addresses may hold anything but zeros.
     touched: Vec<bool>,
@@ -61,11 +63,32 @@ pub struct Memory {
 impl Default for Memory {
     fn default() -> Self {
         let touched = vec![false; (FCRAM.end / BLOCK_BYTES) as usize];
-        Self { vram: Bank::zeroed(VRAM), fcram: Bank::zeroed(FCRAM), written: Vec::new(), touched, watch: None }
+        Self {
+            vram: Bank::zeroed(VRAM),
+            fcram: Bank::zeroed(FCRAM),
+            is_lent: false,
+            written: Vec::new(),
+            touched,
+            watch: None,
+        }
     }
 }
 
 impl Memory {
+    /// As good as new, without asking the system for fresh pages.
+    pub fn recycle(mut self) -> Self {
+        if self.is_lent {
+            return Self::default();
+        }
+        self.watch = None;
+        for block in Vec::from_iter(self.touched()) {
+            self.get_mut(block.start, block.len()).unwrap_or_default().fill(0);
+        }
+        self.touched.fill(false);
+        self.written.clear();
+        self
+    }
+
     /// Everything from `address` to the end of its memory: nothing, if it is outside both.
     #[inline]
     pub fn from(&self, address: u32) -> &[u8] {

@@ -4,6 +4,7 @@
 //! share out the bands of the target, and each draws every triangle of its band in order. No pixel is ever seen by
 //! two threads, so their number cannot change one.
 
+mod allowance;
 mod painter;
 mod plane;
 mod vertex_stage;
@@ -11,6 +12,7 @@ mod workers;
 
 use std::num::NonZeroUsize;
 
+pub use self::allowance::{Allowance, FRAME_STEPS, Work};
 pub use self::painter::Painter;
 use self::plane::Plane;
 pub use self::vertex_stage::{DrawJob, VertexStage};
@@ -50,6 +52,8 @@ struct Share<'a> {
     mesh: &'a mut Mesh,
     /// The primitive that the draw before left unfinished, and then the one that the last draw does.
     unfinished: Assembler<Vertex>,
+    /// The frame's, as if no other share used any of it.
+    allowance: Allowance,
 }
 
 enum Task<'a, 'b> {
@@ -69,6 +73,7 @@ pub struct Pass {
     pub early_depth: (Vec<Lanes>, Lanes),
     /// With timing on, what counts the work of each band.
     pub counters: Option<Vec<BandCounter>>,
+    pub allowance: Allowance,
 }
 
 impl Pass {
@@ -83,6 +88,7 @@ impl Pass {
             unfinished: Assembler::default(),
             early_depth: Default::default(),
             counters: is_timed.then(Vec::new),
+            allowance: Allowance::default(),
         }
     }
 
@@ -106,6 +112,7 @@ impl Pass {
         let _span = tracing::debug_span!("pass", draws = self.draws.len(), textures = images.len()).entered();
         let mut reports: Vec<_> = self.draws.iter().map(|_| DrawReport::default()).collect();
         let meshes = self.make_triangles(memory, images, &mut reports);
+        self.leave_out_excess(meshes, &mut reports);
         if self.meshes[..meshes].iter().any(|mesh| !mesh.triangles.is_empty()) {
             self.with_buffers(memory, |pass, color, depth| pass.draw_bands(meshes, color, depth));
         }
@@ -135,7 +142,8 @@ impl Pass {
             let draws = &draws[..share_length(draws, self.vertices.div_ceil(share_count))];
             let own = reports.split_off_mut(..draws.len()).unwrap_or_default();
             let unfinished = if first == 0 { self.unfinished } else { Assembler::default() };
-            shares.extend((!draws.is_empty()).then_some(Share { first, draws, reports: own, mesh, unfinished }));
+            let share = Share { first, draws, reports: own, mesh, unfinished, allowance: self.allowance };
+            shares.extend((!draws.is_empty()).then_some(share));
             first += draws.len();
         }
         let (level, bands) = (self.level, self.target.bands());
@@ -149,6 +157,20 @@ impl Pass {
         images.into_iter().for_each(|(image, pairs)| image.finish(pairs));
         self.unfinished = shares.last().map_or(self.unfinished, |share| share.unfinished);
         shares.len()
+    }
+
+    /// Takes out the first draw that does not fit in the frame's allowance, and all after it.
+    fn leave_out_excess(&mut self, meshes: usize, reports: &mut [DrawReport]) {
+        let fits = |report: &DrawReport| self.allowance.spend(report.steps.unwrap_or(u64::MAX));
+        let Some(first) = reports.iter().map(fits).position(|fits| !fits) else { return };
+        // The first keeps its faults. How far the others got depends on the threads.
+        reports[first].steps = None;
+        reports[first + 1..].fill_with(DrawReport::default);
+        self.unfinished = Assembler::default();
+        for Mesh { triangles, bands, .. } in &mut self.meshes[..meshes] {
+            let kept = triangles.partition_point(|triangle| (triangle.draw as usize) < first);
+            bands.iter_mut().for_each(|band| band.retain(|&triangle| (triangle as usize) < kept));
+        }
     }
 
     fn any_plan(&self, test: impl Fn(&Plan) -> bool) -> bool {
@@ -220,8 +242,14 @@ impl Share<'_> {
     fn shade(&mut self, level: Level, memory: &Memory, bands: usize, stage: &mut VertexStage) {
         self.mesh.clear(bands);
         for (nth, (draw, report)) in self.draws.iter().zip(self.reports.iter_mut()).enumerate() {
+            let pixels_before = self.mesh.pixels;
             let job = DrawJob { level, memory, draw, index: (self.first + nth) as u32, mesh: self.mesh, report };
             stage.run(job, &mut self.unfinished, self.draws.get(nth + 1).is_none_or(|next| !next.restarts));
+            let steps = Work::Draw { draw, report, pixels: self.mesh.pixels - pixels_before }.steps();
+            report.steps = Some(steps);
+            if !self.allowance.spend(steps) {
+                break;
+            }
         }
     }
 }

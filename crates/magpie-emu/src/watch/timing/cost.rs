@@ -71,8 +71,6 @@ pub(super) enum Estimate {
     Mipmaps,
     SeveralTextures,
     TransferWithinVram,
-    /// The work is past one of Magpie's limits, and only a part of it is counted.
-    CutShort,
 }
 
 /// The features in use that nobody has measured on a console. With any, a time is only an estimate.
@@ -81,7 +79,7 @@ pub struct Estimates(u32);
 
 impl Estimates {
     /// In the order of [`Estimate`].
-    const NAMES: [&str; 9] = [
+    const NAMES: [&str; 8] = [
         "immediate-vertices",
         "geometry-shader",
         "lighting",
@@ -90,7 +88,6 @@ impl Estimates {
         "mipmaps",
         "several-textures",
         "transfer-within-vram",
-        "cut-short",
     ];
 
     /// Whether everything in use has been measured.
@@ -166,7 +163,7 @@ pub struct JobCost {
 pub struct FrameCost {
     /// The frame, from 0.
     pub number: u64,
-    /// The time of the command lists alone, or the mistake that hangs the frame.
+    /// The time of the command lists alone, or the mistake that hangs the frame or [leaves it incomplete](Code::drops_work).
     pub p3d_cycles: Result<u64, Code>,
     /// What citro3d's `C3D_GetDrawingTime` shows: fills, lists, transfers and the system's overhead. Or the same mistake.
     pub drawing_cycles: Result<u64, Code>,

@@ -10,7 +10,6 @@ use crate::base::memory::Memory;
 use crate::base::registers::Registers;
 use crate::dma;
 use crate::render::draw::{Draw, DrawReport};
-use crate::render::geometry::fault::Fault;
 use crate::render::geometry::vertex::Vertices;
 
 /// What an emulator with timing keeps. It forgets a frame when the next begins.
@@ -86,11 +85,8 @@ impl Meter {
         }
         (work.triangles, work.pixels) = (report.triangles, report.pixels);
         (draw.cycles, draw.limit) = model::draw(work);
-        let is_cut_short = report.faults.0.iter().any(|&(fault, _)| fault == Fault::TooMuchWork);
         let waits_for_immediates = matches!(drawn.vertices, Vertices::Immediate { .. }) && draw.limit <= Stage::Loading;
-        draw.estimates = count::estimates(drawn)
-            .with(Estimate::CutShort, is_cut_short)
-            .with(Estimate::ImmediateVertices, waits_for_immediates);
+        draw.estimates = count::estimates(drawn).with(Estimate::ImmediateVertices, waits_for_immediates);
 
         let job = self.job(Unit::P3d);
         draw.start = job.cycles.unwrap_or_default();
@@ -102,10 +98,11 @@ impl Meter {
         }
     }
 
-    /// A draw has too many vertices to be run at all.
-    pub fn skip_draw(&mut self) {
-        let job = self.job(Unit::P3d);
-        job.estimates = job.estimates.with(Estimate::CutShort, true);
+    /// Magpie has left out some of the frame's work, so any time would be too short. A console would not hang, so the
+    /// jobs still raise their interrupts.
+    pub fn forget_time(&mut self, code: Code) {
+        self.frame.p3d_cycles = self.frame.p3d_cycles.and(Err(code));
+        self.frame.drawing_cycles = self.frame.drawing_cycles.and(Err(code));
     }
 
     /// A submission of `words` has run.

@@ -29,3 +29,15 @@ fn a_call_sees_the_commands_before_it_and_no_other_instance() {
     assert_eq!(busy.call(first_number), (-1f32).to_le_bytes());
     assert_eq!(idle.call(first_number), [0; 4]);
 }
+
+#[test]
+fn events_that_nobody_receives_stop_at_a_limit_and_say_so() {
+    let gpu = FrontEnd::spawn(Emulator::new()).unwrap();
+    cube().into_iter().chain(vec![Command::EndFrame; 400]).for_each(|command| gpu.submit(command));
+    gpu.call(|_| ());
+    let events: Vec<_> = gpu.events().try_iter().collect();
+    let frames = events.iter().filter(|event| matches!(event, Event::Frame { .. })).count();
+    assert_eq!((frames, events.last()), ((128 << 20) / (400 * 240 * 4), Some(&Event::Overflow)));
+    gpu.submit(Command::EndFrame);
+    assert!(matches!(gpu.events().recv(), Ok(Event::Frame { number: 401, .. })));
+}

@@ -81,3 +81,17 @@ fn registers_read_as_they_were_written() {
         assert_eq!(emulator.write_register(address, 0), Err(Error::InvalidValue));
     }
 }
+
+#[test]
+fn a_recycled_emulator_is_as_good_as_new() {
+    let mut lender = Emulator::new();
+    lender.lend_vram(vec![7; 64]);
+    let mut user = Emulator::new();
+    user.run(super::cube()).unwrap().execute(&magpie_emu::Command::RunList { address: 0, size: 16 }).unwrap();
+    for used in [lender, user] {
+        let mut emulator = used.recycle(&magpie_emu::Options::default());
+        assert!(emulator.save_state() == Emulator::new().save_state() && emulator.findings().is_empty());
+        assert_eq!(emulator.read_memory(super::CUBE_TEXTURE, 4096), Some(&[0; 4096][..]));
+        assert!(super::picture_after(&mut emulator, &super::cube()) == super::picture_of(&super::cube()));
+    }
+}

@@ -81,6 +81,7 @@ pub const CASES: &[Case] = &[
         write(list, &[(numvertices::ID, pick(wrong, 0, 1)), DRAW[0], (drawelements::ID, 1)])
     }),
     (Code::DrawTooLarge, |list, wrong| draw_with(list, &[(numvertices::ID, pick(wrong, u32::MAX, 3))])),
+    (Code::FrameTooLarge, |list, wrong| crate::limit::cover(list, pick(wrong, 600, 1), [1.0; 4])),
     (Code::ReservedValue, |list, wrong| {
         draw_with(list, &[field(texenv_source::RGB1, 7), field(texenv_combiner::RGB, wrong.into())])
     }),

@@ -23,6 +23,8 @@ pub type Undecoded = (Arc<Image>, Vec<Pair>);
 pub struct TextureCache {
     images: FxHashMap<Description, Arc<Image>>,
     texels: usize,
+    /// The texels of the images that have been added since this was last taken.
+    pub new_texels: usize,
     /// Images that are wanted for the first time. They are decoded together, on every thread.
     undecoded: Vec<Arc<Image>>,
     /// The last few that were forgotten. A render target's are decoded every frame, and fresh memory is slow.
@@ -34,6 +36,7 @@ impl TextureCache {
         let image = self.images.entry(description).or_insert_with_key(|description| {
             let image = Arc::new(Image::new(description.clone()));
             self.texels += image.length();
+            self.new_texels += image.length();
             self.undecoded.push(image.clone());
             image
         });
