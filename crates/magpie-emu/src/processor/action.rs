@@ -20,7 +20,7 @@ impl Default for Changes {
     }
 }
 
-/// A number is a shader unit or a jump channel.
+/// A number is a shader unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Store(Changes),
@@ -42,8 +42,8 @@ pub enum Action {
     ConfigureTextures,
     Flush,
     Invalidate,
-    Jump(u8),
-    Finalize,
+    /// The write may end the list, or jump.
+    Leave,
 }
 
 impl Action {
@@ -89,9 +89,8 @@ const fn actions() -> [Action; register::COUNT] {
         (texunit_config::IDS, ConfigureTextures),
         (framebuffer_flush::IDS, Flush),
         (framebuffer_invalidate::IDS, Invalidate),
-        (&[cmdbuf_jump::IDS[0]], Jump(0)),
-        (&[cmdbuf_jump::IDS[1]], Jump(1)),
-        (finalize::IDS, Finalize),
+        (cmdbuf_jump::IDS, Leave),
+        (finalize::IDS, Leave),
     ];
     let mut actions = [Store(Changes::empty()); register::COUNT];
     let mut id = 0;

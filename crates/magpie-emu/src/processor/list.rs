@@ -1,10 +1,8 @@
-//! The words of a running list, and the jumps between lists.
+//! The words of a running list.
 
-use magpie_pica::register::{cmdbuf_addr, cmdbuf_size};
-use rustc_hash::FxHashSet;
+use magpie_pica::list::Span;
 
 use crate::base::memory::{Memory, span};
-use crate::base::registers::Registers;
 
 #[derive(Clone, Copy, Debug)]
 pub enum List<'a> {
@@ -16,13 +14,13 @@ pub enum List<'a> {
     Given(&'a [u32]),
 }
 
-impl<'a> List<'a> {
-    /// The list that a jump channel leads to.
-    pub fn of_channel(registers: &Registers, channel: usize) -> Self {
-        let own = registers.instance(channel);
-        Self::InMemory { address: own.address(cmdbuf_addr::ADDRESS), size: own.get(cmdbuf_size::SIZE_DIV_8) * 8 }
+impl From<Span> for List<'_> {
+    fn from(Span { address, size }: Span) -> Self {
+        Self::InMemory { address, size }
     }
+}
 
+impl List<'_> {
     pub fn address(self) -> Option<u32> {
         match self {
             Self::InMemory { address, .. } => Some(address),
@@ -50,17 +48,5 @@ impl<'a> List<'a> {
             }
         };
         &room[..count]
-    }
-}
-
-/// The jumps of one submission.
-#[derive(Default)]
-pub struct Jumps(FxHashSet<(usize, [u32; 4])>);
-
-impl Jumps {
-    /// Lists cannot test anything, so a jump with both channels as they were before starts the same round again.
-    pub fn is_repeat(&mut self, registers: &Registers, channel: usize) -> bool {
-        let ids = [cmdbuf_addr::IDS[0], cmdbuf_addr::IDS[1], cmdbuf_size::IDS[0], cmdbuf_size::IDS[1]];
-        !self.0.insert((channel, ids.map(|id| registers.word(id))))
     }
 }

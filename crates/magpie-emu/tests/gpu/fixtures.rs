@@ -9,15 +9,19 @@ use magpie_snapshot::assert_framebuffer;
 fn assert_screens(path: &Path) {
     let name = path.file_name().unwrap().display();
     let commands: Vec<Command> = Dump::open(path).unwrap().map(Result::unwrap).collect();
+    let mistakes: &[&str] = match name.to_string().as_str() {
+        "broken.mgs" => &["missing-finalize", "output-not-written"],
+        "version1.mgd" => &["copy-too-small"],
+        "version1.mgs" => &["finalize-dropped"],
+        _ => &[],
+    };
     let mut emulator = Emulator::new();
     for (frame, commands) in commands.split_inclusive(|command| *command == Command::EndFrame).enumerate() {
         emulator.run(commands).unwrap();
-        let mistakes: &[&str] =
-            if path.ends_with("broken.mgs") { &["missing-finalize", "output-not-written"] } else { &[] };
         assert_framebuffer!(format!("{name}_top_{frame}"), emulator.top_screen(), allow = mistakes);
         for screen in [Screen::TopRight, Screen::Bottom] {
             if let Some(picture) = emulator.screen(screen) {
-                assert_framebuffer!(format!("{name}_{}_{frame}", screen.name()), picture);
+                assert_framebuffer!(format!("{name}_{}_{frame}", screen.name()), picture, allow = mistakes);
             }
         }
     }

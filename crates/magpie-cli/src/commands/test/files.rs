@@ -48,21 +48,22 @@ pub fn content_of(path: &Path) -> Content {
     if has_ending(path, &CASE_ENDINGS) || !path.exists() {
         return Content::Case;
     }
-    match read_as_dump(path) {
-        Ok(true) => Content::Case,
-        Err(cause) if has_ending(path, &LIST_ENDINGS) => Content::Doubtful(cause.cause),
-        _ => Content::Other,
+    let unusable = |error: magpie_dump::Error| {
+        if has_ending(path, &LIST_ENDINGS) { Content::Doubtful(error.cause) } else { Content::Other }
+    };
+    match Dump::open(path) {
+        Err(error) if error.is_foreign() => unusable(error),
+        // Prose can begin like a script, so one under another name has to parse to its end.
+        Ok(mut script) if script.form() == Form::Script => {
+            match script.try_fold(0, |count, next| next.map(|_| count + 1)) {
+                Ok(0_u64) => Content::Other,
+                Ok(_) => Content::Case,
+                Err(error) => unusable(error),
+            }
+        }
+        // A dump or a list that is damaged is a case too, and fails.
+        _ => Content::Case,
     }
-}
-
-/// Whether the file holds a command. Prose can begin like a script, so a script has to parse to its end.
-fn read_as_dump(path: &Path) -> Result<bool, magpie_dump::Error> {
-    let mut dump = Dump::open(path)?;
-    let has_command = dump.next().transpose()?.is_some();
-    if dump.form() == Form::Script {
-        dump.try_for_each(|command| command.map(drop))?;
-    }
-    Ok(has_command)
 }
 
 fn has_ending(file: &Path, endings: &[&str]) -> bool {

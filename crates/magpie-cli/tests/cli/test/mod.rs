@@ -108,10 +108,13 @@ fn dumps_are_found_by_their_content_too() {
 }
 
 #[test]
-fn a_damaged_list_is_named() {
-    let folder = accepted().with("list.c", "u32 list[] = { 0x00000001, 0x000f0110, 0x0000");
-    let output = folder.command("test .").output().unwrap();
-    assert!(String::from_utf8(output.stdout).unwrap().contains("list.c"));
+fn a_damaged_list_fails_and_a_doubtful_file_is_named() {
+    let folder =
+        accepted().with("main.c", "int main(void) { return 0; }\n").with("README.md", "# Tests\n").with("empty", "");
+    let out = folder.succeeds("test .").out;
+    assert!(out.starts_with("skipped main.c: ") && out.contains("2 passed, 0 failed, 1 skipped"), "{out}");
+    let cut = "u32 list[] = { 0x00000001, 0x000f0110, 0x00000001, 0x000f0111, 0x0000";
+    folder.with("list.c", cut).fails("test .", "FAILED  list.c");
 }
 
 #[cfg(unix)]
