@@ -62,7 +62,7 @@ fn replay(
             replay.execute(&mut emulator, &command)?;
         }
         if is_compared && command == Command::EndFrame {
-            findings::require_complete(replay.dump().name(), emulator.findings())?;
+            findings::require_complete(replay.name(), emulator.findings())?;
             let screens = emulator.pictures().map(|(screen, picture)| (screen, opaque(&picture)));
             send(Event::EndFrame(frame, screens.collect()))?;
         }

@@ -77,8 +77,8 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     };
     destination.finish()?;
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
-    findings::require_complete(replay.dump().name(), &found)?;
-    findings::print(replay.dump().name(), &found);
+    findings::require_complete(replay.name(), &found)?;
+    findings::print(replay.name(), &found);
     Ok(ExitCode::SUCCESS)
 }
 
