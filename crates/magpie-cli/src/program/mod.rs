@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use magpie_system::{Program, limits};
 
-pub use self::options::Options;
+pub use self::options::{Options, parse_seconds, parse_slider};
 pub use self::outcome::{Failure, take_failures};
 pub use self::running::{Running, Transcript};
 use crate::output::{head_of, protect};

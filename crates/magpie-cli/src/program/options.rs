@@ -72,12 +72,12 @@ fn read_font(path: &Path) -> Result<Font> {
     Ok(Font::from_bytes(&path.display().to_string(), &bytes)?)
 }
 
-fn parse_slider(text: &str) -> Result<f32, &'static str> {
+pub fn parse_slider(text: &str) -> Result<f32, &'static str> {
     let depth = text.trim().parse().ok().filter(|depth| (0.0..=1.0).contains(depth));
     depth.ok_or("expected a number from 0 to 1, such as 0.5")
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, String> {
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     let seconds = seconds.filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_STALL_SECONDS);
     seconds

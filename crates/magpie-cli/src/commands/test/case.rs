@@ -1,6 +1,6 @@
 //! One dump or program, run against its snapshots.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -9,12 +9,14 @@ use magpie_emu::timing::{FrameCost, microseconds};
 use magpie_emu::{BufferKind, Emulator, Picture, Severity};
 use magpie_snapshot::{encode_png, encode_rgb_png, is_png};
 
-use super::names::{View, snapshot_path};
+use super::names::{View, printable, snapshot_path};
 use super::outcome::{Outcome, Problem};
 use super::settings::Settings;
+use super::table::FrameList;
 use crate::frames::Frames;
 use crate::input::{Input, read_png};
 use crate::output::{Batch, head_of};
+use crate::program::{self, Transcript};
 use crate::replay::{Replay, opaque};
 
 pub struct Case {
@@ -70,7 +72,7 @@ impl Case {
             updates: (mode == Mode::Update).then(|| Batch::new(&self.folder)),
             unseen_buffers: self.settings.buffers.clone(),
         };
-        if let Err(cause) = trial.run_frames(emulator) {
+        if let Err(cause) = trial.run(emulator) {
             trial.outcome.add(Problem::error(&cause));
             // The rest of the dump may well have shown them.
             trial.outcome.stale.clear();
@@ -91,10 +93,28 @@ impl Case {
         outcome
     }
 
-    /// Yields every frame up to the last that is compared.
+    /// Yields every frame up to the last that is compared. What a program prints is kept, and not shown.
     pub fn replay(&self) -> Result<Replay> {
-        let frames = self.settings.frames.as_ref().map_or_else(Frames::default, |listed| listed.span().into());
-        Ok(Replay::open(&Input::of(self.file.clone()), frames)?.without_progress())
+        let (mut input, listed) = (Input::of(self.file.clone()), self.settings.frames.as_ref());
+        let span = if program::is_program(&self.file) {
+            input.reading.program = self.settings.program.clone();
+            listed.map(FrameList::span_of_program)
+        } else {
+            listed.map(FrameList::span)
+        };
+        let mut replay = Replay::open(&input, span.map_or_else(Frames::default, Frames::from))?.without_progress();
+        if let Some(running) = replay.program_mut() {
+            running.transcript = Transcript::Kept(VecDeque::new());
+        }
+        Ok(replay)
+    }
+
+    /// Its file and options, as another subcommand takes them from a shell.
+    pub fn as_arguments(&self) -> Result<String> {
+        let flags = if program::is_program(&self.file) { self.settings.program_flags() } else { Vec::new() };
+        let words = std::iter::once(self.file.display().to_string()).chain(flags);
+        let words: Vec<String> = words.map(|word| printable(&word)).collect();
+        Ok(shlex::try_join(words.iter().map(String::as_str))?)
     }
 
     /// The pictures of the frame that has just ended.
@@ -140,20 +160,35 @@ impl Case {
 }
 
 impl Trial<'_> {
-    fn run_frames(&mut self, emulator: &mut Emulator) -> Result<()> {
+    fn run(&mut self, emulator: &mut Emulator) -> Result<()> {
+        let mut replay = self.case.replay()?;
+        let compared = self.run_frames(&mut replay, emulator);
+        if let Some(Transcript::Kept(text)) = replay.program_mut().map(|running| &mut running.transcript) {
+            self.outcome.keep_output(&String::from_utf8_lossy(text.make_contiguous()));
+        }
+        compared
+    }
+
+    fn run_frames(&mut self, replay: &mut Replay, emulator: &mut Emulator) -> Result<()> {
         let (case, listed) = (self.case, self.case.settings.frames.as_ref());
-        let mut replay = case.replay()?;
-        let mut last_frame = 0;
+        let keeps_only_last = listed.is_none() && replay.program_mut().is_some();
+        // A program may exit at any frame, so each is held until the next has come.
+        let (mut last_frame, mut held_shots) = (0, Vec::new());
         while let Some(frame) = replay.next_frame(emulator)? {
             last_frame = frame;
             if listed.is_some_and(|listed| !listed.contains(frame)) {
                 continue;
             }
-            case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))?;
+            if keeps_only_last {
+                held_shots = case.shots(emulator, frame).collect();
+            } else {
+                case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))?;
+            }
             if let Some(problem) = emulator.frame_cost().and_then(|cost| case.check_time(cost)) {
                 self.outcome.add(problem);
             }
         }
+        held_shots.iter().try_for_each(|shot| self.compare(shot))?;
         if let Some(lacking) = listed.map(|listed| listed.last_named()).filter(|&named| named > last_frame) {
             bail!("`frames` in magpie.toml asks for frame {lacking}, and the last is {last_frame}");
         }

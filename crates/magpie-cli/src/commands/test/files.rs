@@ -8,9 +8,10 @@ use magpie_snapshot::{is_own_png, is_png};
 use walkdir::WalkDir;
 
 use crate::output::head_of;
+use crate::program;
 
 /// Files with these endings are cases even if they are broken.
-const CASE_ENDINGS: [&str; 3] = [".ctf", ".mgd", ".mgs"];
+const CASE_ENDINGS: [&str; 4] = [".3dsx", ".ctf", ".mgd", ".mgs"];
 /// Bare lists are saved under these endings, and so are many other things.
 const LIST_ENDINGS: [&str; 6] = [".bin", ".c", ".h", ".hex", ".rs", ".txt"];
 
@@ -47,6 +48,15 @@ pub fn content_of(path: &Path) -> Content {
     // A broken link may have led to a whole folder of cases, so it must fail.
     if has_ending(path, &CASE_ENDINGS) || !path.exists() {
         return Content::Case;
+    }
+    if program::is_program(path) {
+        // The ELF beside a .3dsx is the same build, and an ELF for another machine is nothing to test.
+        let is_companion = has_ending(path, &[".elf"]) && path.with_extension("3dsx").is_file();
+        return match (!is_companion).then(|| program::read(path)) {
+            Some(Ok(_)) => Content::Case,
+            Some(Err(cause)) if has_ending(path, &[".elf"]) => Content::Doubtful(cause.root_cause().to_string()),
+            _ => Content::Other,
+        };
     }
     let unusable = |error: magpie_dump::Error| {
         if has_ending(path, &LIST_ENDINGS) { Content::Doubtful(error.cause) } else { Content::Other }

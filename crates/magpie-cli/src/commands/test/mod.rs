@@ -1,6 +1,7 @@
 //! `magpie test`: every dump and program under a folder, against its stored pictures.
 
 mod case;
+mod configuration;
 mod files;
 mod junit;
 mod names;

@@ -10,9 +10,12 @@ use serde::Serialize;
 use super::case::Shot;
 use super::names::{name_of, printable};
 use crate::difference::DifferenceFields;
+use crate::program;
 
 /// A long dump can fail in every frame, and the first few say it all.
 const SHOWN_OF_A_KIND: usize = 4;
+/// How many lines are kept of what a program prints, from the end.
+const OUTPUT_LINES: usize = 20;
 
 #[derive(Serialize)]
 pub struct Outcome {
@@ -24,6 +27,8 @@ pub struct Outcome {
     /// The snapshots that were written.
     pub updated: Vec<String>,
     pub seconds: f64,
+    /// The last lines that a program printed, and the notes about its run.
+    pub output: Vec<String>,
     /// The snapshots that it had and has not shown, as paths from the suite's folder.
     #[serde(skip)]
     pub stale: BTreeSet<PathBuf>,
@@ -31,13 +36,18 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(name: &str, stale: BTreeSet<PathBuf>) -> Self {
-        let (problems, updated) = Default::default();
-        Self { name: name.into(), passed: true, pictures: 0, problems, updated, seconds: 0.0, stale }
+        let (problems, updated, output) = Default::default();
+        Self { name: name.into(), passed: true, pictures: 0, problems, updated, seconds: 0.0, output, stale }
     }
 
     pub fn add(&mut self, problem: Problem) {
         self.passed = false;
         self.problems.push(problem);
+    }
+
+    pub fn keep_output(&mut self, text: &str) {
+        self.output = text.lines().rev().take(OUTPUT_LINES).map(|line| printable(&line.replace('\t', " "))).collect();
+        self.output.reverse();
     }
 
     /// Every problem was with a snapshot, and those have been written anew.
@@ -64,9 +74,11 @@ impl Outcome {
         (shown, (others > 0).then(|| format!("and {others} more")))
     }
 
+    /// Why it has failed, if it has.
     pub fn lines(&self) -> Vec<String> {
         let (shown, others) = self.abridged();
-        shown.iter().map(|problem| problem.message.clone()).chain(others).collect()
+        let output = self.output.iter().filter(|_| !self.passed).map(|line| format!("| {line}"));
+        shown.iter().map(|problem| problem.message.clone()).chain(others).chain(output).collect()
     }
 }
 
@@ -79,6 +91,8 @@ pub enum Kind {
     Stale,
     Finding,
     Budget,
+    /// A program has crashed, or has exited with a status other than 0.
+    Crash,
     Error,
 }
 
@@ -129,7 +143,8 @@ impl Problem {
     }
 
     pub fn error(cause: &anyhow::Error) -> Self {
-        Self::new(Kind::Error, None, &format!("{cause:#}"))
+        let kind = if cause.is::<program::Failure>() { Kind::Crash } else { Kind::Error };
+        Self::new(kind, None, &format!("{cause:#}"))
     }
 
     pub fn is_mended_by_update(&self) -> bool {

@@ -77,8 +77,7 @@ fn illustrate(case: &Case, shot: &Shot, failure: &mut Failure) -> Result<()> {
     if let Some(Difference::Pixels { bounds, worst: [x, y], .. }) = tolerance.compare(&expected, &shot.picture) {
         failure.outline([bounds.x, bounds.y, bounds.width, bounds.height]);
         if let View::Screen(screen) = shot.view {
-            let path = printable(&case.file.to_string_lossy());
-            let (file, screen, frame) = (shlex::try_quote(&path)?, screen.name(), shot.frame);
+            let (file, screen, frame) = (case.as_arguments()?, screen.name(), shot.frame);
             failure.suggest(&format!("magpie pixel {file} {x} {y} --screen {screen} --frame {frame}"));
         }
     }

@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::case::Case;
+use super::configuration::{self, Configuration, Defined};
 use super::files::{self, Content};
 use super::names::{case_of_snapshot, name_of, printable};
-use super::settings::{self, Configuration, Defined};
 use crate::output;
 
 /// The snapshots of each case, by its place. All paths are from the suite's folder.
@@ -43,7 +43,7 @@ impl Suite {
         for file in if is_yet_to_be_made { Vec::new() } else { files::under(folder)? } {
             match case_of_snapshot(&file) {
                 Some(place) => drop(snapshots.entry(place).or_default().insert(file)),
-                None if file.ends_with(settings::FILE_NAME) => settings_files.push(file),
+                None if file.ends_with(configuration::FILE_NAME) => settings_files.push(file),
                 None => others.push(file),
             }
         }

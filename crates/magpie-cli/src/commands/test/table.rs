@@ -1,14 +1,18 @@
 //! The keys of `magpie.toml`, and the values that each takes.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use magpie_dump::FrameRange;
 use magpie_emu::{BufferKind, Screen};
+use magpie_system::KeyScript;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::frames::Frames;
 use crate::policy::Findings;
+use crate::program;
 
 /// The top of the file, or one of its `[case]` tables.
 #[derive(Deserialize)]
@@ -23,8 +27,24 @@ pub struct Table {
     pub budget_ms: Option<Budget>,
     pub skip: Option<bool>,
     pub program: Option<PathBuf>,
+    pub keys: Option<Keys>,
+    pub sd: Option<PathBuf>,
+    pub text: Option<Texts>,
+    pub slider: Option<Slider>,
+    pub args: Option<String>,
+    pub font: Option<PathBuf>,
+    pub stall_limit: Option<Seconds>,
     #[serde(default)]
     pub case: BTreeMap<Spanned<String>, Table>,
+}
+
+impl Table {
+    /// Its paths are written from `folder`, where the file lies.
+    pub fn resolve_paths(&mut self, folder: &Path) {
+        for path in [&mut self.program, &mut self.sd, &mut self.font].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+    }
 }
 
 /// The frames to compare. There is at least one.
@@ -40,6 +60,12 @@ impl FrameList {
     /// The frames that must run to reach them all.
     pub fn span(&self) -> FrameRange {
         FrameRange { first: 0, last: self.0.iter().map(|range| range.last).max().unwrap_or_default() }
+    }
+
+    /// The same for a program, which may never end. A range without an end is as long as it is for `--frames`.
+    pub fn span_of_program(&self) -> FrameRange {
+        let ends = self.0.iter().map(|&range| Frames::from(range).ending_after(program::DEFAULT_FRAMES).last());
+        FrameRange { first: 0, last: ends.max().unwrap_or_default() }
     }
 
     /// The latest frame that the list names. A range without an end names only its first.
@@ -133,5 +159,61 @@ impl TryFrom<f64> for Budget {
 
     fn try_from(milliseconds: f64) -> Result<Self, Self::Error> {
         (milliseconds > 0.0).then_some(Self(milliseconds)).ok_or("expected milliseconds above 0, such as 16.7")
+    }
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Keys {
+    pub script: KeyScript,
+    pub text: String,
+}
+
+impl TryFrom<String> for Keys {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Ok(Self { script: text.parse::<KeyScript>().map_err(|cause| cause.to_string())?, text })
+    }
+}
+
+/// What is typed each time that the software keyboard opens.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = r#"expected text in quotes, or a list such as ["Ada", "42"]"#)]
+pub enum Texts {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Texts {
+    pub fn to_vec(&self) -> Vec<String> {
+        match self {
+            Self::One(text) => vec![text.clone()],
+            Self::Several(texts) => texts.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Slider(pub f32);
+
+impl TryFrom<f64> for Slider {
+    type Error = &'static str;
+
+    fn try_from(depth: f64) -> Result<Self, Self::Error> {
+        program::parse_slider(&depth.to_string()).map(Self)
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Seconds(pub Duration);
+
+impl TryFrom<f64> for Seconds {
+    type Error = String;
+
+    fn try_from(seconds: f64) -> Result<Self, String> {
+        program::parse_seconds(&seconds.to_string()).map(Self)
     }
 }

@@ -1,4 +1,5 @@
 mod losses;
+mod programs;
 mod settings;
 
 use magpie_snapshot::{Picture, decode_png, encode_png};

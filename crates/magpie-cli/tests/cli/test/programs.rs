@@ -1,0 +1,79 @@
+//! Programs as cases.
+
+use super::*;
+
+const ORANGE: [u8; 3] = [255, 128, 0];
+const NAVY: [u8; 3] = [0, 0, 128];
+
+impl Folder {
+    /// Copies the build of one of the test programs, a .3dsx and its ELF, to `folder`.
+    fn with_build(self, folder: &str, program: &str) -> Self {
+        ["3dsx", "elf"].iter().fold(self, |all, ending| {
+            all.with(&format!("{folder}/{program}.{ending}"), fixture(&format!("programs/{program}.{ending}")))
+        })
+    }
+
+    fn first_pixel(&self, name: &str) -> Vec<u8> {
+        self.picture(name).2[..3].to_vec()
+    }
+}
+
+#[test]
+fn a_program_is_one_case_and_keeps_its_last_frame() {
+    let folder = Folder::new().with_build(".", "input");
+    assert_eq!(folder.cases("--update"), ["input.3dsx"]);
+    assert_eq!(folder.names_in("snapshots/input.3dsx"), ["top_0059.png"]);
+    let printed = folder.succeeds("test .");
+    assert_eq!((&*printed.out, &*printed.errors), ("1 passed, 0 failed; 1 picture\n", ""));
+
+    let folder = folder.with("magpie.toml", "keys = 'A@50..70'\nslider = 0.5");
+    let out = folder.exits(1, "test .").out;
+    assert!(out.contains("top_0059.png: 96000 pixels changed") && out.contains("| slider 50\n"), "{out}");
+    assert!(folder.text("magpie-failures.html").contains("--slider 0.5"));
+    folder.with("magpie.toml", "keys = 'START@5'").fails("test .", "top_0059.png: this picture is no longer shown");
+}
+
+#[test]
+fn cases_run_one_build_outside_the_suite_with_their_own_keys_and_frames() {
+    let settings = "\
+        [case.idle]\nprogram = '../build/input.3dsx'\nframes = '3'\n\
+        [case.'menu/press']\nprogram = '../build/input.3dsx'\nkeys = 'A@2..5'\nframes = [3, 70]\n";
+    let folder = Folder::new().with_build("build", "input").with("suite/magpie.toml", settings);
+    assert!(folder.succeeds("test suite --update").out.ends_with("2 passed, 0 failed; 3 pictures, 3 updated\n"));
+    let snapshots = ["snapshots/idle/top_0003", "menu/snapshots/press/top_0003", "menu/snapshots/press/top_0070"];
+    assert_eq!(snapshots.map(|name| folder.first_pixel(&format!("suite/{name}.png"))), [NAVY, ORANGE, NAVY]);
+    assert_eq!(folder.succeeds("test suite/menu").out, "1 passed, 0 failed; 2 pictures\n");
+
+    fs::remove_dir_all(folder.path("build")).unwrap();
+    folder.fails("test suite --prune", "0 passed, 2 failed");
+    assert!(folder.path("suite/snapshots/idle/top_0003.png").exists());
+}
+
+#[test]
+fn a_program_that_defined_cases_run_is_no_case_itself() {
+    let folder =
+        Folder::new().with_build(".", "input").with("magpie.toml", "[case.a]\nprogram = 'input.3dsx'\nframes = '0'");
+    assert_eq!(folder.cases("--update"), ["a"]);
+}
+
+#[test]
+fn a_crash_or_an_early_exit_fails_its_case_alone() {
+    let settings = "[case.'input.3dsx']\nkeys = 'START@2'\nframes = '9'\n[case.'hello.3dsx']\nargs = '3'";
+    let folder = ["crash", "hello", "input"].iter().fold(accepted(), |all, name| all.with_build(".", name));
+    let folder = folder.with("magpie.toml", settings);
+    let results: serde_json::Value = serde_json::from_str(&folder.exits(1, "test . --update --json").out).unwrap();
+    let kinds = [1, 2, 3].map(|case| results["cases"][case]["problems"][0]["kind"].as_str().unwrap());
+    assert_eq!((kinds, &results["passed"]), (["crash", "crash", "error"], &2.into()));
+    assert!(results["cases"][1]["problems"][0]["message"].as_str().unwrap().contains("0x00000000"));
+    assert_eq!(folder.names_in("snapshots"), ["colors.mgs"]);
+}
+
+#[test]
+fn run_writes_the_frames_before_a_crash() {
+    let folder = Folder::new().with_build(".", "crash").with("colors.mgs", THREE_COLORS);
+    folder.succeeds("run colors.mgs");
+    assert!(folder.exits(1, "run crash.3dsx").errors.contains("0x00000000"));
+    assert!(folder.path("frames/top_0001.png").exists() && !folder.path("frames/bottom_0002.png").exists());
+    folder.exits(1, "run crash.3dsx --out crash.apng");
+    assert!(folder.path("crash.apng").exists());
+}
