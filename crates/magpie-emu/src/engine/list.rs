@@ -7,6 +7,7 @@ use magpie_pica::register::{framebuffer_flush, framebuffer_invalidate, texunit_c
 use super::{Bus, Engine};
 use crate::base::finding::Code;
 use crate::processor::{Action, List};
+use crate::render::pass::Work;
 use crate::render::raster::EarlyDepthBuffer;
 
 /// A list is read this many words at a time. The longest command must fit.
@@ -25,7 +26,9 @@ impl Engine {
     /// Runs a list and those that it jumps to. Every pixel is in memory when it returns.
     pub fn submit(&mut self, bus: &mut Bus<'_, '_>, mut list: List<'_>) {
         let mut jumps = Jumps::default();
-        while let Some(exit @ Exit::Jump(channel)) = self.run(bus, list) {
+        while !self.pass.allowance.is_exceeded()
+            && let Some(exit @ Exit::Jump(channel)) = self.run(bus, list)
+        {
             match jumps.follow(channel, self.processor.channels(), self.words_run) {
                 Ok(next) => list = next.into(),
                 Err(runaway) => {
@@ -39,6 +42,7 @@ impl Engine {
             }
         }
         self.finish(bus);
+        self.spend(bus, &Work::ListWords(self.words_run));
         self.watchers.submission_ends(std::mem::take(&mut self.words_run));
         (bus.findings.place.list, bus.findings.place.word) = (None, None);
     }

@@ -5,6 +5,7 @@
 mod command;
 mod draw;
 mod feedback;
+mod limit;
 mod list;
 mod memory;
 mod plans;

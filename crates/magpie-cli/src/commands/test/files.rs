@@ -8,9 +8,10 @@ use magpie_snapshot::{is_own_png, is_png};
 use walkdir::WalkDir;
 
 use crate::output::head_of;
+use crate::program;
 
 /// Files with these endings are cases even if they are broken.
-const CASE_ENDINGS: [&str; 3] = [".ctf", ".mgd", ".mgs"];
+const CASE_ENDINGS: [&str; 4] = [".3dsx", ".ctf", ".mgd", ".mgs"];
 /// Bare lists are saved under these endings, and so are many other things.
 const LIST_ENDINGS: [&str; 6] = [".bin", ".c", ".h", ".hex", ".rs", ".txt"];
 
@@ -48,21 +49,31 @@ pub fn content_of(path: &Path) -> Content {
     if has_ending(path, &CASE_ENDINGS) || !path.exists() {
         return Content::Case;
     }
-    match read_as_dump(path) {
-        Ok(true) => Content::Case,
-        Err(cause) if has_ending(path, &LIST_ENDINGS) => Content::Doubtful(cause.cause),
-        _ => Content::Other,
+    if program::is_program(path) {
+        // The ELF beside a .3dsx is the same build, and an ELF for another machine is nothing to test.
+        let is_companion = has_ending(path, &[".elf"]) && path.with_extension("3dsx").is_file();
+        return match (!is_companion).then(|| program::read(path)) {
+            Some(Ok(_)) => Content::Case,
+            Some(Err(cause)) if has_ending(path, &[".elf"]) => Content::Doubtful(cause.root_cause().to_string()),
+            _ => Content::Other,
+        };
     }
-}
-
-/// Whether the file holds a command. Prose can begin like a script, so a script has to parse to its end.
-fn read_as_dump(path: &Path) -> Result<bool, magpie_dump::Error> {
-    let mut dump = Dump::open(path)?;
-    let has_command = dump.next().transpose()?.is_some();
-    if dump.form() == Form::Script {
-        dump.try_for_each(|command| command.map(drop))?;
+    let unusable = |error: magpie_dump::Error| {
+        if has_ending(path, &LIST_ENDINGS) { Content::Doubtful(error.cause) } else { Content::Other }
+    };
+    match Dump::open(path) {
+        Err(error) if error.is_foreign() => unusable(error),
+        // Prose can begin like a script, so one under another name has to parse to its end.
+        Ok(mut script) if script.form() == Form::Script => {
+            match script.try_fold(0, |count, next| next.map(|_| count + 1)) {
+                Ok(0_u64) => Content::Other,
+                Ok(_) => Content::Case,
+                Err(error) => unusable(error),
+            }
+        }
+        // A dump or a list that is damaged is a case too, and fails.
+        _ => Content::Case,
     }
-    Ok(has_command)
 }
 
 fn has_ending(file: &Path, endings: &[&str]) -> bool {

@@ -62,6 +62,7 @@ impl Emulator {
         let replaced = std::mem::replace(&mut self.engine.processor, processor);
         self.pixel_store = store;
         pass.restore(&mut self.engine.pass);
+        self.engine.renew_allowance();
         self.external = Bank(saved.section(b"XREG", 0).words());
         let mut clock = saved.section(b"CLCK", 0);
         self.engine.watchers.state_is_restored(Clock::from_numbers(|| clock.counter()));
