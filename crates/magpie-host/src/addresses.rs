@@ -4,18 +4,9 @@ use std::ops::Range;
 use std::{io, ptr, slice};
 
 use anyhow::{Result, bail};
-use magpie_pica::map::{FCRAM, VRAM};
+use magpie_system::gx::{self, LINEAR_HEAP, VIDEO_MEMORY, Window};
 
-/// Where a program sees memory that the GPU reaches.
-pub struct Window {
-    name: &'static str,
-    pub start: u32,
-    pub physical: Range<u32>,
-}
-
-pub const LINEAR_HEAP: Window = Window { name: "the linear heap", start: 0x3000_0000, physical: FCRAM };
-pub const VIDEO_MEMORY: Window = Window { name: "VRAM", start: 0x1F00_0000, physical: VRAM };
-pub const WINDOWS: [Window; 2] = [LINEAR_HEAP, VIDEO_MEMORY];
+pub const WINDOWS: [(&str, Window); 2] = [("the linear heap", LINEAR_HEAP), ("VRAM", VIDEO_MEMORY)];
 
 const CONFIGURATION_PAGES: Range<usize> = 0x1FF8_0000..0x1FF8_2000;
 /// The float that the inline `osGet3DSliderState` reads.
@@ -23,10 +14,7 @@ const SLIDER: usize = 0x1FF8_1080;
 
 /// The GPU's address for the program's `address`, if the GPU reaches it.
 pub fn physical(address: usize) -> Option<u32> {
-    WINDOWS.iter().find_map(|window| {
-        let offset = address.checked_sub(window.start as usize).filter(|&offset| offset < window.physical.len())?;
-        Some(window.physical.start + offset as u32)
-    })
+    gx::physical(address.try_into().ok()?)
 }
 
 /// The memory of one window, which stays mapped until the process ends.
@@ -34,8 +22,8 @@ pub struct Mapping(&'static Window);
 
 /// Maps every address, and returns the linear heap and VRAM.
 pub fn map_all(slider: f32) -> Result<[Mapping; 2]> {
-    for window in &WINDOWS {
-        map(window.name, window.start as usize, window.physical.len())?;
+    for (name, window) in WINDOWS {
+        map(name, window.start as usize, window.physical.len())?;
     }
     map("the configuration pages", CONFIGURATION_PAGES.start, CONFIGURATION_PAGES.len())?;
     // SAFETY: the address is aligned, and lies in the pages just mapped.
@@ -86,9 +74,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_two_windows_have_physical_addresses() {
-        assert_eq!([0x3000_0010, 0x1F5F_FFFF].map(physical), [Some(0x2000_0010), Some(0x185F_FFFF)]);
-        assert_eq!([0, 0x1F60_0000, 0x4000_0000, usize::MAX].map(physical), [None; 4]);
+    fn a_pointer_is_not_cut_down_to_an_address_of_the_console_s() {
+        assert_eq!([0x3000_0010, 0x7F00_3000_0010].map(physical), [Some(0x2000_0010), None]);
     }
 
     #[test]

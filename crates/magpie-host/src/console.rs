@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Error, Context, Result, bail, ensure};
 use magpie_emu::timing::{CYCLES_PER_FRAME, CYCLES_PER_SECOND};
-use magpie_emu::{Command, Emulator, Options};
+use magpie_emu::{Command, Emulator, Finding, Options, Severity};
+use magpie_system::gx::{self, Interrupt, Presentation, Request, Work};
+use magpie_system::{KeyQueue, Keys};
 
 use crate::addresses::{Mapping, WINDOWS};
-use crate::events::{Event, Events};
-use crate::gx::{Presentation, Request};
-use crate::input::Held;
-use crate::output::{Output, tell};
+use crate::events::Events;
+use crate::output::{Output, tell, tell_finding};
 use crate::settings::Settings;
 
 /// Reading the clock takes about a microsecond, so that a loop that watches it ends.
@@ -31,6 +31,11 @@ pub enum Stop {
     Deadlock,
     #[error("the program has called svcBreak({0}), as libctru and citro3d do when a command buffer or queue is full")]
     Break(u8),
+    #[error(
+        "the program uses a second thread, and the host layer runs only one; \
+         build the .3dsx and give that to `magpie run`, which has threads"
+    )]
+    SecondThread,
 }
 
 pub struct Console {
@@ -39,7 +44,9 @@ pub struct Console {
     /// Whether the screens are on. What `gfxInit` presents before that is no frame.
     pub is_lit: bool,
     /// What was held at the last scan, and at the one before.
-    pub held: [Held; 2],
+    pub held: [Keys; 2],
+    /// The presses and releases that no scan has seen yet.
+    unscanned: KeyQueue,
     settings: Settings,
     /// Is opened by the first command, so that a program that only prints its usage leaves no files.
     output: Option<Output>,
@@ -51,6 +58,7 @@ pub struct Console {
     /// The system's clock, which runs at the GPU's rate.
     ticks: u64,
     refusals_told: HashSet<String>,
+    findings_told: usize,
 }
 
 impl Console {
@@ -61,11 +69,14 @@ impl Console {
         if settings.dump.is_some() {
             emulator.start_recording();
         }
+        let mut unscanned = KeyQueue::default();
+        unscanned.push(settings.keys.held_in(0));
         Self {
             emulator,
             events: Events::default(),
             is_lit: false,
             held: Default::default(),
+            unscanned,
             settings,
             output: None,
             frame: 0,
@@ -75,6 +86,7 @@ impl Console {
             idle_refreshes: 0,
             ticks: 0,
             refusals_told: HashSet::new(),
+            findings_told: 0,
         }
     }
 
@@ -82,13 +94,15 @@ impl Console {
     pub fn run(&mut self, commands: Result<Vec<Command>>) -> Result<bool> {
         let Ok(commands) = commands.map_err(|refusal| self.refuse(&refusal)) else { return Ok(false) };
         // Programs write memory without telling anyone, so any of it may have changed.
-        for window in WINDOWS {
+        for (_, window) in WINDOWS {
             self.emulator.memory_changed(window.physical.start, window.physical.len());
         }
         self.has_run_commands |= !commands.is_empty();
         self.emulator.run(commands)?;
-        let recording = self.emulator.take_recording();
-        Output::opened(&mut self.output, &self.settings)?.record(&recording)?;
+        if self.has_frames_left() {
+            let recording = self.emulator.take_recording();
+            Output::opened(&mut self.output, &self.settings)?.record(&recording)?;
+        }
         Ok(true)
     }
 
@@ -101,8 +115,23 @@ impl Console {
 
     /// Even a request that is refused, or that would hang a console, raises its event, so that the program goes on.
     pub fn submit(&mut self, request: Request) -> Result<bool> {
-        self.events.pending.extend(request.event());
-        self.run(request.commands(&self.emulator))
+        self.events.pending.extend(request.interrupt());
+        let commands = match request.work() {
+            Ok(Work::Commands(commands)) => Ok(commands),
+            Ok(Work::Copy { source, target, size }) => self.copy(source, target, size).context("GX_RequestDma"),
+            Err(refusal) => Err(refusal.into()),
+        };
+        self.run(commands)
+    }
+
+    /// A copy between the program's addresses, as a load.
+    fn copy(&self, source: u32, target: u32, size: u32) -> Result<Vec<Command>> {
+        let reach = |address: u32| {
+            let physical = gx::physical(address).and_then(|it| Some((it, self.emulator.read_memory(it, size as usize)?)));
+            physical.with_context(|| format!("{size} bytes at {address:#x} are not within the linear heap or VRAM"))
+        };
+        let ((_, bytes), (address, _)) = (reach(source)?, reach(target)?);
+        Ok(vec![Command::Load { address, bytes: bytes.into() }])
     }
 
     pub fn present(&mut self, presentation: &Presentation) -> Result<()> {
@@ -111,7 +140,7 @@ impl Console {
             self.end_frame()?;
         }
         ensure!(self.has_frames_left(), Stop::OutOfFrames);
-        self.has_presented[screen] = self.run(presentation.commands())? && self.is_lit;
+        self.has_presented[screen] = self.run(presentation.commands().map_err(Error::from))? && self.is_lit;
         Ok(())
     }
 
@@ -122,7 +151,7 @@ impl Console {
             bail!(if self.has_frames_left() { Stop::Stuck(self.frame) } else { Stop::OutOfFrames });
         }
         self.ticks = (self.ticks / CYCLES_PER_FRAME + 1).saturating_mul(CYCLES_PER_FRAME);
-        self.events.pending.extend([Event::TopBlank, Event::BottomBlank]);
+        self.events.pending.extend([Interrupt::TopBlank, Interrupt::BottomBlank]);
         Ok(())
     }
 
@@ -137,7 +166,7 @@ impl Console {
     }
 
     pub fn scan_input(&mut self) {
-        self.held = [self.settings.keys.held_in(self.frame), self.held[0]];
+        self.held = [self.unscanned.poll(), self.held[0]];
     }
 
     pub fn read_clock(&mut self) -> u64 {
@@ -156,12 +185,27 @@ impl Console {
         Ok(())
     }
 
-    /// Ends a frame that is under way, prints the findings and completes the dump.
-    pub fn finish(&mut self) -> Result<()> {
+    /// Ends a frame that is under way, and closes the output. Gives the number of errors that the program has met.
+    pub fn finish(&mut self) -> Result<usize> {
         if self.has_run_commands {
             self.end_frame()?;
         }
-        self.output.take().map_or(Ok(()), |output| output.finish(self.emulator.findings(), self.frame))
+        self.close_output()?;
+        // A later exit handler may still call the layer, and must not begin the output again.
+        self.settings.frames = self.frame;
+        let fails = |finding: &&Finding| {
+            finding.code.severity() == Severity::Error && !self.settings.allowed.contains(&finding.code)
+        };
+        Ok(self.emulator.findings().iter().filter(fails).count() + self.refusals_told.len())
+    }
+
+    /// Prints the findings that are new, and completes the dump.
+    fn close_output(&mut self) -> Result<()> {
+        self.emulator.stop_recording();
+        let findings = self.emulator.findings();
+        findings.iter().skip(self.findings_told).for_each(tell_finding);
+        self.findings_told = findings.len();
+        self.output.take().map_or(Ok(()), |output| output.finish(self.frame))
     }
 
     fn has_frames_left(&self) -> bool {
@@ -181,8 +225,10 @@ impl Console {
         self.frame += 1;
         (self.has_run_commands, self.has_presented, self.idle_refreshes) = (false, [false; 2], 0);
         self.ticks = self.ticks.max(self.frame * CYCLES_PER_FRAME);
+        self.unscanned.push(self.settings.keys.held_in(self.frame));
+        // The dump is whole now, whatever becomes of the program while it cleans up.
         if !self.has_frames_left() {
-            self.emulator.stop_recording();
+            self.close_output()?;
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Delivers interrupts. A console does so on a thread; here it happens when the program unlocks or waits.
 
-use std::cell::RefCell;
+use magpie_system::gx::Interrupt;
 
 use crate::console::Console;
-use crate::events::{Callback, Event, Events};
+use crate::events::{Callback, Events, is_blank, name_of};
 use crate::process::with_console;
 
 // A program that uses no GX queue lacks this function, and stable Rust has no weak symbols.
@@ -20,11 +20,6 @@ std::arch::global_asm!(
 // SAFETY: the assembly above defines it as that function's address, or as null.
 unsafe extern "C" {
     safe static magpie_queue_interrupt: Option<extern "C" fn(u32)>;
-}
-
-thread_local! {
-    /// The addresses of the `LightLock`s that this thread holds.
-    pub static HELD_LOCKS: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn with_events<T>(action: impl FnOnce(&mut Events) -> T) -> T {
@@ -50,12 +45,12 @@ pub fn deliver() -> bool {
 
 /// The GX queue submits while it holds the lock that its handler takes, so events wait until no lock is held.
 pub fn deliver_unless_locked() {
-    if HELD_LOCKS.try_with(|locks| locks.borrow().is_empty()).unwrap_or(true) {
+    if with_events(|events| events.locks_held == 0) {
         deliver();
     }
 }
 
-pub fn wait_for_any() -> Event {
+pub fn wait_for_any() -> Interrupt {
     if !deliver() {
         with_console(Console::vertical_blank);
         deliver();
@@ -63,16 +58,16 @@ pub fn wait_for_any() -> Event {
     with_events(|events| events.last())
 }
 
-pub fn wait_for(event: Event, wants_next: bool) {
+pub fn wait_for(event: Interrupt, wants_next: bool) {
     let take = || with_events(|events| events.take_signal(event));
     deliver();
     // Work is done at once here, so its event may have come already where a console's would be the next.
-    if wants_next && event.is_blank() {
+    if wants_next && is_blank(event) {
         take();
     }
     while !take() {
         with_console(|console| {
-            console.vertical_blank().map_err(|cause| cause.context(format!("waiting for {}", event.name())))
+            console.vertical_blank().map_err(|cause| cause.context(format!("waiting for {}", name_of(event))))
         });
         deliver();
     }

@@ -4,34 +4,29 @@ use std::collections::VecDeque;
 use std::ffi::c_void;
 use std::mem::replace;
 
-/// libctru's `GSPGPU_Event`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Event {
-    Fill,
-    SecondFill,
-    #[default]
-    TopBlank,
-    BottomBlank,
-    Transfer,
-    List,
-    Dma,
+use magpie_system::gx::Interrupt;
+
+/// Each interrupt with its name in libctru's `GSPGPU_Event`, in the order of their ids.
+const INTERRUPTS: [(Interrupt, &str); 7] = [
+    (Interrupt::Fill, "PSC0"),
+    (Interrupt::SecondFill, "PSC1"),
+    (Interrupt::TopBlank, "VBlank0"),
+    (Interrupt::BottomBlank, "VBlank1"),
+    (Interrupt::Transfer, "PPF"),
+    (Interrupt::List, "P3D"),
+    (Interrupt::Dma, "DMA"),
+];
+
+pub fn with_id(id: u8) -> Option<Interrupt> {
+    INTERRUPTS.get(usize::from(id)).map(|&(interrupt, _)| interrupt)
 }
 
-impl Event {
-    const ALL: [Self; 7] =
-        [Self::Fill, Self::SecondFill, Self::TopBlank, Self::BottomBlank, Self::Transfer, Self::List, Self::Dma];
+pub fn name_of(interrupt: Interrupt) -> &'static str {
+    INTERRUPTS[interrupt as usize].1
+}
 
-    pub fn from_id(id: u8) -> Option<Self> {
-        Self::ALL.get(usize::from(id)).copied()
-    }
-
-    pub fn is_blank(self) -> bool {
-        matches!(self, Self::TopBlank | Self::BottomBlank)
-    }
-
-    pub fn name(self) -> &'static str {
-        ["PSC0", "PSC1", "VBlank0", "VBlank1", "PPF", "P3D", "DMA"][self as usize]
-    }
+pub fn is_blank(interrupt: Interrupt) -> bool {
+    matches!(interrupt, Interrupt::TopBlank | Interrupt::BottomBlank)
 }
 
 #[derive(Clone, Copy)]
@@ -46,36 +41,38 @@ unsafe impl Send for Callback {}
 
 #[derive(Default)]
 pub struct Events {
-    pub pending: VecDeque<Event>,
-    pub callbacks: [Option<Callback>; Event::ALL.len()],
-    signalled: [bool; Event::ALL.len()],
-    last: Event,
+    pub pending: VecDeque<Interrupt>,
+    pub callbacks: [Option<Callback>; INTERRUPTS.len()],
+    signalled: [bool; INTERRUPTS.len()],
+    last: Option<Interrupt>,
+    /// How many `LightLock`s the program holds.
+    pub locks_held: usize,
     is_delivering: bool,
 }
 
 impl Events {
-    pub fn begin_delivery(&mut self) -> Option<Event> {
+    pub fn begin_delivery(&mut self) -> Option<Interrupt> {
         let event = self.pending.pop_front_if(|_| !self.is_delivering)?;
         self.is_delivering = true;
         Some(event)
     }
 
-    pub fn take_callback(&mut self, event: Event) -> Option<Callback> {
+    pub fn take_callback(&mut self, event: Interrupt) -> Option<Callback> {
         let slot = &mut self.callbacks[event as usize];
         slot.take_if(|callback| callback.runs_once).or(*slot)
     }
 
-    pub fn end_delivery(&mut self, event: Event) {
-        (self.signalled[event as usize], self.last, self.is_delivering) = (true, event, false);
+    pub fn end_delivery(&mut self, event: Interrupt) {
+        (self.signalled[event as usize], self.last, self.is_delivering) = (true, Some(event), false);
     }
 
     /// The event that was delivered last.
-    pub fn last(&self) -> Event {
-        self.last
+    pub fn last(&self) -> Interrupt {
+        self.last.unwrap_or(Interrupt::TopBlank)
     }
 
     /// Whether `event` has been delivered since this was last asked.
-    pub fn take_signal(&mut self, event: Event) -> bool {
+    pub fn take_signal(&mut self, event: Interrupt) -> bool {
         replace(&mut self.signalled[event as usize], false)
     }
 }

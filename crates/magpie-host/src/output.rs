@@ -1,5 +1,6 @@
 //! Pictures, the dump and messages.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -7,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use magpie_dump::{Draft, Form, Writer};
-use magpie_emu::{Command, Emulator, Finding, Picture};
-use magpie_snapshot::encode_rgb_png;
+use magpie_emu::{Command, Emulator, Finding, Picture, Screen};
+use magpie_snapshot::{encode_rgb_png, is_own_png};
 
 use crate::settings::Settings;
 
@@ -17,8 +18,15 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "magpie: {message}");
 }
 
+pub fn tell_finding(finding: &Finding) {
+    let (effect, remedy) = (finding.code.effect(), finding.code.remedy());
+    let _ = writeln!(io::stderr(), "{finding}\n   = on a console: {effect}\n   = help: {remedy}");
+}
+
 pub struct Output {
     folder: Option<PathBuf>,
+    /// The frames of an earlier run that this one has not replaced.
+    earlier: BTreeSet<PathBuf>,
     dump: Option<Recording>,
 }
 
@@ -28,11 +36,13 @@ impl Output {
         if let Some(output) = slot {
             return Ok(output);
         }
+        let mut earlier = BTreeSet::new();
         if let Some(folder) = &settings.out {
             fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
+            earlier = frames_in(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
         }
         let dump = settings.dump.as_deref().map(|path| Recording::new(path).with_context(|| cannot_write(path)));
-        Ok(slot.insert(Self { folder: settings.out.clone(), dump: dump.transpose()? }))
+        Ok(slot.insert(Self { folder: settings.out.clone(), earlier, dump: dump.transpose()? }))
     }
 
     pub fn record(&mut self, commands: &[Command]) -> Result<()> {
@@ -40,19 +50,22 @@ impl Output {
         commands.iter().try_for_each(|command| writer.write(command)).with_context(|| cannot_write(draft.target()))
     }
 
-    pub fn write_pictures(&self, emulator: &Emulator, frame: u64) -> Result<()> {
+    pub fn write_pictures(&mut self, emulator: &Emulator, frame: u64) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         for (screen, picture) in emulator.pictures() {
             let path = folder.join(format!("{}_{frame:04}.png", screen.name()));
             write_png(&path, &picture).with_context(|| cannot_write(&path))?;
+            self.earlier.remove(&path);
         }
         Ok(())
     }
 
-    pub fn finish(self, findings: &[Finding], frames: u64) -> Result<()> {
-        for finding in findings {
-            let (effect, remedy) = (finding.code.effect(), finding.code.remedy());
-            let _ = writeln!(io::stderr(), "{finding}\n   = on a console: {effect}\n   = help: {remedy}");
+    pub fn finish(self, frames: u64) -> Result<()> {
+        // They would pass for frames of this run. Only those that bear Magpie's mark are ours to delete.
+        for path in &self.earlier {
+            if Draft::check(path).is_ok() && fs::read(path).is_ok_and(|file| is_own_png(&file)) {
+                fs::remove_file(path).with_context(|| format!("cannot delete {}", path.display()))?;
+            }
         }
         let frames = format!("{frames} frame{}", if frames == 1 { "" } else { "s" });
         if let Some(folder) = self.folder {
@@ -69,9 +82,19 @@ impl Output {
 }
 
 fn write_png(path: &Path, picture: &Picture) -> Result<()> {
-    let (draft, mut file) = Draft::create(path)?;
-    file.write_all(&encode_rgb_png(picture)?)?;
-    Ok(draft.commit()?)
+    Ok(Draft::write(path, &encode_rgb_png(picture)?[..])?)
+}
+
+/// The files in `folder` that are named as frames are.
+fn frames_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let is_frame = |name: &str| {
+        let parts = name.strip_suffix(".png").and_then(|stem| stem.rsplit_once('_'));
+        parts.is_some_and(|(start, number)| {
+            Screen::ALL.iter().any(|screen| screen.name() == start) && number.parse::<u64>().is_ok()
+        })
+    };
+    let entries = fs::read_dir(folder)?.flatten();
+    Ok(entries.filter(|entry| entry.file_name().to_str().is_some_and(is_frame)).map(|entry| entry.path()).collect())
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -7,8 +7,8 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use magpie_dump::limits;
-
-use crate::input::Script;
+use magpie_emu::Code;
+use magpie_system::KeyScript;
 
 const MAX_THREADS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
@@ -17,7 +17,9 @@ pub struct Settings {
     /// The folder for pictures, unless none are wanted.
     pub out: Option<PathBuf>,
     pub dump: Option<PathBuf>,
-    pub keys: Script,
+    pub keys: KeyScript,
+    /// The errors that do not fail the program.
+    pub allowed: Vec<Code>,
     pub slider: f32,
     pub threads: NonZeroUsize,
 }
@@ -29,6 +31,7 @@ impl Settings {
             out: path("MAGPIE_OUT", "frames")?,
             dump: path("MAGPIE_DUMP", "")?,
             keys: text("MAGPIE_KEYS").parse().context("MAGPIE_KEYS")?,
+            allowed: codes("MAGPIE_ALLOW")?,
             slider: number("MAGPIE_SLIDER", 0.0, 1.0)?,
             threads: number("MAGPIE_THREADS", NonZeroUsize::MIN, MAX_THREADS)?,
         })
@@ -37,6 +40,12 @@ impl Settings {
 
 fn text(name: &str) -> String {
     env::var_os(name).unwrap_or_default().to_string_lossy().trim().to_owned()
+}
+
+fn codes(name: &'static str) -> Result<Vec<Code>> {
+    let text = text(name);
+    let words = text.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty());
+    words.map(|word| word.parse().context(name)).collect()
 }
 
 /// The number in a variable, or `least` if it is unset or blank.

@@ -3,14 +3,21 @@
  *
  * Each frame draws two textured squares, and checks their pixels. The shader and most registers are sent only once.
  * The texture and the vertices change between lists, with no flush. A moves a square, X captures the frame and START
- * ends the program. An argument names a mistake to make instead.
+ * ends the program. An argument names something else to do instead, which is mostly a mistake.
  */
 
+#define _DEFAULT_SOURCE
+
+#include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
 
 extern uint32_t __ctru_linear_heap;
 int32_t gspInit(void);
@@ -25,6 +32,9 @@ uint32_t osConvertVirtToPhys(const void *address);
 void LightLock_Lock(int32_t *lock);
 void LightLock_Unlock(int32_t *lock);
 uint64_t svcGetSystemTick(void);
+uint64_t osGetTime(void);
+void svcSleepThread(int64_t nanoseconds);
+void *threadCreate(void (*entry)(void *), void *argument, size_t stack_size, int priority, int core, bool is_detached);
 void svcBreak(int reason);
 bool aptMainLoop(void);
 void hidScanInput(void);
@@ -183,17 +193,74 @@ static void check_copies_and_registers(void) {
     CHECK(osConvertVirtToPhys(&value) == 0);
 }
 
+static void present(void) { gspPresentBuffer(0, 0, heap->screens, heap->screens, 240 * 3, TOP_2D_RGB8); }
+
+/* Every function of time reads the one clock, and a sleep moves it without taking any time. */
+static void check_clock(void) {
+    const time_t year_2020 = 1577836800;
+    struct timeval date;
+    struct timespec uptime;
+    CHECK(time(NULL) == year_2020);
+    sleep(1000);
+    usleep(500000);
+    CHECK(gettimeofday(&date, NULL) == 0 && date.tv_sec == year_2020 + 1000 && date.tv_usec / 1000 == 500);
+    CHECK(clock_gettime(CLOCK_MONOTONIC, &uptime) == 0 && uptime.tv_sec == 1000);
+    CHECK(clock() / CLOCKS_PER_SEC == 1000 && osGetTime() == 3786825600000 + 1000500);
+}
+
+/* Scans the buttons in every fourth frame only. */
+static void scan_slowly(void) {
+    for (unsigned frame = 0; aptMainLoop(); frame++) {
+        present();
+        if (frame % 4 != 0) continue;
+        hidScanInput();
+        if (hidKeysDown() & KEY_A) printf("A in frame %u\n", frame);
+    }
+}
+
+/* Presents two frames, or as many as it may, and then crashes. */
+static void crash(const char *how) {
+    for (int frame = 0; frame < 2 && aptMainLoop(); frame++) present();
+    aptMainLoop();
+    if (!strcmp(how, "abort")) abort();
+    if (!strcmp(how, "kill")) raise(SIGKILL);
+    *(volatile int *)(uintptr_t)osConvertVirtToPhys(how) = 1;
+}
+
+static void *sleep_briefly(void *unused) {
+    svcSleepThread(1000);
+    return unused;
+}
+
+static void start_thread(void) {
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, sleep_briefly, NULL) == 0);
+    pthread_join(thread, NULL);
+}
+
 static void make_mistake(const char *name) {
+    if (!strcmp(name, "clock")) check_clock();
+    if (!strcmp(name, "slow")) scan_slowly();
+    if (!strncmp(name, "crash-", 6)) crash(name + 6);
+    if (!strcmp(name, "pthread")) start_thread();
+    if (!strcmp(name, "thread")) threadCreate(count, &lists_done, 4096, 0x30, -2, false);
+    if (!strcmp(name, "hang")) {
+        cursor = heap->list;
+        put(0x111, 1);
+        put(0x111, 1);
+        SUBMIT(GX_LIST, ADDRESS(heap->list), 16);
+    }
     if (!strcmp(name, "arguments")) {
         uint32_t value = 0;
         CHECK(gspSubmitGxCommand(NULL) < 0 && SUBMIT(9) < 0 && SUBMIT(GX_LIST, 0x1000, 16) < 0);
+        CHECK(SUBMIT(GX_DMA, ADDRESS(heap), 0x1F5FFFFF, 2) < 0);
         CHECK(GSPGPU_WriteHWRegs(0x400018, NULL, 4) < 0 && GSPGPU_ReadHWRegs(0x500000, &value, 4) < 0);
     }
     if (!strcmp(name, "fill")) SUBMIT(GX_FILL, ADDRESS(heap->list), 0, ADDRESS(heap->list + 64), 0, 0, 0, FILL_WORDS);
     if (!strcmp(name, "wait")) gspWaitForEvent(P3D, false);
     if (!strcmp(name, "break")) svcBreak(0);
     for (int times = 0; times < 2 && !strcmp(name, "lock"); times++) LightLock_Lock(&queue_lock);
-    while (!strcmp(name, "endless")) gspPresentBuffer(0, 0, heap->screens, heap->screens, 240 * 3, TOP_2D_RGB8);
+    while (!strcmp(name, "endless")) present();
 }
 
 int main(int argument_count, char **arguments) {

@@ -12,7 +12,7 @@ use clap::builder::PossibleValuesParser;
 use self::build::Built;
 use crate::generated::in_repository;
 
-/// A crate that is installed as a static and a shared library, with whatever its `include` folder holds.
+/// A crate that is installed as a static and a shared library, with whatever its `include` and `cmake` folders hold.
 struct Library {
     package: &'static str,
     /// What pkg-config and CMake call it. Its files have `_` for each `-`.
@@ -68,6 +68,10 @@ fn install(built: &Built, prefix: &Path) -> Result<()> {
     let headers = in_repository("crates").join(built.library.package).join("include");
     if headers.exists() {
         copy(&headers, &prefix.join("include"))?;
+    }
+    let functions = in_repository("crates").join(built.library.package).join("cmake");
+    if functions.exists() {
+        copy(&functions, &lib.join("cmake/Magpie"))?;
     }
     write(&lib.join(format!("pkgconfig/{name}.pc")), &packages::pkg_config(built))?;
     write(&lib.join(format!("cmake/Magpie/{name}-targets.cmake")), &packages::cmake_targets(built))

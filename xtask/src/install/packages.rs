@@ -5,7 +5,7 @@ use super::build::Built;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub const CMAKE_CONFIG: &str = r#"get_filename_component(Magpie_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
-file(GLOB Magpie_TARGET_FILES "${CMAKE_CURRENT_LIST_DIR}/*-targets.cmake")
+file(GLOB Magpie_TARGET_FILES "${CMAKE_CURRENT_LIST_DIR}/*-targets.cmake" "${CMAKE_CURRENT_LIST_DIR}/*-functions.cmake")
 foreach(Magpie_TARGET_FILE IN LISTS Magpie_TARGET_FILES)
   include("${Magpie_TARGET_FILE}")
 endforeach()

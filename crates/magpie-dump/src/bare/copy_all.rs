@@ -17,7 +17,10 @@ struct Write {
 }
 
 pub fn recognises(head: &str) -> bool {
-    numbered_lines(head).any(|(_, line)| parse_line(line).is_some())
+    // A script may name registers in the same way, but only after a line that opens a list.
+    let has_block = head.contains('{');
+    let is_damaged_write = |line: &str| !has_block && line.starts_with("GPUREG_") && line.contains('\t');
+    numbered_lines(head).any(|(_, line)| parse_line(line).is_some() || is_damaged_write(line))
 }
 
 /// The lists in `text`, each with the place where it begins. The widget shows all that ran, one list after another.

@@ -146,9 +146,10 @@ fn at_line(line: u32, cause: impl std::fmt::Display) -> Fault {
     Fault::at(Place::Line(line.into()), cause)
 }
 
-/// Each line with its number, whether lines end in LF, CRLF or CR.
+/// Each line with its number, whether lines end in LF, CRLF or CR. The fences of pasted Markdown are left out.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    (1..).zip(lines).filter(|(_, line)| !line.starts_with("```"))
 }
 
 fn without_hex_prefix(number: &str) -> Option<&str> {

@@ -66,6 +66,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
         text.to_uppercase(),
         text.trim_end().to_owned(),
         format!("\u{FEFF}{text}"),
+        format!("```text\n{text}\n```\n"),
     ];
     texts.into_iter().map(String::into_bytes).chain([utf16, gzip(text.as_bytes())]).collect()
 }
@@ -115,6 +116,7 @@ fn doubts_are_named_with_their_place() {
     assert_refused("u32 a[] = {00000010, 0xF0110};", &["octal"]);
     assert_refused("u8 a[] = {0x100};", &["too large"]);
     assert_refused("u32 a[] = {1, 0xF0110,\n", &["cut short"]);
+    assert_refused("GPUREG_FINALIZE\t010\t\t12345678\n", &["file:1", "4 binary digits"]);
     assert_refused(format!("{COPY_ALL}GPUREG_FINALIZE\t010\t1111\t1234"), &["file:3", "8 hex digits"]);
 }
 

@@ -6,11 +6,11 @@ use std::slice;
 use anyhow::{Context, Result, anyhow, ensure};
 use magpie_emu::{Command, Emulator};
 use magpie_pica::map::LCD_REGISTERS;
+use magpie_system::gx::{self, Presentation, Request};
 
 use super::{SUCCESS, Status, status};
 use crate::delivery;
-use crate::events::{Callback, Event};
-use crate::gx::{self, Presentation, Request};
+use crate::events::{self, Callback};
 use crate::process::with_console;
 
 /// Where the register offsets of `GSPGPU_WriteHWRegs` count from.
@@ -47,10 +47,12 @@ extern "C" fn gspPresentBuffer(
     stride: u32,
     mode: u32,
 ) -> bool {
-    let (left, right) = (left.addr(), right.addr());
-    let presentation = Presentation { is_bottom: screen == 1, is_second: swap & 1 == 1, left, right, stride, mode };
-    with_console(|console| match screen {
-        0 | 1 => console.present(&presentation),
+    let (is_bottom, is_second, right) = (screen == 1, swap & 1 == 1, right.addr().try_into().unwrap_or_default());
+    with_console(|console| match (screen, left.addr().try_into()) {
+        (0 | 1, Ok(left)) => console.present(&Presentation { is_bottom, is_second, left, right, stride, mode }),
+        (0 | 1, _) => {
+            console.run(Err(anyhow!("gspPresentBuffer: {left:?} is neither in the linear heap nor in VRAM"))).map(drop)
+        }
         _ => console.run(Err(anyhow!("gspPresentBuffer: there is no screen {screen}"))).map(drop),
     });
     false
@@ -68,7 +70,7 @@ extern "C" fn gspSetEventCallback(
     data: *mut c_void,
     runs_once: bool,
 ) {
-    if let Some(event) = Event::from_id(id) {
+    if let Some(event) = events::with_id(id) {
         let callback = function.map(|function| Callback { function, data, runs_once });
         delivery::with_events(|events| events.callbacks[event as usize] = callback);
     }
@@ -76,7 +78,7 @@ extern "C" fn gspSetEventCallback(
 
 #[unsafe(no_mangle)]
 extern "C" fn gspWaitForEvent(id: u8, wants_next: bool) {
-    if let Some(event) = Event::from_id(id) {
+    if let Some(event) = events::with_id(id) {
         delivery::wait_for(event, wants_next);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicU32;
 
-use crate::addresses::LINEAR_HEAP;
+use magpie_system::gx::LINEAR_HEAP;
 
 #[unsafe(no_mangle)]
 static __ctru_linear_heap: AtomicU32 = AtomicU32::new(LINEAR_HEAP.start);

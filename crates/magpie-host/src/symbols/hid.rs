@@ -1,10 +1,11 @@
 //! Buttons: `hid.h`.
 
-use crate::input::Held;
+use magpie_system::Keys;
+
 use crate::process::with_console;
 
 /// What was held at the last scan, and at the one before.
-fn held() -> [Held; 2] {
+fn held() -> [Keys; 2] {
     with_console(|console| Ok(console.held))
 }
 
@@ -18,25 +19,25 @@ extern "C" fn hidScanInput() {
 
 #[unsafe(no_mangle)]
 extern "C" fn hidKeysHeld() -> u32 {
-    held()[0].keys
+    held()[0].bits()
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hidKeysDown() -> u32 {
     let [now, before] = held();
-    now.keys & !before.keys
+    now.bits() & !before.bits()
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hidKeysUp() -> u32 {
     let [now, before] = held();
-    before.keys & !now.keys
+    before.bits() & !now.bits()
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hidTouchRead(position: Option<&mut [u16; 2]>) {
     if let Some(position) = position {
-        *position = held()[0].touch;
+        *position = held()[0].touch().unwrap_or_default();
     }
 }
 

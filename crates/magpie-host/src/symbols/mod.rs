@@ -10,6 +10,10 @@ mod gsp;
 mod heap;
 mod hid;
 mod kernel;
+mod thread;
+// The harness of the unit tests needs the PC's clock.
+#[cfg(not(test))]
+mod time;
 
 /// libctru's `Result`.
 type Status = i32;
