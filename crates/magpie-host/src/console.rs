@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Error, Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use magpie_emu::timing::{CYCLES_PER_FRAME, CYCLES_PER_SECOND};
 use magpie_emu::{Command, Emulator, Finding, Options, Severity};
 use magpie_system::gx::{self, Interrupt, Presentation, Request, Work};
@@ -127,7 +127,8 @@ impl Console {
     /// A copy between the program's addresses, as a load.
     fn copy(&self, source: u32, target: u32, size: u32) -> Result<Vec<Command>> {
         let reach = |address: u32| {
-            let physical = gx::physical(address).and_then(|it| Some((it, self.emulator.read_memory(it, size as usize)?)));
+            let physical =
+                gx::physical(address).and_then(|it| Some((it, self.emulator.read_memory(it, size as usize)?)));
             physical.with_context(|| format!("{size} bytes at {address:#x} are not within the linear heap or VRAM"))
         };
         let ((_, bytes), (address, _)) = (reach(source)?, reach(target)?);

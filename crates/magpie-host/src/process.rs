@@ -86,7 +86,8 @@ pub fn is_program() -> bool {
 
 fn guarded<T>(action: impl FnOnce(&mut Option<Console>) -> Result<T>) -> Result<T> {
     IS_IN_LAYER.set(true);
-    let outcome = catch_unwind(AssertUnwindSafe(|| action(&mut CONSOLE.lock().unwrap_or_else(PoisonError::into_inner))));
+    let outcome =
+        catch_unwind(AssertUnwindSafe(|| action(&mut CONSOLE.lock().unwrap_or_else(PoisonError::into_inner))));
     IS_IN_LAYER.set(false);
     outcome.unwrap_or_else(|_| Err(anyhow!("this is a bug in Magpie")))
 }
