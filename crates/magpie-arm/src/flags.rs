@@ -77,6 +77,6 @@ impl Condition {
 
     #[inline]
     pub fn holds(self, flags: Flags) -> bool {
-        u32::from(self.0) >> flags.0 & 1 != 0
+        u32::from(self.0).wrapping_shr(flags.0) & 1 != 0
     }
 }

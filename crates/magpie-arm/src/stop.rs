@@ -57,9 +57,17 @@ pub enum Access {
 }
 
 impl Fault {
-    #[inline]
+    // Being cold and out of line, these keep the building of a fault off the path of every good access.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn refused(access: Access, address: u32) -> Self {
         Self { address, access, misaligned: false }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn misaligned(access: Access, address: u32) -> Self {
+        Self { address, access, misaligned: true }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Bits;
 use crate::float::Precision;
-use crate::instruction::{Direction, Reg, Vfp, VfpArithmetic, VfpOp, VfpTransfer};
+use crate::instruction::{Direction, Reg, Vfp, VfpArithmetic, VfpComparison, VfpOp, VfpTransfer};
 
 pub(super) fn decode(bits: Bits, precision: Precision) -> Option<Vfp> {
     match bits.field(21..28) {
@@ -51,13 +51,14 @@ fn one_operand(bits: Bits, precision: Precision) -> Option<Vfp> {
     let (d, m) = (D.read(bits, precision), M.read(bits, precision));
     let unary = |op: VfpOp| Some(Vfp::Arithmetic(VfpArithmetic { op, precision, d: d?, n: 0, m: m? }));
     let bit_7 = bits.bit(7);
+    let compare = |m: Option<u8>| Some(Vfp::Compare(VfpComparison { precision, d: d?, m, any_nan_is_invalid: bit_7 }));
     match (bits.field(16..20), bit_7) {
         (0b0000, false) => unary(VfpOp::Mov),
         (0b0000, true) => unary(VfpOp::Abs),
         (0b0001, false) => unary(VfpOp::Neg),
         (0b0001, true) => unary(VfpOp::Sqrt),
-        (0b0100, _) => Some(Vfp::Compare { precision, d: d?, m: Some(m?), any_nan_is_invalid: bit_7 }),
-        (0b0101, _) => Some(Vfp::Compare { precision, d: d?, m: None, any_nan_is_invalid: bit_7 }),
+        (0b0100, _) => compare(Some(m?)),
+        (0b0101, _) => compare(None),
         (0b0111, true) => Some(Vfp::ChangePrecision { from: precision, d: D.read(bits, precision.other())?, m: m? }),
         (0b1000, _) => {
             let m = M.read(bits, Precision::Single)?;

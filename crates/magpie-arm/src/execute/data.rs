@@ -71,7 +71,7 @@ fn subtract(a: u32, b: u32, carry: bool) -> (u32, Flags) {
 }
 
 #[inline(always)]
-pub(crate) fn execute(data: Data, registers: &mut Registers) -> Flow {
+pub(crate) fn execute(data: &Data, registers: &mut Registers) -> Flow {
     let Shifted { value: b, carry: shifter_carry } = operand(data.operand, registers);
     let (a, old) = (registers[data.rn], registers.flags);
     let logical = |result: u32| (result, Flags::of(result, shifter_carry, old.overflow()));

@@ -44,7 +44,7 @@ fn join_halves(bottom: u32, top: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn execute(media: Media, registers: &mut Registers) {
+pub(crate) fn execute(media: &Media, registers: &mut Registers) {
     let (n, m) = (registers[media.rn], registers[media.rm]);
     let signed = |word: u32| extend(word, Sign::Signed, 32);
     registers[media.rd] = match media.op {

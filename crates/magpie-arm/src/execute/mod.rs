@@ -3,14 +3,14 @@
 //! While an instruction runs, `r15` holds what it reads as the program counter: its own address plus two instructions.
 
 pub(crate) mod data;
-pub(crate) mod media;
-pub(crate) mod multiply;
 pub(crate) mod transfer;
 pub(crate) mod vfp;
 
 mod atomic;
 mod big_endian;
 mod control;
+mod media;
+mod multiply;
 
 pub(crate) use atomic::Monitor;
 pub(crate) use control::call;
@@ -46,16 +46,16 @@ pub(crate) fn execute(
         memory
     };
 
-    match *instruction {
+    match instruction {
         Instruction::Data(data) => return Ok(data::execute(data, registers)),
         Instruction::Transfer(transfer) => return Ok(transfer::single(transfer, registers, memory)?),
         Instruction::Multiple(multiple) => return Ok(transfer::multiple(multiple, registers, memory)?),
-        Instruction::Branch(branch) => return Ok(control::branch(branch, next, registers)),
-        Instruction::Status(status) => return Ok(control::status(status, next, registers)),
-        Instruction::Stop(stop) => return Err(stop),
+        Instruction::Branch(branch) => return Ok(control::branch(*branch, next, registers)),
+        Instruction::Status(status) => return Ok(control::status(*status, next, registers)),
+        Instruction::Stop(stop) => return Err(*stop),
         Instruction::Multiply(multiply) => multiply::execute(multiply, registers),
         Instruction::Media(media) => media::execute(media, registers),
-        Instruction::Atomic(atomic) => atomic::execute(atomic, registers, memory, monitor)?,
+        Instruction::Atomic(atomic) => atomic::execute(*atomic, registers, memory, monitor)?,
         Instruction::Vfp(vfp) => vfp::execute(vfp, registers, memory)?,
         Instruction::Nothing => {}
     }

@@ -37,8 +37,8 @@ fn product(product: Product, n: u32, m: u32) -> i64 {
 }
 
 #[inline(always)]
-pub(crate) fn execute(multiply: Multiply, registers: &mut Registers) {
-    let Multiply { rd, ra, rn, rm, .. } = multiply;
+pub(crate) fn execute(multiply: &Multiply, registers: &mut Registers) {
+    let Multiply { rd, ra, rn, rm, .. } = *multiply;
     let (high, low) = (registers[rd], registers[ra]);
     let addend = match multiply.result {
         MultiplyResult::LongPlusWords => i64::from(high) + i64::from(low),

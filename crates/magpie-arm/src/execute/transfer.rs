@@ -15,7 +15,7 @@ pub(super) fn check_alignment(address: u32, alignment: u32, direction: Direction
         Direction::Load => Access::Read,
         Direction::Store => Access::Write,
     };
-    if address.is_multiple_of(alignment) { Ok(()) } else { Err(Fault { address, access, misaligned: true }) }
+    if address.is_multiple_of(alignment) { Ok(()) } else { Err(Fault::misaligned(access, address)) }
 }
 
 /// Reads a value for one register, which for a pair is one of its words.
@@ -28,7 +28,7 @@ pub(crate) fn read<M: Memory + ?Sized>(memory: &mut M, address: u32, width: Widt
         Width::SignedHalf => memory.read_u16(address).map(|half| half.cast_signed() as u32),
         Width::Word | Width::Pair => memory.read_u32(address),
     };
-    value.ok_or(Fault::refused(Access::Read, address))
+    value.ok_or_else(|| Fault::refused(Access::Read, address))
 }
 
 #[inline(always)]
@@ -38,7 +38,7 @@ pub(super) fn write<M: Memory + ?Sized>(memory: &mut M, address: u32, width: Wid
         Width::Half | Width::SignedHalf => memory.write_u16(address, value as u16),
         Width::Word | Width::Pair => memory.write_u32(address, value),
     };
-    written.ok_or(Fault::refused(Access::Write, address))
+    written.ok_or_else(|| Fault::refused(Access::Write, address))
 }
 
 /// Moves `rt`, or the pair that it starts, to or from `address`.
@@ -73,8 +73,8 @@ pub(crate) fn at<M: Memory + ?Sized>(
     Ok(())
 }
 
-pub(super) fn single(transfer: Transfer, registers: &mut Registers, memory: &mut dyn Memory) -> Result<Flow, Fault> {
-    let Transfer { direction, width, rt, rn, .. } = transfer;
+pub(super) fn single(transfer: &Transfer, registers: &mut Registers, memory: &mut dyn Memory) -> Result<Flow, Fault> {
+    let Transfer { direction, width, rt, rn, .. } = *transfer;
     let (base, offset) = (registers[rn], data::operand(transfer.offset, registers).value);
     let moved = match transfer.combine {
         Combine::Add => base.wrapping_add(offset),
@@ -105,11 +105,11 @@ fn listed(mut list: u16) -> impl Iterator<Item = Reg> {
 
 #[inline(always)]
 pub(crate) fn multiple<M: Memory + ?Sized>(
-    multiple: Multiple,
+    multiple: &Multiple,
     registers: &mut Registers,
     memory: &mut M,
 ) -> Result<Flow, Fault> {
-    let Multiple { direction, rn, list, start, step } = multiple;
+    let Multiple { direction, rn, list, start, step } = *multiple;
     let base = registers[rn];
     let mut address = base.wrapping_add_signed(start.into());
     check_alignment(address, 4, direction)?;

@@ -2,7 +2,7 @@
 
 use super::transfer::{check_alignment, read, write};
 use crate::float::{Operation, Precision, Rounding};
-use crate::instruction::{Direction, Reg, Vfp, VfpArithmetic, VfpOp, VfpTransfer, Width};
+use crate::instruction::{Direction, Reg, Vfp, VfpArithmetic, VfpComparison, VfpOp, VfpTransfer, Width};
 use crate::{Fault, Memory, Registers};
 
 /// FPSID of the VFP11 in an ARM11 MPCore.
@@ -36,14 +36,11 @@ impl Registers {
     }
 }
 
-pub(super) fn execute(vfp: Vfp, registers: &mut Registers, memory: &mut dyn Memory) -> Result<(), Fault> {
-    match vfp {
-        Vfp::Arithmetic(instruction) => arithmetic(instruction, registers),
-        Vfp::Transfer(instruction) => transfer(instruction, registers, memory)?,
-        Vfp::Compare { precision, d, m, any_nan_is_invalid } => {
-            let (a, b) = (registers.float(precision, d), m.map_or(0, |m| registers.float(precision, m)));
-            registers.fpscr.compare(precision, a, b, any_nan_is_invalid);
-        }
+pub(super) fn execute(vfp: &Vfp, registers: &mut Registers, memory: &mut dyn Memory) -> Result<(), Fault> {
+    match *vfp {
+        Vfp::Arithmetic(ref instruction) => arithmetic(instruction, registers),
+        Vfp::Transfer(ref instruction) => transfer(instruction, registers, memory)?,
+        Vfp::Compare(ref instruction) => compare(instruction, registers),
         Vfp::ChangePrecision { from, d, m } => {
             let source = registers.float(from, m);
             let result = registers.fpscr.change_precision(from, source);
@@ -72,20 +69,29 @@ pub(super) fn execute(vfp: Vfp, registers: &mut Registers, memory: &mut dyn Memo
     Ok(())
 }
 
-fn move_word(direction: Direction, rt: Reg, s: u8, registers: &mut Registers) {
+pub(crate) fn compare(
+    &VfpComparison { precision, d, m, any_nan_is_invalid }: &VfpComparison,
+    registers: &mut Registers,
+) {
+    let (a, b) = (registers.float(precision, d), m.map_or(0, |m| registers.float(precision, m)));
+    registers.fpscr.compare(precision, a, b, any_nan_is_invalid);
+}
+
+#[inline]
+pub(crate) fn move_word(direction: Direction, rt: Reg, s: u8, registers: &mut Registers) {
     match direction {
         Direction::Load => registers[rt] = *registers.word(s),
         Direction::Store => *registers.word(s) = registers[rt],
     }
 }
 
-pub(crate) fn arithmetic(instruction: VfpArithmetic, registers: &mut Registers) {
+pub(crate) fn arithmetic(instruction: &VfpArithmetic, registers: &mut Registers) {
     let is_vector = registers.fpscr.vector_length() > 1 && instruction.d >= BANK;
     // Each precision gets its own copy of the arithmetic, with its constants folded in.
     match instruction.precision {
-        _ if is_vector => vector(instruction, registers),
-        Precision::Single => scalar(VfpArithmetic { precision: Precision::Single, ..instruction }, registers),
-        Precision::Double => scalar(VfpArithmetic { precision: Precision::Double, ..instruction }, registers),
+        _ if is_vector => vector(*instruction, registers),
+        Precision::Single => scalar(&VfpArithmetic { precision: Precision::Single, ..*instruction }, registers),
+        Precision::Double => scalar(&VfpArithmetic { precision: Precision::Double, ..*instruction }, registers),
     }
 }
 
@@ -94,7 +100,7 @@ fn vector(mut instruction: VfpArithmetic, registers: &mut Registers) {
     let stride = registers.fpscr.vector_stride() * instruction.precision.words();
     let advance = |s: u8| s - s % BANK + (s + stride) % BANK;
     for _ in 0..registers.fpscr.vector_length() {
-        scalar(instruction, registers);
+        scalar(&instruction, registers);
         instruction.d = advance(instruction.d);
         instruction.n = advance(instruction.n);
         if instruction.m >= BANK {
@@ -104,15 +110,15 @@ fn vector(mut instruction: VfpArithmetic, registers: &mut Registers) {
 }
 
 #[inline(always)]
-fn scalar(instruction: VfpArithmetic, registers: &mut Registers) {
-    let VfpArithmetic { op, precision, .. } = instruction;
+fn scalar(instruction: &VfpArithmetic, registers: &mut Registers) {
+    let VfpArithmetic { op, precision, .. } = *instruction;
     let d = registers.float(precision, instruction.d);
     let n = registers.float(precision, instruction.n);
     let m = registers.float(precision, instruction.m);
     let (fpscr, sign) = (&mut registers.fpscr, precision.sign_bit());
     let result = match op {
         VfpOp::Mov => m,
-        VfpOp::Abs => m & !sign,
+        VfpOp::Abs => precision.magnitude(m),
         VfpOp::Neg => m ^ sign,
         VfpOp::Sqrt => fpscr.compute(Operation::SquareRoot, precision, m, m),
         VfpOp::Add => fpscr.compute(Operation::Add, precision, n, m),
@@ -148,7 +154,11 @@ pub(crate) fn word_at<M: Memory + ?Sized>(
     Ok(())
 }
 
-fn transfer(transfer: VfpTransfer, registers: &mut Registers, memory: &mut dyn Memory) -> Result<(), Fault> {
+pub(crate) fn transfer<M: Memory + ?Sized>(
+    transfer: &VfpTransfer,
+    registers: &mut Registers,
+    memory: &mut M,
+) -> Result<(), Fault> {
     let base = registers[transfer.rn];
     let mut address = base.wrapping_add_signed(transfer.start.into());
     // A big-endian double has its high word first.

@@ -9,7 +9,7 @@ use crate::instruction::Sign;
 impl Fpscr {
     pub fn compare(&mut self, precision: Precision, a: u64, b: u64, any_nan_is_invalid: bool) {
         let (a, b) = (self.flush_operand(precision, a), self.flush_operand(precision, b));
-        let magnitude = |bits: u64| bits & !precision.sign_bit();
+        let magnitude = |bits: u64| precision.magnitude(bits);
         if magnitude(a).max(magnitude(b)) > precision.infinity() {
             let is_signalling = |bits: u64| Unpacked::new(precision, bits).is_signalling();
             self.raise_if(any_nan_is_invalid || is_signalling(a) || is_signalling(b), Exception::Invalid);

@@ -69,9 +69,13 @@ impl Precision {
     }
 
     #[inline]
-    pub(super) fn is_zero_or_normal(self, bits: u64) -> bool {
-        let magnitude = bits & !self.sign_bit();
-        magnitude == 0 || (self.least_normal()..self.infinity()).contains(&magnitude)
+    pub fn magnitude(self, bits: u64) -> u64 {
+        bits & (self.sign_bit() - 1)
+    }
+
+    #[inline]
+    pub(super) fn is_subnormal(self, bits: u64) -> bool {
+        (1..self.least_normal()).contains(&self.magnitude(bits))
     }
 }
 
@@ -103,7 +107,7 @@ pub(super) struct Unpacked {
 
 impl Unpacked {
     pub fn new(precision: Precision, bits: u64) -> Self {
-        let unsigned = bits & !precision.sign_bit();
+        let unsigned = precision.magnitude(bits);
         let magnitude = if unsigned == 0 {
             Magnitude::Zero
         } else if unsigned == precision.infinity() {

@@ -78,8 +78,7 @@ impl Fpscr {
     /// An operand as arithmetic sees it: in flush-to-zero mode, a subnormal is a zero of the same sign.
     #[inline]
     pub(super) fn flush_operand(&mut self, precision: Precision, bits: u64) -> u64 {
-        let is_subnormal = (1..precision.least_normal()).contains(&(bits & !precision.sign_bit()));
-        if is_subnormal && self.flushes_to_zero() {
+        if precision.is_subnormal(bits) && self.flushes_to_zero() {
             self.raise(Exception::InputFlushed);
             return bits & precision.sign_bit();
         }

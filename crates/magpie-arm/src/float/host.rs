@@ -1,46 +1,61 @@
-//! The shortcut through the host's doubles, which round to nearest.
+//! Two shortcuts through the host's floats, which round to nearest.
 //!
-//! It declines subnormals, infinities and NaNs, on which hosts differ from ARM or from one another.
+//! Both decline subnormal operands, and results that are tiny, infinite or NaN, on which hosts differ from ARM or from
+//! one another.
 
 use super::fpscr::Exception;
 use super::{Fpscr, Operation, Precision, Rounding};
 
-#[inline(always)]
-fn nearest(operation: Operation, a: f64, b: f64) -> f64 {
-    match operation {
-        Operation::Add => a + b,
-        Operation::Subtract => a - b,
-        Operation::Multiply => a * b,
-        Operation::Divide => a / b,
-        Operation::SquareRoot => a.sqrt(),
-    }
+macro_rules! on_host {
+    ($operation:expr, $a:expr, $b:expr) => {
+        match $operation {
+            Operation::Add => $a + $b,
+            Operation::Subtract => $a - $b,
+            Operation::Multiply => $a * $b,
+            Operation::Divide => $a / $b,
+            Operation::SquareRoot => $a.sqrt(),
+        }
+    };
 }
 
 impl Fpscr {
+    /// Takes the host's own result. The host does not say whether it has rounded, but that no longer matters once the
+    /// flag is up, as it nearly always is.
     #[inline(always)]
-    pub(super) fn compute_on_host(
+    pub(super) fn compute_nearest(&self, operation: Operation, precision: Precision, a: u64, b: u64) -> Option<u64> {
+        if self.rounding != Rounding::Nearest || !self.has_raised(Exception::Inexact) {
+            return None;
+        }
+        if precision.is_subnormal(a) || precision.is_subnormal(b) {
+            return None;
+        }
+        let result = match precision {
+            Precision::Single => {
+                on_host!(operation, f32::from_bits(a as u32), f32::from_bits(b as u32)).to_bits().into()
+            }
+            Precision::Double => on_host!(operation, f64::from_bits(a), f64::from_bits(b)).to_bits(),
+        };
+        // The least normal number itself may have been tiny before it was rounded.
+        (precision.least_normal() + 1..precision.infinity()).contains(&precision.magnitude(result)).then_some(result)
+    }
+
+    /// Computes with singles as doubles, and rounds in any mode.
+    ///
+    /// A double holds the product of two singles exactly. It has so many more bits that a quotient or a square root is
+    /// never rounded onto a single, or halfway between two. Only a sum can lose too much, and that is checked.
+    #[inline(always)]
+    pub(super) fn compute_widened(
         &mut self,
         operation: Operation,
         precision: Precision,
         a: u64,
         b: u64,
     ) -> Option<u64> {
-        if !(precision.is_zero_or_normal(a) && precision.is_zero_or_normal(b)) {
+        if precision != Precision::Single || precision.is_subnormal(a) || precision.is_subnormal(b) {
             return None;
         }
-        match precision {
-            Precision::Single => {
-                self.single(operation, f32::from_bits(a as u32).into(), f32::from_bits(b as u32).into())
-            }
-            Precision::Double => self.double(operation, f64::from_bits(a), f64::from_bits(b)),
-        }
-    }
-
-    /// A double holds the product of two singles exactly. It has so many more bits that a quotient or a square root is
-    /// never rounded onto a single, or halfway between two. Only a sum can lose too much, and that is checked.
-    #[inline(always)]
-    fn single(&mut self, operation: Operation, a: f64, b: f64) -> Option<u64> {
-        let result = nearest(operation, a, b);
+        let (a, b) = (f64::from(f32::from_bits(a as u32)), f64::from(f32::from_bits(b as u32)));
+        let result = on_host!(operation, a, b);
         let is_exact_sum = |b: f64| result - a == b && result - b == a;
         let is_faithful = match operation {
             Operation::Add => is_exact_sum(b),
@@ -68,15 +83,5 @@ impl Fpscr {
         let rounded = self.rounding.shift_right(negative, magnitude.into(), places);
         self.raise_if(rounded.is_inexact, Exception::Inexact);
         Some(single.with_sign(negative, rounded.value as u64))
-    }
-
-    /// The host does not say whether it has rounded. That no longer matters once the flag is up, as it nearly always is.
-    #[inline(always)]
-    fn double(&self, operation: Operation, a: f64, b: f64) -> Option<u64> {
-        if self.rounding != Rounding::Nearest || !self.has_raised(Exception::Inexact) {
-            return None;
-        }
-        let result = nearest(operation, a, b);
-        (result.is_finite() && result.abs() > f64::MIN_POSITIVE).then_some(result.to_bits())
     }
 }

@@ -95,7 +95,8 @@ impl Reg {
     #[inline]
     pub fn new(number: u32) -> Self {
         use Reg::*;
-        [R0, R1, R2, R3, R4, R5, R6, R7, R8, R9, R10, R11, R12, Sp, Lr, Pc][number as usize % 16]
+        const ALL: &[Reg; 16] = &[R0, R1, R2, R3, R4, R5, R6, R7, R8, R9, R10, R11, R12, Sp, Lr, Pc];
+        ALL[number as usize % 16]
     }
 
     /// The second register of a pair that starts with this one.

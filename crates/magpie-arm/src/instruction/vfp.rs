@@ -7,13 +7,7 @@ use crate::float::Precision;
 pub(crate) enum Vfp {
     Arithmetic(VfpArithmetic),
     Transfer(VfpTransfer),
-    /// `vcmp` and `vcmpe`, with zero if there is no `m`.
-    Compare {
-        precision: Precision,
-        d: u8,
-        m: Option<u8>,
-        any_nan_is_invalid: bool,
-    },
+    Compare(VfpComparison),
     ChangePrecision {
         from: Precision,
         d: u8,
@@ -87,6 +81,15 @@ pub(crate) enum VfpOp {
     Abs,
     Neg,
     Sqrt,
+}
+
+/// `vcmp` and `vcmpe`, with zero if there is no `m`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct VfpComparison {
+    pub precision: Precision,
+    pub d: u8,
+    pub m: Option<u8>,
+    pub any_nan_is_invalid: bool,
 }
 
 /// `vldr`, `vstr`, `vldm` and `vstm`.

@@ -12,6 +12,7 @@ mod op;
 mod page;
 mod run;
 mod specialise;
+mod thread;
 
 use cache::CodeCache;
 

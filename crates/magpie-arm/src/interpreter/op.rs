@@ -1,6 +1,6 @@
 //! The forms of instruction that have a fast path.
 
-use crate::instruction::{Reg, VfpArithmetic};
+use crate::instruction::{Direction, Reg, VfpArithmetic, VfpComparison, VfpTransfer};
 
 /// An instruction with all of its choices already made.
 ///
@@ -125,6 +125,14 @@ pub(super) enum Op {
     },
 
     Float(VfpArithmetic),
+    CompareFloats(VfpComparison),
+    CopyFloatFlags,
+    MoveFloat {
+        direction: Direction,
+        rt: Reg,
+        s: u8,
+    },
+    TransferFloats(VfpTransfer),
     LoadFloat {
         s: u8,
         rn: Reg,

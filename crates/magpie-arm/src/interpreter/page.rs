@@ -41,6 +41,8 @@ impl Key {
 pub(super) struct Slot {
     pub condition: Condition,
     pub op: Op,
+    /// Its own place in the page, so that the loop need not count.
+    pub index: u16,
 }
 
 pub(super) struct Page {
@@ -52,14 +54,16 @@ pub(super) struct Page {
 
 impl Page {
     pub fn decode(key: Key, memory: &mut dyn Memory, hooks: &BTreeSet<u32>) -> Self {
-        let addresses = (0..(PAGE_SIZE / key.set.size()) as usize).map(|index| key.address_of(index));
-        let decoded: Box<[Decoded]> = addresses.clone().map(|address| decode(memory, address, key.set)).collect();
-        let slot = |(&Decoded { condition, instruction }, address): (&Decoded, u32)| {
+        let indices = 0..(PAGE_SIZE / key.set.size()) as u16;
+        let decoded: Box<[Decoded]> =
+            indices.map(|index| decode(memory, key.address_of(index.into()), key.set)).collect();
+        let slot = |(&Decoded { condition, instruction }, index): (&Decoded, u16)| {
+            let address = key.address_of(index.into());
             if hooks.contains(&address) {
-                return Slot { condition: Condition::ALWAYS, op: Op::Hook };
+                return Slot { condition: Condition::ALWAYS, op: Op::Hook, index };
             }
-            Slot { condition, op: specialise(instruction, address, key).unwrap_or(Op::General) }
+            Slot { condition, op: specialise(instruction, address, key).unwrap_or(Op::General), index }
         };
-        Self { key, slots: decoded.iter().zip(addresses).map(slot).collect(), decoded }
+        Self { key, slots: decoded.iter().zip(0..).map(slot).collect(), decoded }
     }
 }

@@ -171,6 +171,10 @@ fn vfp(vfp: Vfp) -> Option<Op> {
                 Store => Op::StoreFloat { s, rn, offset },
             })
         }
+        Vfp::Transfer(transfer) if transfer.rn != Reg::Pc => Some(Op::TransferFloats(transfer)),
+        Vfp::Compare(comparison) => Some(Op::CompareFloats(comparison)),
+        Vfp::CopyFlags => Some(Op::CopyFloatFlags),
+        Vfp::Move { direction, rt, s } if rt != Reg::Pc => Some(Op::MoveFloat { direction, rt, s }),
         _ => None,
     }
 }
