@@ -2,12 +2,11 @@
 
 use clap::Args;
 use magpie_dump::FrameRange;
-use serde::de::{Deserialize, Deserializer, Error};
 
 // The frames that a subcommand works on.
 #[derive(Args, Clone, Copy, Default)]
 pub struct Frames {
-    /// Only frames A up to but not including B, counted from 0; also N, A.., ..B and A..=B
+    /// Only frames A up to but not including B, counted from 0; also N, A.., ..B and A..=B. A program runs 60 unless B is given
     #[arg(long = "frames", value_name = "A..B")]
     range: Option<FrameRange>,
 }
@@ -25,16 +24,20 @@ impl Frames {
         self.range.map_or(u64::MAX, |range| range.last)
     }
 
+    /// The same, with `count` frames if no last one was given.
+    pub fn ending_after(self, count: u64) -> Self {
+        let first = self.first();
+        let last = if self.last() == u64::MAX { first.saturating_add(count - 1) } else { self.last() };
+        Self { range: Some(FrameRange { first, last }) }
+    }
+
     pub fn contains(self, frame: u64) -> bool {
         (self.first()..=self.last()).contains(&frame)
     }
 }
 
-impl<'de> Deserialize<'de> for Frames {
-    /// A bare 3 is refused, as it could be a frame or a number of frames.
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer);
-        let text = text.map_err(|_| Error::custom(r#"expected frames in quotes: "3" for one, or "0..3" for three"#))?;
-        Ok(Self { range: Some(text.parse().map_err(Error::custom)?) })
+impl From<FrameRange> for Frames {
+    fn from(range: FrameRange) -> Self {
+        Self { range: Some(range) }
     }
 }

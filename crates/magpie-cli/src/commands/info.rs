@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use magpie_dump::Command;
 use magpie_emu::{DrawView, Emulator, Screen};
-use magpie_pica::map::{FCRAM, VRAM, external_address, internal_address};
+use magpie_pica::list::started_by_cpu;
+use magpie_pica::map::{FCRAM, VRAM, external_address};
+use magpie_pica::register::Field;
 use magpie_pica::register::external::{fill_control, transfer_control};
-use magpie_pica::register::{Field, cmdbuf_jump};
 use serde::Serialize;
 
 use crate::arguments::Host;
@@ -65,7 +66,7 @@ struct MemoryUse {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
     let mut emulator = arguments.host.emulator();
-    let mut summary = Summary { form: replay.dump().form().name(), ..Summary::default() };
+    let mut summary = Summary { form: replay.form_name(), ..Summary::default() };
     while let Some((frame, command)) = replay.next_command()? {
         if arguments.frames.contains(frame) {
             replay.execute_with(&mut emulator, &command, |draw| {
@@ -101,8 +102,7 @@ impl Summary {
             Command::WriteRegister { address, value } => {
                 let sets =
                     |flag: Field| flag.ids.iter().any(|&id| external_address(id) == address) && flag.decode(value) != 0;
-                self.lists +=
-                    u64::from(cmdbuf_jump::IDS.iter().any(|&id| internal_address(id) == address) && value != 0);
+                self.lists += u64::from(started_by_cpu(address, value).is_some());
                 self.fills += u64::from(sets(fill_control::BUSY));
                 self.transfers += u64::from(sets(transfer_control::BUSY));
             }

@@ -61,6 +61,52 @@ transfer 0x18000000 rgba8 0x20100000 rgb8 240 400
     folder.succeeds("run cut.mgd --out cut");
     let picture = folder.picture("cut/top_0000.png");
     assert!(picture == folder.picture("whole/top_0002.png") && picture.2.iter().any(|&sample| sample != 0));
-    // The texture, the vertices and one piece for the indices.
-    assert_eq!(folder.json("info cut.mgd --json")["memory"]["loaded_bytes"], 768 + 768 + 256);
+    // The texture, the vertices and the indices.
+    assert_eq!(folder.json("info cut.mgd --json")["memory"]["loaded_bytes"], 768 + 768 + 36);
+}
+
+#[test]
+fn a_long_list_in_a_citrace_leaves_the_screens_alone() {
+    let dots = "edged on\nperimeter_type dot\nperimeter_repeat_length 0.5\n";
+    let strip = "triangular_strip {\n10 10 0\n390 10 0\n10 230 0\n390 230 0\n}\n";
+    let folder = Folder::new().with("a.mgs", format!("clear 0 0.5 0\npresent bottom\n{dots}{strip}present top\n"));
+    folder.succeeds("convert a.mgs a.ctf");
+    folder.succeeds("run a.ctf --out out");
+    assert!(folder.picture("out/bottom_0000.png").2 == [0, 128, 0].repeat(320 * 240));
+}
+
+#[test]
+fn a_conversion_that_would_change_a_picture_is_refused() {
+    // The screen shows zeros, where a CiTrace would have the list.
+    let script = "show top 0x2e000000 rgb8\nend_frame\nlist {\nFINALIZE 0x12345678\n}\n";
+    let folder = Folder::new().with("a.mgs", script).with_fixture("cube.mgs");
+    folder.refuses("convert a.mgs a.ctf", "frame 1 would draw another picture");
+    folder.refuses("convert cube.mgs cube.bin", "--lists-only");
+    folder.refuses("convert cube.mgs cube.mgd --lists-only", "writes a bare list");
+    assert_eq!(folder.names_in("."), ["a.mgs", "cube.mgs"]);
+    assert!(folder.succeeds("convert cube.mgs cube.bin --lists-only").errors.contains("holds no memory"));
+    assert_eq!(folder.json("info cube.bin --json")["draws"], folder.json("info cube.mgs --json")["draws"]);
+}
+
+#[test]
+fn a_cut_begins_earlier_if_no_command_can_restore_its_state() {
+    // With no screen in use, a frame without a draw shows the colour buffer of the last one.
+    let script =
+        "end_frame\nend_frame\ntriangular_strip {\n0 0 0\n90 0 0\n0 90 0\n}\nend_frame\nend_frame\nend_frame\n";
+    let folder = Folder::new().with("a.mgs", script);
+    assert!(folder.succeeds("convert a.mgs cut.mgd --frames 4").errors.contains("the work of frame 2"));
+    folder.succeeds("run a.mgs --out whole");
+    folder.succeeds("run cut.mgd --out cut");
+    assert_eq!(folder.names_in("cut"), ["top_0000.png"]);
+    assert!(folder.picture("cut/top_0000.png") == folder.picture("whole/top_0004.png"));
+    let piped = folder.command("convert - piped.mgd --frames 4").write_stdin(script).assert().code(2);
+    assert!(String::from_utf8_lossy(&piped.get_output().stderr).contains("convert from a file"));
+}
+
+#[test]
+fn a_cut_as_a_script_has_its_shader_as_assembly_and_no_empty_table() {
+    let folder = Folder::new().with("two.mgs", [&fixture("cube.mgs")[..], b"end_frame\nend_frame\n"].concat());
+    folder.succeeds("convert two.mgs cut.mgs --frames 1");
+    let cut = String::from_utf8(folder.read("cut.mgs")).unwrap();
+    assert!(cut.contains("shader vertex {") && !cut.contains("FOG_LUT_DATA"), "{cut}");
 }

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use magpie_cmdlist::{
-    BlockCopy, ColorFormat, ConvertPixels, Downscale, Error, Fill, FillUnit, FillWidth, Lines, PixelSetting,
-    PixelStore, Tiling, Transfer,
+    BlockCopy, ColorFormat, ConvertPixels, Downscale, Error, Fill, FillUnit, FillWidth, Lines, PixelFormat,
+    PixelSetting, PixelStore, StoreParameter, Tiling, Transfer,
 };
 
 use super::error::Parsed;
@@ -59,7 +59,7 @@ pub fn transfer(words: &mut Words<'_>) -> Parsed<Transfer> {
             _ => return Err(option.expected_one_of(["source_width", "tiling", "downscale", "flip", "block32"])),
         }
     }
-    source.through(height).blame(transfer.validate()).map(|()| transfer)
+    source.through(height).blame(transfer.validate_arguments()).map(|()| transfer)
 }
 
 pub fn transfer_text(transfer: &Transfer) -> String {
@@ -81,8 +81,8 @@ pub fn block_copy(words: &mut Words<'_>) -> Parsed<BlockCopy> {
         Ok(Lines { address: address.unsigned()?, unit: unit.signed()?, interval: interval.signed()? })
     };
     let copy = BlockCopy { source: side(source)?, target: side(target)?, total: total.signed()? };
-    let Err(refusal) = copy.validate() else { return Ok(copy) };
-    let is_source_at_fault = BlockCopy { target: copy.source, ..copy }.validate() == Err(refusal);
+    let Err(refusal) = copy.validate_arguments() else { return Ok(copy) };
+    let is_source_at_fault = BlockCopy { target: copy.source, ..copy }.validate_arguments() == Err(refusal);
     let [address, unit, interval] = if is_source_at_fault { source } else { target };
     let culprit = match refusal {
         Error::InvalidTotal => total,
@@ -100,7 +100,7 @@ pub fn block_copy_text(copy: &BlockCopy) -> String {
 /// An integer is `glPixelStorei`'s argument, and any other number `glPixelStoref`'s.
 pub fn pixel_store(words: &mut Words<'_>, store: &mut PixelStore) -> Parsed<PixelSetting> {
     let [name, value] = words.arguments(["PARAMETER", "VALUE"])?;
-    let parameter = name.blame(name.text.parse())?;
+    let parameter = name.one_named(StoreParameter::ALL.iter().copied())?;
     let setting = match value.lowercase().trim_start_matches("gl_") {
         truth @ ("true" | "false") => PixelSetting { parameter, value: (truth == "true").into() },
         _ if number::integer(value.text).is_some() => PixelSetting { parameter, value: value.signed()? },
@@ -114,9 +114,9 @@ pub fn convert_pixels(words: &mut Words<'_>, store: &PixelStore) -> Parsed<Conve
         words.arguments(["SOURCE", "FORMAT", "TARGET", "FORMAT", "WIDTH", "HEIGHT"])?;
     let conversion = ConvertPixels {
         source: source.unsigned()?,
-        source_format: source_format.blame(source_format.text.parse())?,
+        source_format: source_format.one_named(PixelFormat::all())?,
         target: target.unsigned()?,
-        target_format: target_format.blame(target_format.text.parse())?,
+        target_format: target_format.one_named(PixelFormat::all())?,
         width: width.unsigned()?,
         height: height.unsigned()?,
     };

@@ -4,12 +4,15 @@ mod action;
 mod list;
 mod ports;
 
+use magpie_pica::list::Channels;
+
 pub use self::action::{Action, Changes};
-pub use self::list::{Jumps, List};
-use crate::fragment::Tables;
-use crate::registers::Registers;
-use crate::shader::ShaderUnit;
-use crate::vertex::FixedAttributes;
+pub use self::list::List;
+pub use self::ports::procedural_table_length;
+use crate::base::registers::Registers;
+use crate::render::fragment::Tables;
+use crate::render::geometry::shader::ShaderUnit;
+use crate::render::geometry::vertex::FixedAttributes;
 
 /// The first words of a vector that is on its way through a port.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +41,10 @@ pub struct Processor {
 }
 
 impl Processor {
+    pub fn channels(&self) -> Channels {
+        Channels::read(|id| self.registers.word(id))
+    }
+
     /// Writes the bits of `mask`, and does all of the register's `action` that stays within the processor.
     #[inline(always)]
     pub fn write(&mut self, id: u16, action: Action, value: u32, mask: u32) {

@@ -5,14 +5,13 @@ mod dumps;
 mod pictures;
 mod verdict;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use magpie_dump::FrameRange;
 use magpie_emu::Picture;
-use magpie_snapshot::{Tolerance, is_png};
+use magpie_snapshot::{Tolerance, is_own_png, is_png};
 
 use self::verdict::{PictureChange, Verdict};
 use crate::arguments::Host;
@@ -32,7 +31,7 @@ Exit status: 0 if nothing differs, 1 if something does, and 2 on input that cann
 ///
 /// For dumps, it names the first draw that differs, with the registers, uniforms, shaders, textures and vertices that
 /// differ there, and then each picture that differs. Draws are paired in their order within each frame.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A dump in any form, or a PNG
@@ -44,7 +43,7 @@ pub struct Arguments {
     /// Count a pixel as changed only if a channel is off by more than N, out of 255
     #[arg(long, value_name = "N", default_value_t = 0)]
     tolerance: u8,
-    /// Write the first difference between pictures as a PNG
+    /// Write the first difference between pictures as a PNG; if there is none, an earlier run's PNG is deleted
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print JSON
@@ -57,28 +56,52 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { a, b, .. } = arguments;
     ensure!([a, b] != [Path::new("-"); 2], "only one of the two can be standard input");
+    output::protect(a);
+    output::protect(b);
+    arguments.out.iter().try_for_each(|path| output::check(path))?;
     let mut verdict = Verdict::default();
     match [(a, b), (b, a)].into_iter().find(|(one, _)| is_picture(one)) {
-        None => dumps::compare(arguments, &mut verdict)?,
+        None => arguments.compare_dumps(&mut verdict)?,
         Some((picture, other)) if other.is_file() && !is_picture(other) => {
             bail!("{} is a PNG and {} is not; `magpie run` turns a dump into PNGs", picture.display(), other.display())
         }
         Some(_) => arguments.compare(None, [&read_png(a)?, &read_png(b)?], &mut verdict)?,
     }
     verdict.conclude();
+    if let Some(earlier) = &arguments.out
+        && !verdict.has_drawn_difference
+        && is_own_png(&output::head_of(earlier))
+    {
+        output::remove(earlier)?;
+    }
     if arguments.json { output::print_json(&verdict) } else { output::print(&verdict) }?;
     Ok(if verdict.same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// A pipe is not looked into, as that would use it up. It is taken to be of the same kind as the other file.
 fn is_picture(path: &Path) -> bool {
-    let mut head = [0; 8];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && is_png(&head)
+    is_png(&output::head_of(path))
 }
 
 impl Arguments {
     fn tolerance(&self) -> Tolerance {
         Tolerance::default().channel(self.tolerance)
+    }
+
+    fn compare_dumps(&self, verdict: &mut Verdict) -> Result<()> {
+        dumps::compare(self, verdict)?;
+        let is_unexplained = verdict.first_draw.is_none() && !verdict.pictures.is_empty();
+        let Some(last) = self.frames.first().checked_sub(1).filter(|_| is_unexplained) else { return Ok(()) };
+        // Comparing draws is slow, so the earlier frames are looked into only now that they may hold the cause.
+        if self.a.is_file() && self.b.is_file() {
+            let mut earlier = Verdict::default();
+            let frames = FrameRange { first: 0, last }.into();
+            dumps::compare(&Self { frames, out: None, ..self.clone() }, &mut earlier)?;
+            verdict.earlier_draw = earlier.first_visible_draw.or(earlier.first_draw);
+        } else {
+            verdict.has_unseen_frames = true;
+        }
+        Ok(())
     }
 
     /// Compares two pictures, which for dumps are of one frame and screen.
