@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use magpie_probe::frame_hashes;
 
 use crate::cargo::{self, Metadata};
 use crate::dumps::{self, Dumps};
 use crate::generated::in_repository;
-use crate::hashes::frame_hashes;
 
 /// A CPU to build the probe for.
 struct Target {

@@ -10,7 +10,6 @@ mod docs;
 mod dumps;
 mod findings;
 mod generated;
-mod hashes;
 mod header;
 mod install;
 

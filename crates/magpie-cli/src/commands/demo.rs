@@ -9,7 +9,7 @@ use magpie_emu::Emulator;
 
 use crate::output;
 
-/// A link to `fixtures/cube.mgs`. Packaging puts the file in its place.
+/// A copy of `fixtures/cube.mgs`, since a package holds only its own folder. A test keeps the two equal.
 const SCRIPT: &str = include_str!("../../demo.mgs");
 
 const EXAMPLES: &str = "\

@@ -11,10 +11,10 @@ use magpie_pica::register::{self, cmdbuf_addr, cmdbuf_jump, cmdbuf_size, finaliz
 use crate::list::push_commands;
 use crate::{Disassembler, Dump, Error, Form, Writer};
 
-const VERSION1: &str = include_str!("samples/version1.mgs");
-const CUBE: &str = include_str!("samples/cube.mgs");
-const STRIP: &str = include_str!("samples/strip.mgs");
-const MANUAL: &str = include_str!("samples/scripts.md");
+const VERSION1: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/version1.mgs"));
+const CUBE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/cube.mgs"));
+const STRIP: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/strip.mgs"));
+const MANUAL: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/scripts.md"));
 
 fn read(text: &str) -> Result<Vec<Command>, Error> {
     Dump::from_reader("test.mgs", Cursor::new(text.to_owned()), Some(Form::Script))?.collect()
