@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use cargo_metadata::{Package, Target};
 
-use crate::cargo::{self, Metadata, crate_name};
+use crate::cargo;
 use crate::generated::Mode;
 
 /// Lines that say nothing new: marker traits that follow from the compiler's version, and derived traits' methods.
@@ -24,8 +25,8 @@ const NOISE: &[&str] = &[
 ];
 
 pub fn run(mode: &Mode) -> Result<()> {
-    let metadata = Metadata::read()?;
-    let libraries = metadata.members().filter(|package| package.is_published_library());
+    let metadata = cargo::metadata()?;
+    let libraries = metadata.packages.iter().filter(|package| is_published_library(package));
     let names: Vec<&str> = libraries.map(|package| package.name.as_str()).collect();
     let mut rustdoc = cargo::command();
     rustdoc.args(["doc", "--locked", "--no-deps", "--lib"]).args(names.iter().flat_map(|name| ["--package", name]));
@@ -34,8 +35,18 @@ pub fn run(mode: &Mode) -> Result<()> {
     cargo::output_of(rustdoc.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json"))?;
     names.iter().try_for_each(|name| {
         let json = metadata.target_directory.join("doc").join(crate_name(name)).with_extension("json");
-        mode.update(&format!("api/{name}.txt"), &listing(&json)?)
+        mode.update(&format!("api/{name}.txt"), &listing(json.as_std_path())?)
     })
+}
+
+/// Whether users' Rust code can depend on it.
+fn is_published_library(package: &Package) -> bool {
+    package.publish.is_none() && package.targets.iter().any(Target::is_lib)
+}
+
+/// What Rust code calls a package.
+fn crate_name(package: &str) -> String {
+    package.replace('-', "_")
 }
 
 fn listing(json: &Path) -> Result<String> {

@@ -1,11 +1,11 @@
 //! Runs Cargo and other programs, and reads what Cargo knows of the workspace.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
-use serde_json::Value;
+use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::{Message, Metadata, MetadataCommand};
 
 use crate::generated::in_repository;
 
@@ -24,70 +24,46 @@ pub fn output_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Runs a `cargo build`, and gives the place of the file that it made with this name.
-pub fn built_file(build: &mut Command, name: &str) -> Result<PathBuf> {
-    let messages = output_of(build.arg("--message-format=json-render-diagnostics"))?;
-    let messages: Vec<Value> = messages.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
-    let files = messages.iter().filter_map(|message| message["filenames"].as_array()).flatten();
-    let file = files.filter_map(Value::as_str).map(Path::new).find(|file| file.ends_with(name));
-    file.map(Path::to_owned).with_context(|| format!("cargo built no {name}"))
+/// A `cargo build` or `cargo rustc` of one package, to be run by [`messages_of`].
+pub fn build(subcommand: &str, package: &str, profile: &str) -> Command {
+    let mut cargo = command();
+    cargo.args([subcommand, "--locked", "--message-format=json", "--package", package, "--profile", profile]);
+    cargo
+}
+
+/// Runs a [`build`], and gives all that Cargo reported.
+pub fn messages_of(build: &mut Command) -> Result<Vec<Message>> {
+    let output = build.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+    let messages: Vec<Message> = Message::parse_stream(output.stdout.as_slice()).collect::<Result<_, _>>()?;
+    let rendered: String = diagnostics(&messages).filter_map(|it| it.rendered.as_deref()).collect();
+    ensure!(output.status.success(), "the build failed\n{rendered}");
+    Ok(messages)
+}
+
+/// What the compiler said during a build.
+pub fn diagnostics(messages: &[Message]) -> impl Iterator<Item = &Diagnostic> {
+    messages.iter().filter_map(|message| match message {
+        Message::CompilerMessage(said) => Some(&said.message),
+        _ => None,
+    })
+}
+
+/// The place of the file with this name that a build made.
+pub fn built_file(messages: &[Message], name: &str) -> Result<PathBuf> {
+    let mut files = messages.iter().flat_map(|message| match message {
+        Message::CompilerArtifact(artifact) => artifact.filenames.as_slice(),
+        _ => &[],
+    });
+    files.find(|file| file.ends_with(name)).map(PathBuf::from).with_context(|| format!("cargo built no {name}"))
 }
 
 /// Builds the `magpie` binary, and gives its place.
 pub fn build_magpie(profile: &str) -> Result<PathBuf> {
-    let name = format!("magpie{}", std::env::consts::EXE_SUFFIX);
-    built_file(command().args(["build", "--locked", "--package", "magpie-cli", "--profile", profile]), &name)
+    let messages = messages_of(&mut build("build", "magpie-cli", profile))?;
+    built_file(&messages, &format!("magpie{}", std::env::consts::EXE_SUFFIX))
 }
 
-#[derive(Deserialize)]
-pub struct Metadata {
-    /// Ours, and all that they depend on.
-    pub packages: Vec<Package>,
-    pub target_directory: PathBuf,
-}
-
-#[derive(Deserialize)]
-pub struct Package {
-    pub name: String,
-    pub license: Option<String>,
-    pub manifest_path: PathBuf,
-    pub dependencies: Vec<Dependency>,
-    source: Option<String>,
-    publish: Option<Vec<String>>,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-pub struct Dependency {
-    pub name: String,
-    /// `dev` or `build`, unless it is an ordinary one.
-    pub kind: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    kind: Vec<String>,
-}
-
-impl Metadata {
-    pub fn read() -> Result<Self> {
-        let json = output_of(command().args(["metadata", "--locked", "--all-features", "--format-version=1"]))?;
-        Ok(serde_json::from_str(&json)?)
-    }
-
-    pub fn members(&self) -> impl Iterator<Item = &Package> {
-        self.packages.iter().filter(|package| package.source.is_none())
-    }
-}
-
-impl Package {
-    /// Whether users' Rust code can depend on it.
-    pub fn is_published_library(&self) -> bool {
-        self.publish.is_none() && self.targets.iter().any(|target| target.kind == ["lib"])
-    }
-}
-
-/// What Rust code calls a package.
-pub fn crate_name(package: &str) -> String {
-    package.replace('-', "_")
+/// The workspace's own packages, and its target folder.
+pub fn metadata() -> Result<Metadata> {
+    Ok(MetadataCommand::new().current_dir(in_repository("")).no_deps().exec()?)
 }

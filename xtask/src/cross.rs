@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 use magpie_probe::frame_hashes;
 
-use crate::cargo::{self, Metadata};
+use crate::cargo;
 use crate::dumps::{self, Dumps};
 use crate::generated::in_repository;
 
@@ -80,11 +80,12 @@ fn first_difference(expected: &[u32], seen: &[u32]) -> Option<usize> {
 
 impl Target {
     fn build(&self, Arguments { rustc, profile, .. }: &Arguments) -> Result<PathBuf> {
-        let mut build = cargo::command();
-        build.args(["build", "--locked", "--package", "magpie-probe", "--target", self.triple, "--profile", profile]);
+        let mut build = cargo::build("build", "magpie-probe", profile);
+        build.args(["--target", self.triple]);
         // A folder apart, so that two compilers do not rebuild each other's macros.
-        build.arg("--target-dir").arg(Metadata::read()?.target_directory.join("cross"));
-        cargo::built_file(build.args(self.build).envs(rustc.iter().map(|rustc| ("RUSTC", rustc))), self.file)
+        build.arg("--target-dir").arg(cargo::metadata()?.target_directory.join("cross"));
+        build.args(self.build).envs(rustc.iter().map(|rustc| ("RUSTC", rustc)));
+        cargo::built_file(&cargo::messages_of(&mut build)?, self.file)
     }
 
     fn hashes(&self, probe: &Path, dump: &Path) -> Result<Vec<u32>> {

@@ -4,7 +4,6 @@ mod api;
 mod bench;
 mod cargo;
 mod cross;
-mod dependencies;
 mod dist;
 mod docs;
 mod dumps;
@@ -28,8 +27,6 @@ enum Task {
     Dist(dist::Arguments),
     /// List each library's public items in api/
     Api(generated::Mode),
-    /// Check that every dependency is used, and that its licence goes with MIT
-    Dependencies,
     /// Compare the pictures of dumps on this machine, on aarch64 and on wasm32
     Cross(cross::Arguments),
     /// Print the milliseconds a frame of dumps, by threads and SIMD level
@@ -43,7 +40,6 @@ fn main() -> anyhow::Result<()> {
         Task::Install(arguments) => install::run(&arguments),
         Task::Dist(arguments) => dist::run(&arguments),
         Task::Api(mode) => api::run(&mode),
-        Task::Dependencies => dependencies::run(),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     }

@@ -2,10 +2,8 @@
 
 use std::env::consts::DLL_EXTENSION;
 use std::path::PathBuf;
-use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use super::Library;
 use crate::cargo;
@@ -50,25 +48,14 @@ pub(super) struct Built {
 pub(super) fn run(library: &'static Library, profile: &str) -> Result<Built> {
     ensure!(cfg!(unix), "this task needs a Unix: here, take the files of `cargo build -p {}`", library.package);
     let naming = if IS_APPLE { "-install_name,@rpath/" } else { "-soname," };
-    let output = cargo::command()
-        .args(["rustc", "--lib", "--message-format=json", "--package", library.package, "--profile", profile, "--"])
-        .args(["--print=native-static-libs", &format!("-Clink-arg=-Wl,{naming}{}", library.versioned_name())])
-        .stderr(Stdio::inherit())
-        .output()
-        .context("cannot run cargo")?;
-    let lines: Vec<Value> =
-        serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?;
-    let texts = |field| lines.iter().filter_map(move |line| line["message"][field].as_str());
-    ensure!(output.status.success(), "cannot build {}\n{}", library.package, texts("rendered").collect::<String>());
-    let file = |name: String| {
-        let files = lines.iter().filter_map(|line| line["filenames"].as_array()).flatten().filter_map(Value::as_str);
-        files.map(PathBuf::from).find(|file| file.ends_with(&name)).with_context(|| format!("cargo built no {name}"))
-    };
-    let system_libraries = texts("message").find_map(|text| text.strip_prefix("native-static-libs: "));
+    let mut rustc = cargo::build("rustc", library.package, profile);
+    let link = format!("-Clink-arg=-Wl,{naming}{}", library.versioned_name());
+    let messages = cargo::messages_of(rustc.args(["--lib", "--", "--print=native-static-libs", &link]))?;
+    let system_libraries = cargo::diagnostics(&messages).find_map(|it| it.message.strip_prefix("native-static-libs: "));
     Ok(Built {
         library,
-        archive: file(library.archive_name())?,
-        shared: file(library.link_name())?,
+        archive: cargo::built_file(&messages, &library.archive_name())?,
+        shared: cargo::built_file(&messages, &library.link_name())?,
         system_libraries: system_libraries.context("rustc did not name the system's libraries")?.to_owned(),
     })
 }
