@@ -1,6 +1,6 @@
 //! The archive of a release, for this machine's system and CPU.
 
-use std::env::consts::{ARCH, OS};
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -42,16 +42,19 @@ pub fn run(Arguments { out, profile }: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Lays everything out as under `/usr/local`.
+/// Lays everything out as under `/usr/local`. Only a Unix gets the C libraries.
 fn stage(prefix: &Path, profile: &str) -> Result<()> {
-    install::libraries(prefix, profile, None)?;
+    if cfg!(unix) {
+        install::libraries(prefix, profile, None)?;
+    }
     let magpie = cargo::build_magpie(profile)?;
-    install::copy(&magpie, &prefix.join("bin/magpie"))?;
+    install::copy(&magpie, &prefix.join(format!("bin/magpie{EXE_SUFFIX}")))?;
     for (shell, path) in COMPLETIONS {
         install::write(&prefix.join(path), &output_of(Command::new(&magpie).args(["completions", shell]))?)?;
     }
     output_of(Command::new(&magpie).arg("manual").arg(prefix.join("share/man/man1")))?;
-    ["README.md", "docs", "fixtures"]
+    install::copy(&in_repository("integrations"), &prefix.join("share/magpie"))?;
+    ["CHANGELOG.md", "LICENSE", "README.md", "docs", "fixtures"]
         .iter()
         .try_for_each(|name| install::copy(&in_repository(name), &prefix.join("share/doc/magpie").join(name)))
 }
