@@ -2,22 +2,29 @@
 
 use alloc::vec::Vec;
 
+use super::declarations::{Declarations, SharedUniforms};
 use super::descriptors::Table;
 use super::encode::{self, LAST_TARGET, LONGEST_COUNT, Missing, TARGET_SHIFT};
+use super::names::Names;
 use super::operand::{Aliases, Operand, number};
-use super::{Error, Fault, Parsed, Program, Symbol};
+use super::{Dialect, Error, Fault, Parsed, Program, statements};
 use crate::shader::{Instruction, Opcode};
 
-/// Assembles shader text. `;` and `#` begin comments.
+/// Assembles code alone, with no declarations. `;` and `#` begin comments.
 pub fn assemble(text: &str) -> Result<Program, Error> {
-    let text = text.to_ascii_lowercase();
-    let mut assembler = Assembler::default();
-    let lines = text.trim_start_matches('\u{FEFF}').lines();
-    let read = lines.filter_map(|line| line.split([';', '#']).next()).try_for_each(|line| assembler.line(line.trim()));
-    read.and_then(|()| assembler.finish()).map_err(|Fault(part, message)| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        Error { line: text[..start].matches('\n').count() + 1, span: start..start + part.len(), message }
-    })
+    Assembler::new(Dialect::Exact).run(&[text])
+}
+
+/// Assembles and links source files as picasso does, to the same words. They share procedures and the uniforms of
+/// vertex shaders, and each gives one of the program's [`interfaces`](Program::interfaces) unless it says `.nodvle`.
+pub fn link(sources: &[&str]) -> Result<Program, Error> {
+    Assembler::new(Dialect::Picasso).run(sources)
+}
+
+#[derive(Clone, Copy)]
+struct Procedure {
+    address: u32,
+    length: u32,
 }
 
 struct Block<'a> {
@@ -35,25 +42,71 @@ enum Kind<'a> {
     Else,
 }
 
-#[derive(Default)]
 struct Assembler<'a> {
+    dialect: Dialect,
     program: Program,
     table: Table,
-    aliases: Aliases<'a>,
-    blocks: Vec<Block<'a>>,
+    procedures: Names<Procedure>,
+    shared: SharedUniforms<'a>,
+    /// The instructions that lack a descriptor or a procedure, with their indices and their lines.
     unfinished: Vec<(usize, &'a str, Missing<'a>)>,
     just_closed: bool,
+    file: File<'a>,
+}
+
+/// What lasts only to the end of a source file.
+#[derive(Default)]
+struct File<'a> {
+    aliases: Aliases<'a>,
+    labels: Names<u32>,
+    /// The jumps, by their indices, with their labels.
+    jumps: Vec<(usize, &'a str)>,
+    blocks: Vec<Block<'a>>,
+    declarations: Declarations<'a>,
 }
 
 impl<'a> Assembler<'a> {
+    fn new(dialect: Dialect) -> Self {
+        let (program, table, procedures, shared, unfinished, file) = Default::default();
+        Self { dialect, program, table, procedures, shared, unfinished, just_closed: false, file }
+    }
+
+    fn run(mut self, sources: &[&'a str]) -> Result<Program, Error> {
+        let files = sources.iter().map(|text| self.read_file(text)).collect::<Parsed<Vec<_>>>();
+        files.and_then(|files| self.finish(files)).map_err(|fault| Error::new(sources, fault))
+    }
+
     fn here(&self) -> u32 {
         u32::from(self.program.origin) + self.program.code.len() as u32
     }
 
+    fn read_file(&mut self, text: &'a str) -> Parsed<'a, Declarations<'a>> {
+        self.file.declarations = Declarations::new(text);
+        self.shared.begin_file();
+        statements(text).try_for_each(|line| self.line(line))?;
+        let File { labels, jumps, blocks, declarations, .. } = core::mem::take(&mut self.file);
+        if let Some(line) = blocks.last().map(|block| block.line).or(declarations.open_array()) {
+            return Err(Fault(line, "this block has no .end"));
+        }
+        for (index, name) in jumps {
+            let procedure = || self.procedures.get(name).map(|procedure| procedure.address);
+            let address =
+                labels.get(name).copied().or_else(procedure).ok_or(Fault(name, "this label is not defined"))?;
+            self.program.code[index] |= target(name, address)?;
+        }
+        labels.iter().for_each(|(name, &address)| self.program.addresses.set(name, address as u16));
+        Ok(declarations)
+    }
+
     fn line(&mut self, mut line: &'a str) -> Parsed<'a, ()> {
         while let Some((label, rest)) = line.split_once(':') {
-            self.define(label.trim_end(), Symbol { address: self.here(), length: None })?;
+            let address = self.here();
+            self.file.labels.define(label.trim_end(), address)?;
             line = rest.trim_start();
+        }
+        let File { aliases, declarations, .. } = &mut self.file;
+        if self.dialect == Dialect::Picasso && declarations.line(line, aliases, &mut self.shared)? {
+            return Ok(());
         }
         match line.chars().next() {
             None => Ok(()),
@@ -63,14 +116,19 @@ impl<'a> Assembler<'a> {
     }
 
     fn instruction(&mut self, line: &'a str) -> Parsed<'a, ()> {
-        let (word, missing) = encode::instruction(line, &self.aliases)?;
+        let (word, missing) = encode::instruction(line, &self.file.aliases, self.dialect)?;
         let start = self.program.code.len();
         match missing {
             Missing::Block => {
                 let kind = if Instruction(word).opcode() == Opcode::Loop { Kind::For } else { Kind::If };
-                self.blocks.push(Block { line, start, kind });
+                self.file.blocks.push(Block { line, start, kind });
             }
-            _ => self.unfinished.push((start, line, missing)),
+            Missing::Label(name) => self.file.jumps.push((start, name)),
+            Missing::Descriptor(_) | Missing::Procedure(_) => self.unfinished.push((start, line, missing)),
+            Missing::Nothing => {}
+        }
+        if Instruction(word).opcode() == Opcode::Setemit {
+            self.file.declarations.imply_geometry();
         }
         self.push(line, word)
     }
@@ -84,36 +142,29 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    fn define(&mut self, name: &'a str, symbol: Symbol) -> Parsed<'a, ()> {
-        let is_letter = |letter: char| letter.is_ascii_alphabetic() || letter == '_' || letter == '$';
-        if !name.starts_with(is_letter) || !name.chars().all(|letter| is_letter(letter) || letter.is_ascii_digit()) {
-            return Err(Fault(name, "a name is a letter, then letters, digits and underscores"));
-        }
-        self.program.symbols.insert(name.into(), symbol).map_or(Ok(()), |_| Err(Fault(name, "this name is taken")))
-    }
-
     fn directive(&mut self, line: &'a str) -> Parsed<'a, ()> {
         let (name, arguments) = encode::split(line);
-        match (name, arguments.as_slice()) {
-            (".proc", [name]) if self.blocks.is_empty() => {
-                self.blocks.push(Block { line, start: self.program.code.len(), kind: Kind::Procedure(name) });
+        match (name.to_ascii_lowercase().as_str(), arguments.as_slice()) {
+            (".proc", [name]) if self.file.blocks.is_empty() => {
+                self.file.blocks.push(Block { line, start: self.program.code.len(), kind: Kind::Procedure(name) });
             }
             (".proc", [_]) => return Err(Fault(line, "a procedure cannot begin inside a block")),
             (".else", []) => {
-                let block = self.blocks.pop_if(|block| block.kind == Kind::If);
+                let block = self.file.blocks.pop_if(|block| block.kind == Kind::If);
                 let block = block.ok_or(Fault(line, "no ifc or ifu is open"))?;
                 self.close(line, &block)?;
                 self.just_closed = false;
-                self.blocks.push(Block { kind: Kind::Else, ..block });
+                self.file.blocks.push(Block { kind: Kind::Else, ..block });
             }
             (".end", []) => {
-                let block = self.blocks.pop().ok_or(Fault(line, "no block is open"))?;
+                let block = self.file.blocks.pop().ok_or(Fault(line, "no block is open"))?;
                 self.close(line, &block)?;
             }
             (".alias", [both]) => {
                 let (name, register) =
                     both.split_once(char::is_whitespace).ok_or(Fault(line, "expected a register"))?;
-                self.aliases.insert(name, Operand::parse(register.trim(), &self.aliases)?);
+                let operand = Operand::parse(register.trim(), &self.file.aliases)?;
+                self.file.aliases.set(name, operand);
             }
             (".org", [address]) if self.here() == 0 => self.program.origin = number(address, LAST_TARGET)? as u16,
             (".org", [_]) => return Err(Fault(line, ".org comes once, before any code")),
@@ -124,6 +175,9 @@ impl<'a> Assembler<'a> {
                         .declare(number(word, u32::MAX)?)
                         .ok_or(Fault(word, "the table holds 128 descriptors"))?;
                 }
+            }
+            _ if self.dialect == Dialect::Picasso => {
+                return Err(Fault(line, "expected one of picasso's directives, with its arguments"));
             }
             _ => return Err(Fault(line, "expected .proc NAME, .else, .end, .alias, .org, .opdesc or .word")),
         }
@@ -149,7 +203,7 @@ impl<'a> Assembler<'a> {
         let fields = match block.kind {
             Kind::Procedure(name) => {
                 let length = (self.program.code.len() - block.start) as u32;
-                return self.define(name, Symbol { address: here - length, length: Some(length) });
+                return self.procedures.define(name, Procedure { address: here - length, length });
             }
             Kind::For => target(line, here - 1)?,
             Kind::If => target(line, here)?,
@@ -160,28 +214,38 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Parsed<'a, Program> {
-        if let Some(block) = self.blocks.last() {
-            return Err(Fault(block.line, "this block has no .end"));
+    fn finish(mut self, files: Vec<Declarations<'a>>) -> Parsed<'a, Program> {
+        if self.dialect == Dialect::Exact {
+            // Entries that the text names go first, then those of MAD, which reaches only the start of the table.
+            self.unfinished.sort_by_key(|(_, _, missing)| match missing {
+                Missing::Descriptor(need) => (need.slot.is_none(), need.reach),
+                _ => (false, 0),
+            });
         }
-        // Entries that the text names go first, then those of MAD, which reaches only the start of the table.
-        self.unfinished.sort_by_key(|(_, _, missing)| match missing {
-            Missing::Descriptor(need) => (need.slot.is_none(), need.reach),
-            _ => (false, 0),
-        });
+        let mut tickets = Vec::new();
         for (index, line, missing) in self.unfinished {
-            let find = |name| self.program.symbols.get(name).ok_or(Fault(name, "this name is not defined"));
-            self.program.code[index] |= match missing {
-                Missing::Nothing | Missing::Block => 0,
+            match missing {
                 Missing::Descriptor(need) => {
-                    self.table.take(need).ok_or(Fault(line, "no operand descriptor is left for this"))? as u32
+                    let ticket = self.table.take(need).ok_or(Fault(line, "no operand descriptor is left for this"))?;
+                    tickets.push((index, ticket));
                 }
-                Missing::Label(name) => target(name, find(name)?.address)?,
                 Missing::Procedure(name) => {
-                    let Symbol { address, length } = *find(name)?;
-                    target(name, address)? | count(name, length.ok_or(Fault(name, "this is no procedure"))?)?
+                    let procedure = self.procedures.get(name).ok_or(Fault(name, "this procedure is not defined"))?;
+                    self.program.code[index] |= target(name, procedure.address)? | count(name, procedure.length)?;
                 }
-            };
+                Missing::Nothing | Missing::Block | Missing::Label(_) => {}
+            }
+        }
+        for (index, ticket) in tickets {
+            self.program.code[index] |= self.table.index(ticket) as u32;
+        }
+        for (name, procedure) in self.procedures.iter() {
+            self.program.addresses.set(name, procedure.address as u16);
+        }
+        if self.dialect == Dialect::Picasso {
+            let find = |name: &str| self.procedures.get(name).map(|procedure| procedure.address);
+            let interfaces = files.into_iter().filter_map(|file| file.finish(find).transpose());
+            self.program.interfaces = interfaces.collect::<Parsed<_>>()?;
         }
         Ok(Program { descriptors: self.table.into_words(), ..self.program })
     }

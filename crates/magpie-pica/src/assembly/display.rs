@@ -6,7 +6,7 @@ use core::fmt;
 use super::descriptors::Need;
 use super::encode::{self, Missing};
 use super::operand::{Aliases, IDENTITY};
-use super::{COMPARISONS, MNEMONICS};
+use super::{COMPARISONS, Dialect, MNEMONICS};
 use crate::shader::{Descriptor, Instruction, Opcode, Relative};
 
 const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
@@ -43,7 +43,7 @@ impl Disassembly {
     pub(super) fn exact(&self) -> Result<(String, Option<Need>), String> {
         let text = self.line(&self.numeric_target());
         let word = self.instruction.0;
-        match encode::instruction(&text.to_ascii_lowercase(), &Aliases::new()) {
+        match encode::instruction(&text, &Aliases::default(), Dialect::Exact) {
             Ok((again, Missing::Nothing)) if again == word => Ok((text, None)),
             Ok((again, Missing::Descriptor(need)))
                 if again | self.instruction.descriptor() as u32 == word

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use super::descriptors::Need;
 use super::operand::{Aliases, Operand, number};
-use super::{COMPARISONS, Fault, Parsed, opcode_word};
+use super::{COMPARISONS, Dialect, Fault, Parsed, opcode_word};
+use crate::interface::Bank;
 use crate::shader::{CODE_WORDS, DESCRIPTORS, Instruction, Opcode};
 
 pub const TARGET_SHIFT: u32 = 10;
@@ -22,25 +23,46 @@ pub enum Missing<'a> {
     Block,
 }
 
-pub fn instruction<'a>(line: &'a str, aliases: &Aliases<'a>) -> Parsed<'a, (u32, Missing<'a>)> {
+pub fn instruction<'a>(line: &'a str, aliases: &Aliases<'a>, dialect: Dialect) -> Parsed<'a, (u32, Missing<'a>)> {
     let (text, slot) = match line.split_once('@') {
         Some((text, slot)) => (text, Some(number(slot.trim(), DESCRIPTORS as u32 - 1)? as usize)),
         None => (line, None),
     };
-    let (mnemonic, arguments) = split(text);
-    let word = opcode_word(mnemonic).ok_or(Fault(mnemonic, "there is no such instruction"))?;
+    let (name, arguments) = split(text);
+    let lowercase = name.to_ascii_lowercase();
+    let mnemonic = match (dialect, lowercase.as_str()) {
+        // picasso chooses the form by the operands, whichever is named.
+        (Dialect::Picasso, inverted @ ("dphi" | "dsti" | "sgei" | "slti" | "madi")) => &inverted[..3],
+        (_, mnemonic) => mnemonic,
+    };
+    let word = opcode_word(mnemonic).ok_or(Fault(name, "there is no such instruction"))?;
     if Instruction(word).opcode().source_count() == 0 {
         return flow(line, word, &arguments, aliases);
     }
     let (word, need) = arithmetic(line, mnemonic, word, &arguments, aliases)?;
+    let need = match dialect {
+        Dialect::Exact => need,
+        Dialect::Picasso if reads_two_inputs(Instruction(word)) => {
+            return Err(Fault(line, "the chip cannot read two input registers at once: move one to a temporary first"));
+        }
+        Dialect::Picasso => need.of_used_components(Instruction(word).opcode()),
+    };
     Ok((word, Missing::Descriptor(Need { slot, ..need })))
 }
 
-/// The first word, and the arguments between commas.
+/// picasso lets CMP do it.
+fn reads_two_inputs(instruction: Instruction) -> bool {
+    let (opcode, sources) = (instruction.opcode(), instruction.sources().map(|source| source.register));
+    let mut inputs = sources[..opcode.source_count()].iter().filter(|&&register| register < Bank::Input.size());
+    let first = inputs.next();
+    opcode != Opcode::Cmp && inputs.any(|other| Some(other) != first)
+}
+
+/// The first word, and the arguments between commas. A last comma is ignored.
 pub fn split(text: &str) -> (&str, Vec<&str>) {
     let text = text.trim();
     match text.split_once(char::is_whitespace) {
-        Some((first, rest)) => (first, rest.split(',').map(str::trim).collect()),
+        Some((first, rest)) => (first, rest.split_terminator(',').map(str::trim).collect()),
         None => (text, Vec::new()),
     }
 }
@@ -62,7 +84,7 @@ fn arithmetic<'a>(
             &[first, second]
         }
         (Opcode::Mova, &[target, source]) => {
-            let mask = match target {
+            let mask = match target.to_ascii_lowercase().as_str() {
                 "a0.x" | "a0" => 0b1000,
                 "a0.y" | "a1" => 0b0100,
                 "a0.xy" | "a01" => 0b1100,
@@ -102,20 +124,22 @@ fn arithmetic<'a>(
 const WRONG_COUNT: &str = "this instruction takes another number of operands";
 
 fn comparison(text: &str) -> Parsed<'_, u32> {
-    let found = COMPARISONS.iter().position(|name| *name == text);
+    let found = COMPARISONS.iter().position(|name| name.eq_ignore_ascii_case(text));
     found.map(|index| index as u32).ok_or(Fault(text, "expected eq, ne, lt, le, gt or ge"))
 }
 
 fn flow<'a>(line: &'a str, word: u32, arguments: &[&'a str], aliases: &Aliases<'a>) -> Parsed<'a, (u32, Missing<'a>)> {
     use Opcode::*;
     let opcode = Instruction(word).opcode();
-    let uniform = |text, bank| Ok(Operand::parse(text, aliases)?.uniform(bank)? << 22);
+    let uniform = |text, bank| Ok(u32::from(Operand::parse(text, aliases)?.number_in(bank)?) << 22);
     let (test, rest) = match (opcode, arguments) {
         (Break | Nop | End | Emit | Call, rest) => (0, rest),
         (Breakc | Callc | Ifc | Jmpc, [test, rest @ ..]) => (condition(test)?, rest),
-        (Jmpu, [test, rest @ ..]) if test.starts_with('!') => (uniform(test[1..].trim_start(), 'b')? | 1, rest),
-        (Callu | Ifu | Jmpu, [test, rest @ ..]) => (uniform(test, 'b')?, rest),
-        (Loop, [counter, rest @ ..]) => (uniform(counter, 'i')?, rest),
+        (Jmpu, [test, rest @ ..]) if test.starts_with('!') => {
+            (uniform(test[1..].trim_start(), Bank::Boolean)? | 1, rest)
+        }
+        (Callu | Ifu | Jmpu, [test, rest @ ..]) => (uniform(test, Bank::Boolean)?, rest),
+        (Loop, [counter, rest @ ..]) => (uniform(counter, Bank::Integer)?, rest),
         (Setemit, [slot, rest @ ..]) => (number(slot, 2)? << 24, rest),
         _ => return Err(Fault(line, WRONG_COUNT)),
     };
@@ -136,7 +160,7 @@ fn flow<'a>(line: &'a str, word: u32, arguments: &[&'a str], aliases: &Aliases<'
 }
 
 fn emit_flags(text: &str) -> Parsed<'_, u32> {
-    text.split_whitespace().try_fold(0, |bits, flag| match flag {
+    text.split_whitespace().try_fold(0, |bits, flag| match flag.to_ascii_lowercase().as_str() {
         "prim" | "primitive" => Ok(bits | 1 << 23),
         "inv" | "invert" => Ok(bits | 1 << 22),
         _ => Err(Fault(flag, "expected prim or inv")),
@@ -148,7 +172,7 @@ fn condition(text: &str) -> Parsed<'_, u32> {
     let mut references = 0b11;
     let mut tested = 0;
     for flag in text.split(['&', '|']).map(str::trim).filter(|flag| !flag.is_empty()) {
-        let bit = match flag.strip_prefix('!').unwrap_or(flag).trim_start() {
+        let bit = match flag.strip_prefix('!').unwrap_or(flag).trim_start().to_ascii_lowercase().as_str() {
             "cmp.x" if tested & 0b10 == 0 => 0b10,
             "cmp.y" if tested & 0b01 == 0 => 0b01,
             _ => return Err(Fault(flag, "expected cmp.x or cmp.y, each at most once")),

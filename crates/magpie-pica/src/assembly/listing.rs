@@ -18,18 +18,24 @@ pub struct Listing<'a> {
     origin: usize,
     code: &'a [u32],
     descriptors: &'a [u32],
+    entries: &'a [u32],
 }
 
 impl<'a> Listing<'a> {
     /// The code at address 0, with its table of descriptors. Words past the chip's capacity are left out.
     pub fn new(code: &'a [u32], descriptors: &'a [u32]) -> Self {
         let descriptors = &descriptors[..descriptors.len().min(DESCRIPTORS)];
-        Self { origin: 0, code: &code[..code.len().min(CODE_WORDS)], descriptors }
+        Self { origin: 0, code: &code[..code.len().min(CODE_WORDS)], descriptors, entries: &[] }
     }
 
     /// The same code, beginning at `origin`.
     pub fn at(self, origin: u16) -> Self {
         Self { origin: origin.into(), ..self }
+    }
+
+    /// The same code, of shaders that begin at these addresses. The one at address N is the procedure `proc_N`.
+    pub fn with_entries(self, entries: &'a [u32]) -> Self {
+        Self { entries, ..self }
     }
 
     fn instructions(&self) -> impl Iterator<Item = Instruction> {
@@ -84,8 +90,9 @@ impl Writer<'_> {
         let calls = || self.listing.instructions().filter(is_call).map(|word| (word.target(), word.count()));
         let called: BTreeSet<usize> = calls().map(|(start, _)| start.into()).collect();
         let bounds = calls().flat_map(|(start, count)| [start, start + count]).map(usize::from);
+        let bounds = bounds.chain(self.listing.entries.iter().map(|&entry| entry as usize));
         let ends: BTreeSet<usize> = bounds.filter(|bound| all.contains(bound)).chain([all.end]).collect();
-        let (mut start, mut has_main) = (all.start, false);
+        let (mut start, mut has_main) = (all.start, !self.listing.entries.is_empty());
         for end in ends.into_iter().filter(|&end| end > all.start) {
             let is_main = !has_main && !called.contains(&start);
             self.line(0, &if is_main { ".proc main".into() } else { format!(".proc proc_{start}") });

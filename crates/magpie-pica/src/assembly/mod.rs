@@ -12,9 +12,10 @@
 //! # Ok::<(), magpie_pica::assembly::Error>(())
 //! ```
 //!
-//! Every instruction, labels, `.proc`, `.else`, `.end` and `.alias` are as in picasso, and so is the `nop` that pads a
-//! block. Letter case does not matter. Declarations that only describe a `.shbin`, such as `.fvec` and `.out`, are
-//! refused. These additions let text say any program exactly:
+//! [`link`] takes whole source files, with declarations such as `.fvec` and `.out`, and gives what picasso gives.
+//! [`assemble`] takes code alone: instructions, labels, `.proc`, `.else`, `.end` and `.alias`. Both pad blocks with
+//! `nop` as picasso does. Letter case matters only between names that differ in nothing else. These additions let text
+//! say any program exactly:
 //!
 //! | Text | Meaning |
 //! |---|---|
@@ -26,20 +27,27 @@
 //! | `call 12, 3`, `ifu b0, 12, 3`, `for i0, 12`, `jmpc cmp.x, 12` | A target and a count as numbers, with no block. |
 
 mod assembler;
+mod declarations;
 mod descriptors;
 mod display;
 mod encode;
 mod listing;
+mod names;
 mod operand;
+mod space;
 #[cfg(test)]
 mod tests;
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::vec::Vec;
 use core::{fmt, ops::Range};
 
-pub use assembler::assemble;
+pub use assembler::{assemble, link};
+pub use declarations::has_declarations;
 pub use display::Disassembly;
 pub use listing::Listing;
+use names::Names;
+
+use crate::interface::Interface;
 
 /// Assembled shader code.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,33 +59,64 @@ pub struct Program {
     pub code: Vec<u32>,
     /// The operand descriptors, from entry 0.
     pub descriptors: Vec<u32>,
-    symbols: BTreeMap<String, Symbol>,
+    /// What each of the shaders that share the code declares. Code alone has none.
+    pub interfaces: Vec<Interface>,
+    addresses: Names<u16>,
 }
 
 impl Program {
+    /// Code and declarations that have no names for addresses, as in a `.shbin`.
+    pub(crate) fn unnamed(code: Vec<u32>, descriptors: Vec<u32>, interfaces: Vec<Interface>) -> Self {
+        Self { code, descriptors, interfaces, ..Self::default() }
+    }
+
     /// The address of a label or a procedure.
     pub fn address(&self, name: &str) -> Option<u16> {
-        self.symbols.get(&name.to_ascii_lowercase()).map(|symbol| symbol.address as u16)
+        self.addresses.get(name).copied()
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Symbol {
-    address: u32,
-    /// Only a procedure has one.
-    length: Option<u32>,
+/// The two kinds of text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    /// Code alone, in which every letter of a swizzle reaches the descriptor, so that it lists as it was written.
+    Exact,
+    /// A source file, which gets the words that picasso would give it.
+    Picasso,
+}
+
+/// The lines of a text, without their comments.
+fn statements(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']);
+    lines.filter_map(|line| line.split([';', '#']).next()).map(str::trim)
 }
 
 /// Why text is no shader.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {
+    /// Which of the linked texts is at fault, from 0.
+    pub file: usize,
     /// The line, from 1.
     pub line: usize,
     /// The bytes of the whole text that are at fault.
     pub span: Range<usize>,
     /// The cause.
     pub message: &'static str,
+}
+
+impl Error {
+    fn new(sources: &[&str], Fault(part, message): Fault<'_>) -> Self {
+        let place = |text: &str| {
+            part.as_ptr().addr().checked_sub(text.as_ptr().addr()).filter(|start| start + part.len() <= text.len())
+        };
+        let mut places = sources.iter().enumerate().filter_map(|(file, text)| Some((file, place(text)?)));
+        let (file, start) = places.next().expect("a fault is a part of one of the texts");
+        let before = &sources[file][..start];
+        // A line ends with a line feed, a carriage return, or both.
+        let line = before.matches(['\n', '\r']).count() - before.matches("\r\n").count() + 1;
+        Self { file, line, span: start..start + part.len(), message }
+    }
 }
 
 impl fmt::Display for Error {

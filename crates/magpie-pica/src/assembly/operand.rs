@@ -1,19 +1,15 @@
 //! Reading registers, with their signs, indices and swizzles.
 
-use alloc::collections::BTreeMap;
-
+use super::names::Names;
 use super::{Fault, Parsed};
-use crate::shader::FLOAT_UNIFORMS;
+use crate::interface::Bank;
 
 pub const IDENTITY: [u8; 4] = [0, 1, 2, 3];
-
-/// The letter and the size of each bank of registers.
-const BANKS: [(char, i64); 6] = [('v', 16), ('r', 16), ('o', 16), ('c', FLOAT_UNIFORMS as i64), ('i', 4), ('b', 16)];
 
 #[derive(Clone, Copy)]
 pub struct Operand<'a> {
     pub text: &'a str,
-    bank: char,
+    bank: Bank,
     index: u32,
     /// The instruction's field for the offset register.
     pub relative: u32,
@@ -21,20 +17,21 @@ pub struct Operand<'a> {
     swizzle: [u8; 4],
 }
 
-pub type Aliases<'a> = BTreeMap<&'a str, Operand<'a>>;
+pub type Aliases<'a> = Names<Operand<'a>>;
 
 impl<'a> Operand<'a> {
     pub fn parse(text: &'a str, aliases: &Aliases<'a>) -> Parsed<'a, Self> {
         let unsigned = text.strip_prefix('-').map_or(text, str::trim_start);
         let (name, mut rest) = unsigned.split_at(unsigned.find(['[', '.']).unwrap_or(unsigned.len()));
-        let named = aliases.get(name).copied().or_else(|| Self::plain(name));
-        let mut operand = Self { text, ..named.ok_or(Fault(text, "expected a register, such as v0, r0 or c0"))? };
+        let named = aliases.exactly(name).copied().or_else(|| Self::plain(name)).or_else(|| aliases.get(name).copied());
+        let mut operand =
+            Self { text, ..named.ok_or(Fault(text, "expected a register, such as v0, r0 or c0, or a name for one"))? };
         operand.negated ^= unsigned.len() != text.len();
         let mut index = i64::from(operand.index);
         if let Some(bracketed) = rest.strip_prefix('[') {
             let (inside, after) = bracketed.split_once(']').ok_or(Fault(text, "this `[` is not closed"))?;
             for term in inside.split('+').map(str::trim) {
-                match term {
+                match term.to_ascii_lowercase().as_str() {
                     "a0.x" | "a0" => operand.relative = 1,
                     "a0.y" | "a1" => operand.relative = 2,
                     "al" | "a2" | "lcnt" => operand.relative = 3,
@@ -43,7 +40,7 @@ impl<'a> Operand<'a> {
             }
             rest = after;
         }
-        if !BANKS.iter().any(|&(bank, size)| bank == operand.bank && (0..size).contains(&index)) {
+        if !(0..operand.bank.size().into()).contains(&index) {
             return Err(Fault(text, "there is no such register"));
         }
         operand.index = index as u32;
@@ -55,35 +52,54 @@ impl<'a> Operand<'a> {
     }
 
     fn plain(text: &'a str) -> Option<Self> {
-        let (bank, digits) = BANKS.iter().find_map(|&(bank, _)| Some((bank, text.strip_prefix(bank)?)))?;
-        Some(Self { text, bank, index: digits.parse().ok()?, relative: 0, negated: false, swizzle: IDENTITY })
+        let (letter, digits) = text.split_at_checked(1)?;
+        let bank = Bank::ALL.into_iter().find(|bank| letter.eq_ignore_ascii_case(bank.letter()))?;
+        Some(Self { index: digits.parse().ok()?, ..Self::register(text, bank, 0) })
+    }
+
+    /// A whole register, as the name `text` stands for it.
+    pub fn register(text: &'a str, bank: Bank, index: u8) -> Self {
+        Self { text, bank, index: index.into(), relative: 0, negated: false, swizzle: IDENTITY }
     }
 
     /// Whether only an instruction's wide source can hold it.
     pub fn is_wide(&self) -> bool {
-        self.bank == 'c' || self.relative != 0
+        self.bank == Bank::Float || self.relative != 0
     }
 
     pub fn source(&self) -> Parsed<'a, u32> {
         match self.bank {
-            'v' => Ok(self.index),
-            'r' => Ok(16 + self.index),
-            'c' => Ok(32 + self.index),
+            Bank::Input => Ok(self.index),
+            Bank::Temporary => Ok(16 + self.index),
+            Bank::Float => Ok(32 + self.index),
             _ => Err(Fault(self.text, "only v, r and c registers can be read")),
         }
     }
 
     pub fn destination(&self) -> Parsed<'a, u32> {
         match (self.bank, self.negated, self.relative) {
-            ('o', false, 0) => Ok(self.index),
-            ('r', false, 0) => Ok(16 + self.index),
+            (Bank::Output, false, 0) => Ok(self.index),
+            (Bank::Temporary, false, 0) => Ok(16 + self.index),
             _ => Err(Fault(self.text, "only plain o and r registers can be written")),
         }
     }
 
-    pub fn uniform(&self, bank: char) -> Parsed<'a, u32> {
-        let wanted = if bank == 'b' { "expected b0 to b15" } else { "expected i0 to i3" };
-        if self.bank == bank { Ok(self.index) } else { Err(Fault(self.text, wanted)) }
+    /// The register's number, which must be one of `bank`.
+    pub fn number_in(&self, bank: Bank) -> Parsed<'a, u8> {
+        let wanted = match bank {
+            Bank::Input => "expected v0 to v15",
+            Bank::Temporary => "expected r0 to r15",
+            Bank::Output => "expected o0 to o15",
+            Bank::Float => "expected c0 to c95",
+            Bank::Integer => "expected i0 to i3",
+            Bank::Boolean => "expected b0 to b15",
+        };
+        if self.bank == bank { Ok(self.index as u8) } else { Err(Fault(self.text, wanted)) }
+    }
+
+    /// The components that its swizzle names.
+    pub fn components(&self) -> [bool; 4] {
+        components(self.swizzle)
     }
 
     /// The descriptor's bits for this destination.
@@ -97,11 +113,15 @@ impl<'a> Operand<'a> {
     }
 }
 
+pub fn components(swizzle: [u8; 4]) -> [bool; 4] {
+    IDENTITY.map(|component| swizzle.contains(&component))
+}
+
 /// The last letter repeats to make four.
-fn swizzle(letters: &str) -> Option<[u8; 4]> {
+pub fn swizzle(letters: &str) -> Option<[u8; 4]> {
     let mut components = [0; 4];
     for (place, letter) in letters.chars().enumerate() {
-        let component = ["xyzw", "rgba", "stpq"].iter().find_map(|names| names.find(letter))?;
+        let component = ["xyzw", "rgba", "stpq"].iter().find_map(|names| names.find(letter.to_ascii_lowercase()))?;
         components.get_mut(place..).filter(|rest| !rest.is_empty())?.fill(component as u8);
     }
     (!letters.is_empty()).then_some(components)
@@ -109,7 +129,10 @@ fn swizzle(letters: &str) -> Option<[u8; 4]> {
 
 /// A decimal or `0x` number, up to `most`.
 pub fn number(text: &str, most: u32) -> Parsed<'_, u32> {
-    let value = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
+    let value = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+        Some(digits) => u32::from_str_radix(digits, 16),
+        None => text.parse(),
+    };
     match value {
         Ok(value) if value <= most => Ok(value),
         Ok(_) => Err(Fault(text, "this number is too large")),

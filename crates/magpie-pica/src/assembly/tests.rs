@@ -1,4 +1,5 @@
-use alloc::{format, string::ToString, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -43,7 +44,18 @@ fn blocks_list_as_they_were_written() {
 #[test]
 fn blocks_are_padded_as_picasso_pads_them() {
     let unpadded: Vec<_> = BLOCKS.lines().filter(|line| line.trim() != "nop").collect();
-    assert_eq!(assemble(&unpadded.join("\r\n").to_uppercase()), assemble(BLOCKS));
+    let [shouted, written] = [&unpadded.join("\r\n").to_uppercase(), BLOCKS].map(|text| assemble(text).unwrap());
+    assert_eq!((shouted.code, shouted.descriptors), (written.code, written.descriptors));
+}
+
+#[test]
+fn names_that_differ_only_in_case_are_two_names() {
+    let code = |text: &str| assemble(text).map(|program| program.code);
+    let aliases = ".alias Tint c0\n.alias tint c1\n";
+    assert_eq!(code(&format!("{aliases}mov r0, Tint\nmov r1, tint")), code("mov r0, c0\nmov r1, c1"));
+    assert!(code(&format!("{aliases}mov r0, TINT")).is_err());
+    assert_eq!(code(".alias Tint c0\nmov r0, TINT"), code("mov r0, c0"));
+    assert_eq!(code("Top: nop\ntop: jmpu b0, Top\njmpu b0, top"), code("nop\njmpu b0, 0\njmpu b0, 1"));
 }
 
 #[test]

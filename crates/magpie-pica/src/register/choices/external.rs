@@ -15,3 +15,10 @@ choices! {
         Xy = 2 "xy",
     }
 }
+
+#[allow(clippy::derivable_impls, reason = "`choices!` has no way to mark a variant")]
+impl Default for Downscale {
+    fn default() -> Self {
+        Self::None
+    }
+}

@@ -47,3 +47,20 @@ choices! {
         Unused = 31 "unused",
     }
 }
+
+impl Semantic {
+    /// An output that is the position in clip space.
+    pub const POSITION: [Self; 4] = [Self::PositionX, Self::PositionY, Self::PositionZ, Self::PositionW];
+    /// One that is the rotation to the surface, for lighting.
+    pub const QUATERNION: [Self; 4] = [Self::QuaternionX, Self::QuaternionY, Self::QuaternionZ, Self::QuaternionW];
+    /// One that is the vertex colour.
+    pub const COLOR: [Self; 4] = [Self::ColorR, Self::ColorG, Self::ColorB, Self::ColorA];
+    /// One that is the direction to the eye, for lighting.
+    pub const VIEW: [Self; 4] = [Self::ViewX, Self::ViewY, Self::ViewZ, Self::Unused];
+    /// One that has the two coordinates of texture unit 0.
+    pub const TEXCOORD0: [Self; 4] = [Self::Texcoord0U, Self::Texcoord0V, Self::Unused, Self::Unused];
+    /// The same for unit 1.
+    pub const TEXCOORD1: [Self; 4] = [Self::Texcoord1U, Self::Texcoord1V, Self::Unused, Self::Unused];
+    /// The same for unit 2.
+    pub const TEXCOORD2: [Self; 4] = [Self::Texcoord2U, Self::Texcoord2V, Self::Unused, Self::Unused];
+}
