@@ -8,6 +8,12 @@ use crate::{Capacity, CommandList, Error};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ListId(u64);
 
+impl ListId {
+    fn unknown(self) -> Error {
+        Error::InvalidValue.because(format_args!("list {} has been deleted, or is another context's", self.0))
+    }
+}
+
 /// Lists by name, for programs that bind one and then record into whichever is bound.
 ///
 /// ```
@@ -51,16 +57,17 @@ impl Context {
 
     /// The bound list, or `GL_ERROR_8074_DMP` if there is none.
     pub fn bound(&mut self) -> Result<&mut CommandList, Error> {
-        self.bound.and_then(|id| self.lists.get_mut(&id)).ok_or(Error::NoRoomForRequest)
+        let list = self.bound.and_then(|id| self.lists.get_mut(&id));
+        list.ok_or_else(|| Error::NoRoomForRequest.because("no list is bound"))
     }
 
     /// A list, bound or not.
     pub fn list(&self, id: ListId) -> Result<&CommandList, Error> {
-        self.lists.get(&id).ok_or(Error::InvalidValue)
+        self.lists.get(&id).ok_or_else(|| id.unknown())
     }
 
     /// Takes a list out. If it was bound, none is.
     pub fn delete(&mut self, id: ListId) -> Result<CommandList, Error> {
-        self.lists.remove(&id).ok_or(Error::InvalidValue)
+        self.lists.remove(&id).ok_or_else(|| id.unknown())
     }
 }

@@ -1,59 +1,79 @@
 //! Turns field values into the words of a command list, and remembers what each register holds.
 
-use alloc::{vec, vec::Vec};
+use alloc::{format, vec, vec::Vec};
+use core::fmt::Debug;
+use core::ops::RangeInclusive;
 
-use magpie_pica::list::{Header, mask_bits};
+use magpie_pica::list::{ALL_BYTES, Header, mask_bits};
+use magpie_pica::register::choices::Choice;
 use magpie_pica::register::{self, Field, Kind};
 
 use crate::Error;
 
-pub(crate) const ALL_BYTES: u8 = 0xF;
-
 /// Writes fields of one register, and keeps its other bits: `set!(out, texenv_scale[stage] { RGB: scale })`.
-/// A value that does not fit its field returns an error from the calling function.
+/// A value that does not fit its field returns an error from the calling function. Where it is the caller's, say what
+/// the error should call it: `X: x => "the viewport's x"`.
 macro_rules! set {
-    ($out:expr, $register:ident $([$instance:expr])? { $($field:ident: $value:expr),+ $(,)? }) => {{
+    ($out:expr, $register:ident $([$instance:expr])? { $($field:ident: $value:expr $(=> $what:expr)?),+ $(,)? }) => {{
         use magpie_pica::register::$register as register;
-        let id = *register::IDS.get(0 $(+ $instance)?).ok_or($crate::Error::InvalidValue)?;
-        let bits = $($crate::encoder::encode(register::$field, $value)?)|+;
+        let id = register::IDS[0 $(+ $instance)?];
+        let bits = $({
+            let what = None$(.or(Some($what)))?.unwrap_or(concat!(stringify!($register), "::", stringify!($field)));
+            $crate::encoder::encode(what, register::$field, $value)?
+        })|+;
         $out.write_bits(id, $(register::$field.mask())|+, bits);
     }};
 }
 pub(crate) use set;
 
 /// What a field can be set to.
-pub(crate) trait Value {
+pub(crate) trait Value: Copy + Debug {
     /// The field's bits, unless it cannot hold this value.
     fn bits(self, field: Field) -> Option<u32>;
 }
 
-impl Value for i64 {
-    fn bits(self, field: Field) -> Option<u32> {
-        let number = match field.kind {
-            Kind::Address if self % 8 != 0 => return None,
-            Kind::Address => self / 8,
-            _ => self,
-        };
-        let least = if field.kind == Kind::Signed { -1 << (field.width - 1) } else { 0 };
-        (least..least + (1 << field.width)).contains(&number).then_some(number as u32)
-    }
+/// The bits of a number, or of an address, unless the field cannot hold it.
+fn integer_bits(value: i64, field: Field) -> Option<u32> {
+    let number = match field.kind {
+        Kind::Address if value % 8 != 0 => return None,
+        Kind::Address => value / 8,
+        _ => value,
+    };
+    integers(field).contains(&number).then_some(number as u32)
+}
+
+/// The integers that a field holds.
+fn integers(field: Field) -> RangeInclusive<i64> {
+    let least = if field.kind == Kind::Signed { -1 << (field.width - 1) } else { 0 };
+    least..=least + (1 << field.width) - 1
 }
 
 macro_rules! integer_values {
     ($($integer:ty),+) => {$(
         impl Value for $integer {
             fn bits(self, field: Field) -> Option<u32> {
-                i64::try_from(i128::from(self)).ok()?.bits(field)
+                integer_bits(self as i64, field)
             }
         }
     )+};
 }
-integer_values!(bool, u8, u16, u32, i32);
+integer_values!(bool, u8, u16, u32, i32, usize);
 
-impl Value for usize {
-    fn bits(self, field: Field) -> Option<u32> {
-        i64::try_from(self).ok()?.bits(field)
-    }
+/// A blanket implementation for every `Choice` would clash with those for numbers, since the trait is another crate's.
+macro_rules! choice_values {
+    ($($choice:ident),+ $(,)?) => {$(
+        impl Value for magpie_pica::register::choices::$choice {
+            fn bits(self, field: Field) -> Option<u32> {
+                self.code().bits(field)
+            }
+        }
+    )+};
+}
+choice_values! {
+    AlphaOperand, BlendEquation, BlendFactor, BumpMode, ColorOperand, Combine, CombinerScale, Comparison, Culling,
+    DepthFormat, EarlyComparison, Filter, FogMode, GasComparison, GasInput, GeometryInput, GeometryStage, IndexFormat,
+    LogicOperation, LookupInput, LookupScale, Primitive, ProceduralClamp, ProceduralFilter, ProceduralShape,
+    ProceduralShift, ProceduralTable, Scissor, Semantic, Source, StencilAction, TextureMode, Wrap,
 }
 
 impl Value for f32 {
@@ -63,14 +83,23 @@ impl Value for f32 {
     }
 }
 
-/// `value` at the field's place in its register.
-pub(crate) fn encode(field: Field, value: impl Value) -> Result<u32, Error> {
-    value.bits(field).map(|bits| field.encode(bits)).ok_or(Error::InvalidValue)
+/// `value` at the field's place in its register. An error calls it `what`.
+pub(crate) fn encode(what: &str, field: Field, value: impl Value) -> Result<u32, Error> {
+    value.bits(field).map(|bits| field.encode(bits)).ok_or_else(|| misfit(what, field, &value))
 }
 
-/// Refuses an argument unless it is `valid`.
-pub(crate) fn require(valid: bool) -> Result<(), Error> {
-    Error::InvalidValue.unless(valid)
+fn misfit(what: &str, field: Field, value: &dyn Debug) -> Error {
+    Error::InvalidValue.because(match field.kind {
+        Kind::Address => format!("{what} is at {value:#010x?}, and must be aligned to 8 bytes"),
+        Kind::Float(format) => {
+            let largest = format.decode(format.encode(f32::INFINITY) - 1);
+            format!("{what} is {value:?}, and must be a number within ±{largest:?}")
+        }
+        _ => {
+            let (least, most) = integers(field).into_inner();
+            format!("{what} is {value:?}, and must be from {least} to {most}")
+        }
+    })
 }
 
 /// A command buffer.
@@ -95,10 +124,18 @@ impl Encoder {
 
     /// Fails unless the words so far and `more` fit in the buffer.
     pub fn require_room(&self, more: usize) -> Result<(), Error> {
-        Error::OutOfMemory.unless(self.words.len().saturating_add(more) <= self.limit)
+        Error::OutOfMemory.unless(
+            self.words.len().saturating_add(more) <= self.limit,
+            format_args!("the call's commands do not fit in the list, whose capacity is {} bytes", 4 * self.limit),
+        )
     }
 
-    /// The value that this list last gave a register, or 0.
+    /// An empty buffer whose registers are as this one leaves them.
+    pub fn successor(&self, limit: usize) -> Self {
+        Self { registers: self.registers.clone(), ..Self::new(limit) }
+    }
+
+    /// The value that a register is known, or taken, to hold.
     pub fn register(&self, id: u16) -> u32 {
         self.registers[usize::from(id)]
     }
@@ -145,16 +182,20 @@ impl Encoder {
     }
 
     /// Runs `write`, then gives the registers `ids` back the bytes that it changed.
-    pub fn preserving(&mut self, ids: &[u16], write: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn preserving<T>(
+        &mut self,
+        ids: &[u16],
+        write: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let saved: Vec<_> = ids.iter().map(|&id| (id, self.register(id))).collect();
-        write(self)?;
+        let result = write(self)?;
         for (id, old) in saved {
             let changed = self.register(id) ^ old;
             if changed != 0 {
                 self.write_bits(id, changed, old & changed);
             }
         }
-        Ok(())
+        Ok(result)
     }
 
     /// Keeps the writes of the current call.

@@ -18,30 +18,40 @@
 
 extern crate alloc;
 
+mod allocator;
+mod check;
 mod command;
 mod context;
 mod dma;
 mod draw;
 mod encoder;
-mod error;
 mod list;
+mod mesh;
+pub mod projection;
+mod readiness;
 mod requests;
 mod settings;
 pub mod shader;
 pub mod state;
 pub mod strip;
+mod upload;
 mod vector;
+mod views;
 
+pub use allocator::{Allocator, Memory};
+pub use check::in_memory as require_memory;
 pub use command::Command;
 pub use context::{Context, ListId};
 pub use dma::{
     BlockCopy, ConvertPixels, Cut, Downscale, Fill, FillUnit, FillWidth, Lines, Region, RegisterWrite, TiledImage,
     Tiling, Transfer,
 };
-pub use error::Error;
 pub use list::{Capacity, CommandList, Commands};
 pub use magpie_pica::screen::Panel;
 pub use magpie_pixel::{
-    ColorFormat, Pack, PixelFormat, PixelSetting, PixelStore, StoreParameter, TextureFormat, Unpack,
+    ColorFormat, Error, Pack, PixelFormat, PixelSetting, PixelStore, StoreParameter, TextureFormat, Unpack,
 };
+pub use mesh::{Index, Indices};
 pub use requests::Framebuffer;
+pub use upload::{Atlas, Image, MipLevels, SubTexture};
+pub use {bytemuck, mint};

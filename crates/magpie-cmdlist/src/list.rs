@@ -3,11 +3,12 @@
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 use core::ops::Range;
 
-use magpie_pica::list::Header;
-use magpie_pica::register::{self, drawarrays, drawelements, finalize, fixedattrib_data};
-use magpie_pica::register::{framebuffer_flush, framebuffer_invalidate};
+use magpie_pica::list::{ALL_BYTES, END, Header};
+use magpie_pica::register::{self, framebuffer_flush, framebuffer_invalidate};
 
-use crate::encoder::{ALL_BYTES, Encoder, require};
+use crate::check::{require, within};
+use crate::encoder::Encoder;
+use crate::readiness::{AttributeState, ShaderState};
 use crate::state::Target;
 use crate::strip::StripState;
 use crate::{Command, Error, PixelStore};
@@ -24,6 +25,10 @@ impl Capacity {
     /// call that queues other work. Memory is taken as the list grows.
     pub const fn new(bytes: u32, requests: u32) -> Self {
         Self { bytes, requests }
+    }
+
+    const fn words(self) -> usize {
+        self.bytes as usize / 4
     }
 }
 
@@ -53,8 +58,10 @@ pub(crate) struct Progress {
     pub framebuffer_fresh: bool,
     /// So does the texture cache.
     pub textures_fresh: bool,
-    /// The vertex shader is the one for strips.
-    pub strip_shader: bool,
+    /// The first and the last address of the texture on each unit that is on.
+    pub textures: [Option<[u32; 2]>; 3],
+    pub shader: ShaderState,
+    pub attributes: AttributeState,
 }
 
 /// Work for the GPU. A reference to a list iterates over its [`Command`]s.
@@ -67,6 +74,7 @@ pub(crate) struct Progress {
 pub struct CommandList {
     capacity: Capacity,
     requests: Vec<Request>,
+    pub(crate) allows_hazards: bool,
     pub(crate) out: Encoder,
     pub(crate) progress: Progress,
     pub(crate) store: PixelStore,
@@ -77,21 +85,57 @@ impl CommandList {
     /// An empty list that stands alone: before its first 3D command, it resets the GPU's state.
     pub fn new(capacity: Capacity) -> Self {
         let progress = Progress { needs_initial_state: true, target: Some(Target::default()), ..Progress::default() };
-        Self { progress, ..Self::bare(capacity) }
+        Self::empty(capacity, Encoder::new(capacity.words()), progress)
     }
 
     /// An empty list that writes only what it is told to, and so goes on from the state that earlier lists left.
-    /// Where a setter changes part of a byte, the rest of it is as this list last wrote it, or zero.
+    ///
+    /// It does not know that state. Where it must rewrite a setting that it was never given, because the setting
+    /// shares a byte with another or because a strip has borrowed it, it writes the value that a [new](Self::new) list
+    /// begins with. [`Self::after`] has no need to guess.
     pub fn bare(capacity: Capacity) -> Self {
-        let out = Encoder::new(capacity.bytes as usize / 4);
+        let mut defaults = Encoder::new(usize::MAX);
+        defaults.default_settings().expect("the defaults are valid");
+        let progress =
+            Progress { shader: ShaderState::Unknown, attributes: AttributeState::Inherited, ..Progress::default() };
+        Self::empty(capacity, defaults.successor(capacity.words()), progress)
+    }
+
+    /// An empty list to run after `earlier`, which goes on from all of its state: the target, the shader, the
+    /// settings, the strip state and the pixel store.
+    pub fn after(earlier: &Self, capacity: Capacity) -> Self {
+        // Other work may run between the two lists, so neither cache is taken to be fresh.
+        let progress = Progress {
+            run_start: 0,
+            drawn: false,
+            framebuffer_fresh: false,
+            textures_fresh: false,
+            ..earlier.progress
+        };
         Self {
-            capacity,
-            requests: Vec::new(),
-            out,
-            progress: Progress::default(),
-            store: PixelStore::default(),
-            strip_state: StripState::default(),
+            allows_hazards: earlier.allows_hazards,
+            store: earlier.store,
+            strip_state: earlier.strip_state.clone(),
+            ..Self::empty(capacity, earlier.out.successor(capacity.words()), progress)
         }
+    }
+
+    fn empty(capacity: Capacity, out: Encoder, progress: Progress) -> Self {
+        let (store, strip_state) = Default::default();
+        Self { capacity, requests: Vec::new(), allows_hazards: false, out, progress, store, strip_state }
+    }
+
+    /// Makes the list take whatever the registers can hold, even where it would hang a console or spoil its picture:
+    /// a misaligned texture, say, or a draw with no shader. Use it to reproduce a mistake, which the emulator then
+    /// reports as a finding.
+    #[must_use]
+    pub fn allow_hazards(self) -> Self {
+        Self { allows_hazards: true, ..self }
+    }
+
+    /// Applies a rule of the console's, unless the list [allows hazards](Self::allow_hazards).
+    pub(crate) fn refuse_hazard(&self, rule: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+        if self.allows_hazards { Ok(()) } else { rule() }
     }
 
     /// The bytes of the buffer that are in use, with the words that end the list.
@@ -120,6 +164,12 @@ impl CommandList {
         Commands(Box::new(closed.chain(open)))
     }
 
+    /// The words of the 3D commands since the last other request, without an ending. They can be added to a list that
+    /// something else is writing.
+    pub fn open_run(&self) -> &[u32] {
+        &self.out.words()[self.progress.run_start..]
+    }
+
     /// Writes an internal register, whose id is in [`magpie_pica::register`].
     pub fn write_register(&mut self, id: u16, value: u32) -> Result<(), Error> {
         self.write_register_masked(id, ALL_BYTES, value)
@@ -128,9 +178,10 @@ impl CommandList {
     /// Writes some bytes of an internal register. Bit n of `mask` lets byte n through.
     pub fn write_register_masked(&mut self, id: u16, mask: u8, value: u32) -> Result<(), Error> {
         self.record(|list| {
-            require(usize::from(id) < register::COUNT && mask <= ALL_BYTES)?;
-            list.progress.drawn |= [drawarrays::IDS, drawelements::IDS, fixedattrib_data::IDS].concat().contains(&id);
-            list.progress.strip_shader = false;
+            let last = register::COUNT - 1;
+            require!(usize::from(id) <= last, "a register's id is {id:#x}, and must be at most {last:#x}");
+            within("a write's mask of bytes", mask, 0..=ALL_BYTES)?;
+            list.note_raw_write(id);
             list.out.write_bytes(id, mask, value);
             Ok(())
         })
@@ -138,16 +189,27 @@ impl CommandList {
 
     /// Ends the current run of 3D commands, and queues `command` as it is.
     pub fn push(&mut self, command: Command) -> Result<(), Error> {
-        self.enqueue(|| Ok([command]))
+        let writes_registers = matches!(
+            command,
+            Command::RunList { .. }
+                | Command::RunWords(_)
+                | Command::WriteRegister { .. }
+                | Command::PresetRegisters { .. }
+        );
+        self.enqueue(|_| Ok([command]))?;
+        if writes_registers {
+            (self.progress.shader, self.progress.attributes) = (ShaderState::Unknown, AttributeState::Inherited);
+        }
+        Ok(())
     }
 
     /// Queues what `make` gives as one request. A full queue is reported before any fault that `make` finds.
-    pub(crate) fn enqueue<I>(&mut self, make: impl FnOnce() -> Result<I, Error>) -> Result<(), Error>
+    pub(crate) fn enqueue<I>(&mut self, make: impl FnOnce(&Self) -> Result<I, Error>) -> Result<(), Error>
     where
         I: IntoIterator<Item = Command>,
     {
         self.require_requests(1)?;
-        let commands = make()?.into_iter().collect();
+        let commands = make(self)?.into_iter().collect();
         self.end_run();
         self.requests.push(Request::Other(commands));
         (self.progress.framebuffer_fresh, self.progress.textures_fresh) = (false, false);
@@ -171,15 +233,19 @@ impl CommandList {
     }
 
     fn start(&mut self) -> Result<(), Error> {
-        if core::mem::take(&mut self.progress.needs_initial_state) { self.write_initial_state() } else { Ok(()) }
+        if core::mem::take(&mut self.progress.needs_initial_state) {
+            self.write_target(&Target::default())?;
+            self.out.default_settings()?;
+        }
+        Ok(())
     }
 
     fn require_requests(&self, more: usize) -> Result<(), Error> {
-        Error::NoRoomForRequest.unless(self.used_requests() + more <= self.capacity.requests as usize)
-    }
-
-    fn open_run(&self) -> &[u32] {
-        &self.out.words()[self.progress.run_start..]
+        let capacity = self.capacity.requests;
+        Error::NoRoomForRequest.unless(
+            self.used_requests() + more <= capacity as usize,
+            format_args!("the list's queue is full: its capacity is {capacity} requests"),
+        )
     }
 
     /// The commands that would end the open run. The GPU drops 8 bytes past a multiple of 16, so a second FINALIZE pads.
@@ -188,8 +254,8 @@ impl CommandList {
         let flush: &[u16] =
             if self.progress.drawn { &[framebuffer_flush::ID, framebuffer_invalidate::ID] } else { &[] };
         let finals = if length == 0 { 0 } else { 2 - length / 2 % 2 };
-        let ids = flush.iter().copied().chain(core::iter::repeat_n(finalize::ID, finals));
-        ids.map(|id| [if id == finalize::ID { FINALIZE_VALUE } else { 1 }, Header::new(id, ALL_BYTES, 0, false).0])
+        let flush = flush.iter().map(|&id| [1, Header::new(id, ALL_BYTES, 0, false).0]);
+        flush.chain(core::iter::repeat_n(END, finals))
     }
 
     fn end_run(&mut self) {
@@ -201,9 +267,6 @@ impl CommandList {
         }
     }
 }
-
-/// The value that the system sets the GPU's interrupt to wait for (documented: 3dbrew, GPU/Internal Registers).
-const FINALIZE_VALUE: u32 = 0x1234_5678;
 
 impl Default for CommandList {
     fn default() -> Self {

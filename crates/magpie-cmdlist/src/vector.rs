@@ -1,10 +1,13 @@
 //! A little vector arithmetic.
 
-pub(crate) fn dot<const N: usize>(left: [f32; N], right: [f32; N]) -> f32 {
+use core::iter::Sum;
+use core::ops::{Mul, Sub};
+
+pub(crate) fn dot<T: Copy + Mul<Output = T> + Sum, const N: usize>(left: [T; N], right: [T; N]) -> T {
     (0..N).map(|axis| left[axis] * right[axis]).sum()
 }
 
-pub(crate) fn cross([a, b, c]: [f32; 3], [x, y, z]: [f32; 3]) -> [f32; 3] {
+pub(crate) fn cross<T: Copy + Mul<Output = T> + Sub<Output = T>>([a, b, c]: [T; 3], [x, y, z]: [T; 3]) -> [T; 3] {
     [b * z - c * y, c * x - a * z, a * y - b * x]
 }
 

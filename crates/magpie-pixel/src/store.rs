@@ -99,7 +99,12 @@ impl FromStr for StoreParameter {
     /// Reads OpenGL's name, in either case.
     fn from_str(text: &str) -> Result<Self, Error> {
         let found = Self::ALL.iter().find(|parameter| parameter.name().eq_ignore_ascii_case(text));
-        found.copied().ok_or(Error::InvalidEnum)
+        found.copied().ok_or_else(|| {
+            Error::InvalidEnum.because(format_args!(
+                "`{text}` is no pixel-store parameter: they are GL_PACK_ or GL_UNPACK_ with SWAP_BYTES, LSB_FIRST, \
+                 ROW_LENGTH, SKIP_ROWS, SKIP_PIXELS or ALIGNMENT"
+            ))
+        })
     }
 }
 
@@ -129,7 +134,8 @@ impl PixelSetting {
         }
         let rounded = (f64::from(value) + 0.5f64.copysign(value.into())) as i64;
         let integer = i32::try_from(rounded).ok().filter(|_| !value.is_nan());
-        Ok(Self { parameter, value: integer.ok_or(Error::InvalidValue)? })
+        let refusal = || Error::InvalidValue.because(format_args!("{parameter} is {value:?}, and must fit in 32 bits"));
+        Ok(Self { parameter, value: integer.ok_or_else(refusal)? })
     }
 
     /// Checks the value.
@@ -137,11 +143,12 @@ impl PixelSetting {
     /// # Errors
     /// `GL_INVALID_VALUE` for a negative length or skip, or an alignment other than 1, 2, 4 or 8.
     pub fn validate(self) -> Result<(), Error> {
-        let is_valid = match self.parameter.slot() {
-            ALIGNMENT => matches!(self.value, 1 | 2 | 4 | 8),
-            _ => self.parameter.is_boolean() || self.value >= 0,
+        let Self { parameter, value } = self;
+        let (is_valid, rule) = match parameter.slot() {
+            ALIGNMENT => (matches!(value, 1 | 2 | 4 | 8), "1, 2, 4 or 8"),
+            _ => (parameter.is_boolean() || value >= 0, "0 or more"),
         };
-        if is_valid { Ok(()) } else { Err(Error::InvalidValue) }
+        Error::InvalidValue.unless(is_valid, format_args!("{parameter} is {value}, and must be {rule}"))
     }
 }
 
@@ -240,6 +247,6 @@ mod tests {
         let value = |parameter, float| PixelSetting::from_float(parameter, float).map(|setting| setting.value);
         assert_eq!([2.4, 2.5, -0.4, -0.6].map(|float| value(PackRowLength, float)), [2, 3, 0, -1].map(Ok));
         assert_eq!([0.1, -0.0].map(|float| value(UnpackSwapBytes, float)), [1, 0].map(Ok));
-        assert_eq!([f32::NAN, 3e9].map(|float| value(PackSkipRows, float)), [Err(Error::InvalidValue); 2]);
+        assert_eq!([f32::NAN, 3e9].map(|float| value(PackSkipRows, float)), [const { Err(Error::InvalidValue) }; 2]);
     }
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use magpie_cmdlist::{BlockCopy, ConvertPixels, Error, Lines, PixelFormat, PixelSetting, StoreParameter};
+use magpie_cmdlist::{BlockCopy, ConvertPixels, Lines, PixelFormat, PixelSetting, StoreParameter};
 
 use super::{magpie_context, with_bound};
 use crate::pointers::{self, required};
@@ -51,9 +51,7 @@ pub extern "C" fn magpie_pixel_storei(context: Option<&mut magpie_context>, name
 /// The same, as glPixelStoref does.
 #[unsafe(no_mangle)]
 pub extern "C" fn magpie_pixel_storef(context: Option<&mut magpie_context>, name: u32, value: f32) -> magpie_status {
-    with_bound(context, |list| {
-        Ok(list.pixel_store(PixelSetting::from_float(parameter(name)?, value).map_err(Error::from)?)?)
-    })
+    with_bound(context, |list| Ok(list.pixel_store(PixelSetting::from_float(parameter(name)?, value)?)?))
 }
 
 /// A pixel-store parameter, as the bound list has set it.
@@ -78,8 +76,7 @@ pub unsafe extern "C" fn magpie_pixel_format(
     guard(|| {
         // SAFETY: the header's contract.
         let (name, out) = (unsafe { pointers::string(name, "name") }?.to_string_lossy(), required(format, "format")?);
-        let format = name.parse::<PixelFormat>().map_err(Error::from);
-        out.write(format.map_err(|error| Failure::new(error.code(), format!("{error}: {name}")))?.code());
+        out.write(name.parse::<PixelFormat>()?.code());
         Ok(())
     })
 }
@@ -92,7 +89,7 @@ pub extern "C" fn magpie_pixel_format_gl(
     format: Option<&mut MaybeUninit<u32>>,
 ) -> magpie_status {
     guard(|| {
-        required(format, "format")?.write(PixelFormat::gl(gl_format, gl_type).map_err(Error::from)?.code());
+        required(format, "format")?.write(PixelFormat::gl(gl_format, gl_type)?.code());
         Ok(())
     })
 }

@@ -116,6 +116,12 @@ pub struct magpie_strip_state {
 // SAFETY: it is `repr(C)`, begins with its size, and has only numbers.
 unsafe impl Growing for magpie_strip_state {}
 
+/// The value of the struct's `field`, unless it is over `most`.
+fn at_most(field: &str, value: u32, most: u32) -> Result<u32, Error> {
+    Error::InvalidValue.unless(value <= most, format_args!("`{field}` is {value}, and must be from 0 to {most}"))?;
+    Ok(value)
+}
+
 impl magpie_strip_state {
     fn initial() -> Self {
         let state = StripState::default();
@@ -150,8 +156,8 @@ impl magpie_strip_state {
     fn decode(&self) -> Outcome<StripState> {
         let flags = known((self.flags & !STRIP_FLAGS == 0).then_some(self.flags), "set of strip flags", self.flags)?;
         let has = |flag| flags & flag != 0;
-        let channels = Some(self.write_enable).filter(|&bits| bits <= 0xF).ok_or(Error::InvalidValue)?;
-        let lights = self.lights.get(..self.light_count as usize).ok_or(Error::InvalidValue)?;
+        let channels = at_most("write_enable", self.write_enable, 0xF)?;
+        let lights = &self.lights[..at_most("light_count", self.light_count, self.lights.len() as u32)? as usize];
         let (line, mode) = (self.perimeter_type, self.drawing_mode);
         Ok(StripState::default()
             .vertex_format(vertex_format(self.extra_coordinates, self.vertex_flags, self.facet_flags)?)
@@ -167,7 +173,7 @@ impl magpie_strip_state {
             .write_enable(std::array::from_fn(|channel| channels >> channel & 1 != 0))
             .cull_back_faces(has(MAGPIE_STRIP_CULL_BACK_FACES))
             .lights(lights.iter().map(magpie_light::decode).collect::<Outcome<_>>()?)
-            .illumination_words(self.illumination_words.try_into().map_err(|_| Error::InvalidValue)?)
+            .illumination_words(at_most("illumination_words", self.illumination_words, 2)? as u8)
             .deformation(Deformation::default().factor(self.deformation).imaginary(has(MAGPIE_STRIP_DEFORM_IMAGINARY))))
     }
 }

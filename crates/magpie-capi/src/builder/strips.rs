@@ -41,7 +41,9 @@ unsafe fn draw(
     (coordinates, vertices, facet_normals): (*const f32, usize, *const f32),
     format: VertexFormat,
 ) -> Outcome {
-    let floats = vertices.checked_mul(format.extra_coordinates.saturating_add(3)).ok_or(Error::InvalidValue)?;
+    let floats = vertices.checked_mul(format.extra_coordinates.saturating_add(3)).ok_or_else(|| {
+        Error::InvalidValue.because(format_args!("`vertices` is {vertices}, and no array can hold that many"))
+    })?;
     let normals = if format.facet.contains(FacetFlags::FACET_NORMAL) { vertices.saturating_sub(2) * 3 } else { 0 };
     // SAFETY: these are the lengths that the caller vouches for.
     let strip = unsafe {

@@ -37,3 +37,20 @@ fn a_closed_pipe_is_no_failure() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_compiled_shader_is_shown_as_source() {
+    let magic = |letters: &[u8; 4]| u32::from_le_bytes(*letters);
+    let program: &[u32] = &[magic(b"DVLP"), 0, 24, 2, 32, 1, 0x4C02_4000, 0x8800_0000, 0x36F, 0];
+    let header: &[u32] = &[magic(b"DVLE"), 0x1002, 0, 2, 0, 0, 0, 0, 0, 0, 64, 1, 72, 1, 80, 4];
+    let tables: &[u32] = &[0, 0xF, 0, 0x17 << 16 | 0x14, magic(b"mvp\0")];
+    let words = [&[magic(b"DVLB"), 1, 52], program, header, tables].concat();
+    let file: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    let folder = Folder::new().with("a.shbin", &file).with("cut.shbin", &file[..60]);
+    let source = "; shader 0, a vertex shader\n.fvec mvp[4] ; c4 to c7\n.out - position o0.xyzw\n.entry proc_0\n\n\
+                  .proc proc_0\n  mov o0, c4\n  end\n.end\n";
+    assert_eq!(folder.succeeds("disasm a.shbin").out, source);
+    let uniforms = json!([{ "name": "mvp", "register": "c4", "count": 4 }]);
+    assert_eq!(folder.json("disasm a.shbin --json")["shaders"][0]["uniforms"], uniforms);
+    folder.refuses("disasm cut.shbin", "cut.shbin: shader 0 of the `.shbin` is damaged");
+}

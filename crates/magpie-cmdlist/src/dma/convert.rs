@@ -1,9 +1,9 @@
 //! Pixel conversion, which is Magpie's extension of the DMA unit.
 
-use magpie_pica::map::is_memory;
 use magpie_pixel::{Conversion, PixelFormat, PixelStore};
 
 use crate::Error;
+use crate::check::in_memory;
 
 /// Reads an image under the unpack state and writes it under the pack state.
 ///
@@ -31,9 +31,10 @@ impl ConvertPixels {
     /// Those of [`Conversion::new`], and `GL_INVALID_VALUE` for an image that leaves memory.
     pub fn validate(&self, store: &PixelStore) -> Result<Conversion, Error> {
         let conversion = Conversion::new(store, self.source_format, self.target_format, self.width, self.height)?;
-        let fits = |address, size: usize| size == 0 || is_memory(address, size as u64);
-        Error::InvalidValue
-            .unless(fits(self.source, conversion.source_size()) && fits(self.target, conversion.target_size()))?;
+        if conversion.target_size() != 0 {
+            in_memory("the conversion's source", self.source, conversion.source_size() as u64)?;
+            in_memory("the conversion's target", self.target, conversion.target_size() as u64)?;
+        }
         Ok(conversion)
     }
 }

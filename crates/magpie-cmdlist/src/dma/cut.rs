@@ -5,6 +5,7 @@ use magpie_pixel::TextureFormat;
 
 use super::{BlockCopy, Lines};
 use crate::Error;
+use crate::check::require;
 
 /// A texture or a colour buffer in 8×8 tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +45,20 @@ impl TiledImage {
     /// A region's rows of tiles, as one side of a copy.
     fn lines(&self, Region { x, y, width, height }: Region) -> Result<Lines, Error> {
         let fits = |start: u16, length: u16, side: u16| start <= side && length <= side - start;
-        let is_whole_tiles = u32::from(x | y | width | height | self.width | self.height).is_multiple_of(TILE);
-        Error::InvalidValue.unless(is_whole_tiles && fits(x, width, self.width) && fits(y, height, self.height))?;
+        let (image_width, image_height) = (self.width, self.height);
+        require!(
+            u32::from(x | y | width | height | image_width | image_height).is_multiple_of(TILE),
+            "the region is {width}×{height} at ({x}, {y}) of a {image_width}×{image_height} image, and all of those \
+             must be multiples of 8"
+        );
+        require!(
+            fits(x, width, image_width) && fits(y, height, image_height),
+            "the region is {width}×{height} at ({x}, {y}), and must lie within its {image_width}×{image_height} image"
+        );
         let tile_row = TILE as u16;
         let offset = self.bytes(self.width, y)? as u32 + self.bytes(x, tile_row)? as u32;
-        let address = self.address.checked_add(offset).ok_or(Error::InvalidValue)?;
+        // An address that is this high lies outside memory either way, and the copy is refused for that.
+        let address = self.address.checked_add(offset).unwrap_or(self.address);
         if width == self.width || width == 0 || height <= tile_row {
             return Ok(Lines::contiguous(address));
         }
@@ -57,7 +67,12 @@ impl TiledImage {
 
     fn bytes(&self, width: u16, height: u16) -> Result<i32, Error> {
         let bits = u64::from(width) * u64::from(height) * self.format.bits_per_pixel() as u64;
-        i32::try_from(bits / 8).map_err(|_| Error::InvalidValue)
+        require!(
+            bits / 8 <= i32::MAX as u64,
+            "{width}×{height} pixels take {} bytes, and a copy has under 2 GiB",
+            bits / 8
+        );
+        Ok((bits / 8) as i32)
     }
 }
 
@@ -92,14 +107,18 @@ impl Cut {
     ///
     /// # Errors
     /// `GL_INVALID_OPERATION` if the images' pixels differ in size, `GL_INVALID_VALUE` for a rectangle that leaves
-    /// its image or is not of whole tiles, and those of [`BlockCopy::validate`].
+    /// its image or is not of whole tiles, and those of [`BlockCopy::validate_arguments`].
     pub fn paste(self, image: TiledImage, x: u16, y: u16) -> Result<BlockCopy, Error> {
-        Error::InvalidOperation.unless(image.format.bits_per_pixel() == self.image.format.bits_per_pixel())?;
+        let (from, to) = (self.image.format, image.format);
+        Error::InvalidOperation.unless(
+            from.bits_per_pixel() == to.bits_per_pixel(),
+            format_args!("a block copy cannot put {from:?} pixels into {to:?} ones, which have another size"),
+        )?;
         let copy = BlockCopy {
             source: self.image.lines(self.region)?,
             target: image.lines(Region { x, y, ..self.region })?,
             total: image.bytes(self.region.width, self.region.height)?,
         };
-        copy.validate().map(|()| copy)
+        copy.validate_arguments().map(|()| copy)
     }
 }

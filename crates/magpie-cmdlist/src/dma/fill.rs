@@ -4,8 +4,10 @@ use magpie_pica::dma::Shape;
 use magpie_pica::map::external_address;
 use magpie_pica::register::external::{fill_control, fill_end, fill_start, fill_value};
 
+use super::refusal::refusal;
 use super::{RegisterWrite, write};
 use crate::Error;
+use crate::check::require;
 
 /// How much of its value a fill repeats. The value is the chip's code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +69,8 @@ impl Fill {
     /// # Errors
     /// `GL_INVALID_VALUE` unless the range lies in VRAM, begins and ends on 16 bytes, and is not empty.
     pub fn validate(&self) -> Result<(), Error> {
-        Error::InvalidValue.unless(self.size != 0 && self.shape().flaws().is_empty())
+        require!(self.size != 0, "the fill's size is 0, and must be at least 16");
+        self.shape().flaws().first().map_or(Ok(()), |&flaw| Err(refusal(self.shape(), flaw)))
     }
 
     /// The writes that do the fill. The last one starts it.

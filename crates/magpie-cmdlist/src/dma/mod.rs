@@ -4,6 +4,7 @@ mod block_copy;
 mod convert;
 mod cut;
 mod fill;
+mod refusal;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -15,7 +16,8 @@ pub use fill::{Fill, FillUnit, FillWidth};
 pub use magpie_pica::dma::Lines;
 use magpie_pica::map::external_address;
 use magpie_pica::register::Field;
-pub use transfer::{Downscale, Tiling, Transfer};
+pub use magpie_pica::register::choices::Downscale;
+pub use transfer::{Tiling, Transfer};
 
 /// A register's address, and the value to write to it.
 pub type RegisterWrite = (u32, u32);

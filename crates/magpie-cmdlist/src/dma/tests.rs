@@ -13,7 +13,7 @@ fn copy(address: u32, unit: i32, interval: i32, total: i32) -> BlockCopy {
 
 #[test]
 fn a_block_copy_s_errors_come_in_order() {
-    let code = |copy: BlockCopy| copy.validate().map_err(Error::code);
+    let code = |copy: BlockCopy| copy.validate().map_err(|error| error.code());
     assert_eq!(code(copy(VRAM + 8, 1, 1, 1)), Err(0x8075));
     assert_eq!(code(copy(VRAM, 1, 1, 1)), Err(0x8076));
     assert_eq!(code(copy(VRAM, 1, 1, -16)), Err(0x8076));
@@ -59,8 +59,8 @@ fn a_transfer_that_would_hang_is_refused() {
 #[test]
 fn an_emulator_runs_some_jobs_that_a_console_would_not() {
     let (low, small) = (Transfer::new(VRAM, FCRAM, 64, 8), copy(VRAM, 32, 32, 128));
-    assert_eq!([low.validate_arguments(), small.validate_arguments()], [Ok(()); 2]);
-    assert_eq!([low.validate(), small.validate()], [Err(Error::InvalidValue); 2]);
+    assert_eq!([low.validate_arguments(), small.validate_arguments()], [Ok(()), Ok(())]);
+    assert_eq!([low.validate(), small.validate()], [Err(Error::InvalidValue), Err(Error::InvalidValue)]);
 }
 
 #[test]

@@ -1,13 +1,16 @@
 //! Display transfers.
 
 use magpie_pica::dma::{Flaw, Image, Order, Shape};
+use magpie_pica::register::choices::Downscale;
 use magpie_pica::register::external::{
     transfer_control, transfer_flags, transfer_input, transfer_input_size, transfer_output, transfer_output_size,
 };
 use magpie_pixel::ColorFormat;
 
+use super::refusal::refusal;
 use super::{RegisterWrite, write};
 use crate::Error;
+use crate::check::require;
 
 /// Which sides of a transfer are tiled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,18 +22,6 @@ pub enum Tiling {
     LinearToTiled,
     /// From tiles to tiles, as into a mip level.
     TiledToTiled,
-}
-
-/// How a transfer shrinks its image, by averaging. The value is the chip's code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Downscale {
-    /// Not at all.
-    #[default]
-    None,
-    /// To half the width.
-    X,
-    /// To half the width and half the height.
-    Xy,
 }
 
 /// Converts an image's format and tiling, and may crop, shrink and flip it.
@@ -117,7 +108,8 @@ impl Transfer {
     /// too few rows or a width that is not aligned.
     pub fn validate(&self) -> Result<(), Error> {
         self.validate_arguments()?;
-        Error::InvalidValue.unless(self.shape().flaws().iter().all(|&flaw| flaw == Flaw::DisputedFormats))
+        let flaw = self.shape().flaws().into_iter().find(|&flaw| flaw != Flaw::DisputedFormats);
+        flaw.map_or(Ok(()), |flaw| Err(refusal(self.shape(), flaw)))
     }
 
     /// Checks what an emulator needs to run the transfer. It reports any other flaw as a finding.
@@ -127,13 +119,22 @@ impl Transfer {
     /// over the source's, or a tiled side that is not of whole tiles. `GL_INVALID_OPERATION` for formats that do not
     /// convert.
     pub fn validate_arguments(&self) -> Result<(), Error> {
-        let is_whole = |image: Image| image.size() != 0 && image.is_whole_tiles();
-        Error::InvalidValue.unless(is_whole(self.input()) && is_whole(self.output()))?;
+        for (name, image @ Image { pitch, height, .. }) in [("source", self.input()), ("target", self.output())] {
+            require!(image.size() != 0, "the transfer's {name} is {}×{height}, and must not be empty", image.width);
+            require!(
+                image.is_whole_tiles(),
+                "the transfer's tiled {name} is {pitch}×{height}, and its sides must be multiples of {}",
+                image.order.side()
+            );
+        }
         self.shape().flaws().into_iter().try_for_each(|flaw| match flaw {
             Flaw::Misaligned(_) | Flaw::OutsideMemory(_) | Flaw::TooNarrow | Flaw::WiderThanInput => {
-                Err(Error::InvalidValue)
+                Err(refusal(self.shape(), flaw))
             }
-            Flaw::Formats => Err(Error::InvalidOperation),
+            Flaw::Formats => Err(Error::InvalidOperation.because(format_args!(
+                "a transfer cannot convert {:?} to {:?}: only Rgba8 converts to a format of another size",
+                self.source_format, self.target_format
+            ))),
             _ => Ok(()),
         })
     }

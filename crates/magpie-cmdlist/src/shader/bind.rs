@@ -2,15 +2,21 @@
 
 use alloc::vec::Vec;
 
-use magpie_pica::register::{self as table, sh_codetransfer_end, sh_entrypoint, sh_outmap_o};
+use magpie_pica::port::Port;
+use magpie_pica::register::{self as table, sh_entrypoint, sh_outmap_o};
+use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS};
 
 use super::uniforms::UPPER_FILLER;
-use super::{GeometryMode, Shader, Unit};
-use crate::encoder::{Encoder, encode, require, set};
+use super::{GeometryMode, OUTPUT_REGISTERS, Shader, Unit};
+use crate::check::{require, within};
+use crate::encoder::{Encoder, set};
+use crate::readiness::ShaderState;
 use crate::state::{GeometryInput, GeometryStage, Semantic};
 use crate::{CommandList, Error};
 
-const DESCRIPTORS: usize = 128;
+/// The boolean that the chip sets after a geometry shader's first run. It stays set until a list clears it, which
+/// citro3d does whenever it binds a program (documented: picasso's manual).
+const HAS_RUN_BEFORE: u8 = 15;
 
 /// The modes of a shader unit (documented: 3dbrew, GPU/Internal Registers).
 pub(crate) const VERTEX_UNIT_MODE: u8 = 0xA0;
@@ -28,7 +34,7 @@ impl Encoder {
 
     /// The switch comes before the code, so that the fourth unit loses any geometry shader that it had.
     fn vertex_stage(&mut self, shader: &Shader, feeds_geometry: bool) -> Result<(), Error> {
-        require(shader.geometry.is_none())?;
+        require!(shader.interface.geometry.is_none(), "a geometry shader is given where a vertex shader is due");
         let stage = if feeds_geometry { GeometryStage::On } else { GeometryStage::Off };
         set!(self, geostage_config { GEOMETRY_SHADER: stage, TRIANGLE_ELEMENTS: false, VARIABLE_SIZE: false });
         set!(self, geostage_config2 { ARRAYS: false, TRIANGLE_ELEMENTS: false });
@@ -40,22 +46,25 @@ impl Encoder {
     }
 
     fn geometry_stage(&mut self, shader: &Shader, inputs: usize) -> Result<(), Error> {
-        let mode = shader.geometry.ok_or(Error::InvalidValue)?;
+        let is_vertex = || Error::InvalidValue.because("a vertex shader is given where a geometry shader is due");
+        let mode = shader.interface.geometry.ok_or_else(is_vertex)?;
+        within("the number of registers that the geometry shader's vertices fill", inputs, 1..=16)?;
         self.upload(Unit::Geometry, shader)?;
+        self.boolean_uniform(Unit::Geometry, HAS_RUN_BEFORE, false)?;
         match mode {
             GeometryMode::Point => self.write(table::gsh_misc0::ID, 0),
             GeometryMode::Variable { full_vertices } => {
                 set!(self, geostage_config { VARIABLE_SIZE: true });
                 self.write(table::gsh_misc0::ID, table::gsh_misc0::MODE.encode(GeometryInput::Variable as u32));
-                set!(self, gsh_misc1 { FULL_VERTICES_MINUS_1: i32::from(full_vertices) - 1 });
+                set!(self, gsh_misc1 { FULL_VERTICES_MINUS_1: i32::from(full_vertices) - 1 => "the geometry shader's `full_vertices`, less 1," });
             }
             GeometryMode::Fixed { vertices, first_uniform } => set!(
                 self,
                 gsh_misc0 {
                     MODE: GeometryInput::Fixed,
-                    VERTICES_MINUS_1: i32::from(vertices) - 1,
+                    VERTICES_MINUS_1: i32::from(vertices) - 1 => "the geometry shader's `vertices`, less 1,",
                     STRIDE_MINUS_1: inputs - 1,
-                    FIRST_UNIFORM: first_uniform,
+                    FIRST_UNIFORM: first_uniform => "the geometry shader's `first_uniform`",
                     TO_UNIFORMS: true,
                 }
             ),
@@ -71,23 +80,34 @@ impl Encoder {
 
     fn upload(&mut self, unit: Unit, shader: &Shader) -> Result<(), Error> {
         // A file's code is shared by its shaders, and a vertex unit holds only the first 512 words of it.
-        let room = unit.pick(512usize, 4096).saturating_sub(shader.origin.into());
+        let capacity = if unit == Unit::Vertex { 512 } else { CODE_WORDS };
+        let room = capacity.saturating_sub(shader.origin.into());
         let code = &shader.code[..shader.code.len().min(room)];
-        require(code.len() == shader.code.len() || shader.shares_code)?;
-        require(shader.entry.wrapping_sub(shader.origin.into()) < code.len() as u32)?;
-        require(shader.descriptors.len() <= DESCRIPTORS && !shader.outputs.is_empty())?;
+        let (words, entry) = (shader.code.len(), shader.interface.entry);
+        require!(
+            words <= room || shader.shares_code,
+            "the shader has {words} instructions, and its unit has room for {room}"
+        );
+        require!(
+            entry.wrapping_sub(shader.origin.into()) < code.len() as u32,
+            "the shader begins at instruction {entry}, and must begin among the {} that its unit holds",
+            code.len()
+        );
+        within("the number of a shader's operand descriptors", shader.descriptors.len(), 0..=DESCRIPTORS)?;
+        within("the number of a shader's outputs", shader.outputs.len(), 1..=OUTPUT_REGISTERS)?;
         let instance = unit as usize;
         set!(self, sh_codetransfer_config[instance] { INDEX: shader.origin });
-        self.stream(unit.pick(table::vsh_codetransfer_data::ID, table::gsh_codetransfer_data::ID), code);
-        self.write(sh_codetransfer_end::IDS[instance], 1);
+        self.stream(Port::Code(unit).data_register(), code);
+        self.write(unit.code_end(), 1);
         set!(self, sh_opdescs_config[instance] { INDEX: 0 });
-        self.stream(unit.pick(table::vsh_opdescs_data::ID, table::gsh_opdescs_data::ID), &shader.descriptors);
-        self.write(sh_entrypoint::IDS[instance], UPPER_FILLER | encode(sh_entrypoint::WORD, shader.entry)?);
+        self.stream(Port::Descriptors(unit).data_register(), &shader.descriptors);
+        self.write(sh_entrypoint::IDS[instance], UPPER_FILLER | sh_entrypoint::WORD.encode(entry));
         set!(self, sh_outmap_mask[instance] { OUTPUTS: shader.outputs.keys().map(|register| 1 << register).sum::<u32>() });
-        shader.constants.iter().try_for_each(|&(index, constant)| self.constant(unit, index, constant))
+        shader.interface.constants.iter().try_for_each(|&(index, constant)| self.constant(unit, index, constant))
     }
 
     fn output_map(&mut self, outputs: &[[Semantic; 4]]) -> Result<(), Error> {
+        within("the number of outputs that reach the rasterizer", outputs.len(), 1..=sh_outmap_o::IDS.len())?;
         set!(self, sh_outmap_total { COUNT: outputs.len() });
         set!(self, primitive_config { OUTPUTS_MINUS_1: outputs.len() - 1 });
         for slot in 0..sh_outmap_o::IDS.len() {
@@ -117,7 +137,7 @@ impl Encoder {
 /// The outputs of both shaders come first, then the geometry shader's own, then the vertex shader's if they merge.
 fn rasterized_outputs(vertex: &Shader, geometry: &Shader) -> Outputs {
     let mut outputs: Outputs = geometry.outputs.values().copied().collect();
-    if geometry.merges_outputs {
+    if geometry.interface.merges_outputs {
         let meaningful = |output: &[Semantic; 4]| *output != [Semantic::Unused; 4];
         let earlier: Outputs = vertex.outputs.values().copied().filter(meaningful).collect();
         outputs.retain(meaningful);
@@ -131,7 +151,7 @@ impl CommandList {
     /// Sends a vertex shader with its constants, and switches any geometry shader off.
     pub fn set_shader(&mut self, vertex: &Shader) -> Result<(), Error> {
         self.record(|list| {
-            list.progress.strip_shader = false;
+            list.progress.shader = ShaderState::Set(vertex.unwritten_output());
             list.out.vertex_shader(vertex)
         })
     }
@@ -140,14 +160,13 @@ impl CommandList {
     /// `point_vertices` vertices, which must fit in 16 registers; the other modes ignore that number.
     pub fn set_shaders(&mut self, vertex: &Shader, geometry: &Shader, point_vertices: u8) -> Result<(), Error> {
         self.record(|list| {
-            let vertices = if geometry.geometry == Some(GeometryMode::Point) { point_vertices.into() } else { 1 };
-            require(vertices > 0)?;
-            list.progress.strip_shader = false;
+            let vertices =
+                if geometry.interface.geometry == Some(GeometryMode::Point) { point_vertices.into() } else { 1 };
+            within("`point_vertices`", vertices, 1..=16)?;
+            list.progress.shader = ShaderState::Set(vertex.unwritten_output());
             list.out.vertex_stage(vertex, true)?;
             list.out.geometry_stage(geometry, vertices * vertex.outputs.len())?;
-            let outputs = rasterized_outputs(vertex, geometry);
-            require(!outputs.is_empty())?;
-            list.out.output_map(&outputs)
+            list.out.output_map(&rasterized_outputs(vertex, geometry))
         })
     }
 }

@@ -1,50 +1,28 @@
 //! Shaders, and their uniforms.
 
 mod bind;
-mod shbin;
+mod load;
+mod named;
+mod outputs;
 mod uniforms;
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, vec::Vec};
 
 pub(crate) use bind::VERTEX_UNIT_MODE;
-use magpie_pica::assembly::Program;
-pub use uniforms::Unit;
+pub use magpie_pica::assembly::{Program, assemble};
+use magpie_pica::interface::Interface;
+pub use magpie_pica::interface::{Bank, GeometryMode, Uniform};
+pub use magpie_pica::port::Unit;
+pub use named::UniformValue;
+pub(crate) use outputs::UnwrittenOutput;
 
 use crate::Error;
-use crate::encoder::require;
+use crate::check::within;
 use crate::state::Semantic;
 
-const OUTPUT_REGISTERS: usize = 16;
+const OUTPUT_REGISTERS: usize = Bank::Output.size() as usize;
 
-/// How vertices reach a geometry shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GeometryMode {
-    /// In its input registers.
-    Point,
-    /// In its uniforms, from an index array in which each primitive begins with its size.
-    Variable {
-        /// How many vertices keep all their outputs. The rest keep their position.
-        full_vertices: u8,
-    },
-    /// In its uniforms, the same number each time.
-    Fixed {
-        /// That number.
-        vertices: u8,
-        /// The uniform that takes the first output of the first vertex.
-        first_uniform: u8,
-    },
-}
-
-/// A uniform that a shader sets itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Constant {
-    Boolean(bool),
-    Integer([u8; 4]),
-    Float24([u32; 4]),
-}
-
-/// A vertex or geometry shader: its code, the meaning of its outputs, and its constants.
+/// A vertex or geometry shader: its code, the meaning of its outputs, its constants and the names of its uniforms.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Shader {
     origin: u16,
@@ -52,55 +30,46 @@ pub struct Shader {
     /// The code may go on with that of other shaders.
     shares_code: bool,
     descriptors: Vec<u32>,
-    entry: u32,
-    /// By register.
+    interface: Interface,
+    /// The meaning of each component, by register.
     outputs: BTreeMap<usize, [Semantic; 4]>,
-    constants: Vec<(u8, Constant)>,
-    uniforms: BTreeMap<String, u8>,
-    geometry: Option<GeometryMode>,
-    /// A geometry shader passes on the vertex shader's outputs as well as its own.
-    merges_outputs: bool,
 }
 
 impl Shader {
     /// A vertex shader that begins at `main`, or else at its first instruction. `outputs` describes `o0` onwards.
     pub fn new(program: &Program, outputs: &[[Semantic; 4]]) -> Result<Self, Error> {
-        require(outputs.len() <= OUTPUT_REGISTERS)?;
+        within("the number of a shader's outputs", outputs.len(), 0..=OUTPUT_REGISTERS)?;
+        let mut interface = Interface::default();
+        interface.entry = program.address("main").unwrap_or(program.origin).into();
         Ok(Self {
             origin: program.origin,
             code: program.code.clone(),
             descriptors: program.descriptors.clone(),
-            entry: program.address("main").unwrap_or(program.origin).into(),
+            interface,
             outputs: outputs.iter().copied().enumerate().collect(),
-            ..Self::default()
+            shares_code: false,
         })
     }
 
     /// The same code as a geometry shader.
     #[must_use]
-    pub fn geometry(self, mode: GeometryMode) -> Self {
-        Self { geometry: Some(mode), ..self }
+    pub fn geometry(mut self, mode: GeometryMode) -> Self {
+        self.interface.geometry = Some(mode);
+        self
     }
 
-    /// The number of the first register of a uniform that a `.shbin` names: 4 for `c4`, `i4` or `b4`.
+    /// The unit that it runs on.
+    pub fn unit(&self) -> Unit {
+        if self.interface.geometry.is_some() { Unit::Geometry } else { Unit::Vertex }
+    }
+
+    /// The number of the first register of a named uniform or input: 4 for `c4`, `i4`, `b4` or `v4`.
     pub fn uniform(&self, name: &str) -> Option<u8> {
-        self.uniforms.get(name).copied()
+        self.uniforms().iter().find(|uniform| uniform.name == name).map(|uniform| uniform.first)
     }
-}
 
-impl Semantic {
-    /// An output that is the position in clip space.
-    pub const POSITION: [Self; 4] = [Self::PositionX, Self::PositionY, Self::PositionZ, Self::PositionW];
-    /// One that is the rotation to the surface, for lighting.
-    pub const QUATERNION: [Self; 4] = [Self::QuaternionX, Self::QuaternionY, Self::QuaternionZ, Self::QuaternionW];
-    /// One that is the vertex colour.
-    pub const COLOR: [Self; 4] = [Self::ColorR, Self::ColorG, Self::ColorB, Self::ColorA];
-    /// One that is the direction to the eye, for lighting.
-    pub const VIEW: [Self; 4] = [Self::ViewX, Self::ViewY, Self::ViewZ, Self::Unused];
-    /// One that has the two coordinates of texture unit 0.
-    pub const TEXCOORD0: [Self; 4] = [Self::Texcoord0U, Self::Texcoord0V, Self::Unused, Self::Unused];
-    /// The same for unit 1.
-    pub const TEXCOORD1: [Self; 4] = [Self::Texcoord1U, Self::Texcoord1V, Self::Unused, Self::Unused];
-    /// The same for unit 2.
-    pub const TEXCOORD2: [Self; 4] = [Self::Texcoord2U, Self::Texcoord2V, Self::Unused, Self::Unused];
+    /// Its named inputs and uniforms.
+    pub fn uniforms(&self) -> &[Uniform] {
+        &self.interface.uniforms
+    }
 }

@@ -3,6 +3,7 @@
 use magpie_pica::register::{texenv_buffer_color, texenv_color};
 
 use super::{AlphaOperand, ColorOperand, Combine, CombinerScale, Source};
+use crate::check::within;
 use crate::encoder::{Encoder, set};
 use crate::settings::settings;
 use crate::{CommandList, Error};
@@ -43,6 +44,7 @@ impl Combiner {
 
 impl Encoder {
     pub(crate) fn combiner(&mut self, stage: usize, combiner: &Combiner) -> Result<(), Error> {
+        within("the combiner stage", stage, 0..=texenv_color::IDS.len() - 1)?;
         let ([a, b, c], [d, e, f]) = (combiner.color_sources, combiner.alpha_sources);
         set!(self, texenv_source[stage] { RGB0: a, RGB1: b, RGB2: c, ALPHA0: d, ALPHA1: e, ALPHA2: f });
         let ([a, b, c], [d, e, f]) = (combiner.color_operands, combiner.alpha_operands);
@@ -65,7 +67,10 @@ impl CommandList {
     pub fn set_combiner_buffer(&mut self, first: [u8; 4], color_stages: u8, alpha_stages: u8) -> Result<(), Error> {
         self.record(|list| {
             list.out.write(texenv_buffer_color::ID, u32::from_le_bytes(first));
-            set!(list.out, texenv_update_buffer { RGB_STAGES: color_stages, ALPHA_STAGES: alpha_stages });
+            set!(list.out, texenv_update_buffer {
+                RGB_STAGES: color_stages => "the set of stages that store their colour",
+                ALPHA_STAGES: alpha_stages => "the set of stages that store their alpha",
+            });
             Ok(())
         })
     }

@@ -6,7 +6,8 @@ use magpie_pica::register::{fog_lut_data, gas_lut_data};
 
 use super::tables::{fixed, slopes};
 use super::{FogMode, GasInput};
-use crate::encoder::{Encoder, require, set};
+use crate::check::within;
+use crate::encoder::{Encoder, set};
 use crate::settings::settings;
 use crate::{CommandList, Error};
 
@@ -67,13 +68,13 @@ settings! {
 impl Encoder {
     fn gas(&mut self, gas: &Gas) -> Result<(), Error> {
         let byte = |share| fixed(share, 255, 0..=255);
-        require(gas.delta_z >= 0.0)?;
+        within("the gas's delta_z", gas.delta_z, 0.0..=65536f32.next_down())?;
         set!(self, texenv_update_buffer { DEPTH_DENSITY: gas.depth_density });
         set!(self, gas_deltaz_depth { DELTA_Z: (gas.delta_z * 256.0) as u32 });
-        set!(self, gas_attenuation { VALUE: gas.attenuation });
-        if let Some(density) = gas.greatest_density {
-            set!(self, gas_accmax { VALUE: 1.0 / density });
-        }
+        set!(self, gas_attenuation { VALUE: gas.attenuation => "the gas's attenuation" });
+        // Zero makes the chip use the greatest density that it has met.
+        let reciprocal = gas.greatest_density.map_or(0.0, f32::recip);
+        set!(self, gas_accmax { VALUE: reciprocal => "one over the gas's greatest density" });
         let [least, greatest, fading] = gas.planar_light.map(byte);
         set!(self, gas_light_xy { MIN: least, MAX: greatest, ATTENUATION: fading });
         let [least, greatest, fading] = gas.view_light.map(byte);

@@ -75,6 +75,11 @@ impl Encoder {
         Ok(())
     }
 
+    pub(crate) fn current_color_mask(&self) -> [bool; 4] {
+        use magpie_pica::register::depth_color_mask::{ALPHA, BLUE, GREEN, RED};
+        [RED, GREEN, BLUE, ALPHA].map(|channel| self.field(channel) != 0)
+    }
+
     pub(crate) fn color_mask(&mut self, [red, green, blue, alpha]: [bool; 4]) -> Result<(), Error> {
         set!(self, depth_color_mask { RED: red, GREEN: green, BLUE: blue, ALPHA: alpha });
         Ok(())
@@ -141,7 +146,7 @@ impl CommandList {
             set!(list.out, earlydepth_test2 { ENABLE: test.is_some() });
             if let Some((function, depth)) = test {
                 set!(list.out, earlydepth_func { FUNCTION: function });
-                set!(list.out, earlydepth_data { DEPTH: depth });
+                set!(list.out, earlydepth_data { DEPTH: depth => "the depth that the early test starts from" });
                 list.out.write(earlydepth_clear::ID, 1);
             }
             Ok(())
@@ -177,7 +182,10 @@ impl CommandList {
     /// Sets how a soft shadow fades with the distance from its caster, while a shadow map is drawn.
     pub fn set_shadow_softness(&mut self, scale: f32, bias: f32) -> Result<(), Error> {
         self.record(|list| {
-            set!(list.out, fragop_shadow { CONSTANT: scale + bias, LINEAR: -scale });
+            set!(list.out, fragop_shadow {
+                CONSTANT: scale + bias => "the sum of a soft shadow's scale and bias",
+                LINEAR: -scale => "a soft shadow's scale, negated,",
+            });
             Ok(())
         })
     }

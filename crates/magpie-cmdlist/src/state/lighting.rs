@@ -7,7 +7,8 @@ use magpie_pica::register::{self as table, lighting_config0, lighting_lut_data};
 
 use super::tables::{fixed, slopes};
 use super::{BumpMode, LookupInput, LookupScale};
-use crate::encoder::{Encoder, require, set};
+use crate::check::{require, within};
+use crate::encoder::{Encoder, set};
 use crate::settings::settings;
 use crate::vector::unit;
 use crate::{CommandList, Error};
@@ -181,9 +182,10 @@ impl Encoder {
     }
 
     fn light(&mut self, index: usize, light: &Light) -> Result<(), Error> {
+        within("the light's index", index, 0..=LIGHTS - 1)?;
         let [x, y, z, w] = light.position;
-        set!(self, light_xy[index] { X: x, Y: y });
-        set!(self, light_z[index] { Z: z });
+        set!(self, light_xy[index] { X: x => "a light's x", Y: y => "a light's y" });
+        set!(self, light_z[index] { Z: z => "a light's z" });
         let [geometric0, geometric1] = light.geometric;
         set!(self, light_config[index] { DIRECTIONAL: w == 0.0, TWO_SIDED: light.two_sided, GEOMETRIC0: geometric0, GEOMETRIC1: geometric1 });
         self.light_color(table::light_specular0::IDS[index], light.specular[0]);
@@ -196,9 +198,13 @@ impl Encoder {
             set!(self, light_spotdir_z[index] { Z: z });
         }
         if let Some(([near, far], table)) = &light.attenuation {
-            require(!table.is_signed)?;
-            set!(self, light_attenuation_scale[index] { VALUE: 1.0 / (far - near) });
-            set!(self, light_attenuation_bias[index] { VALUE: -near / (far - near) });
+            require!(!table.is_signed, "the attenuation table of light {index} is signed, and must be unsigned");
+            require!(
+                near != far,
+                "the attenuation of light {index} begins and ends at {near}, and needs two distances"
+            );
+            set!(self, light_attenuation_scale[index] { VALUE: 1.0 / (far - near) => "one over the range of a light's attenuation" });
+            set!(self, light_attenuation_bias[index] { VALUE: -near / (far - near) => "the offset of a light's attenuation" });
         }
         Ok(())
     }
@@ -219,7 +225,10 @@ impl Encoder {
     fn lookups(&mut self, lighting: &Lighting) -> Result<(), Error> {
         let lookups = lighting.lookups();
         let spot = lighting.spot_tables().any(|table| table.is_signed);
-        require(lighting.spot_tables().all(|table| table.is_signed == spot))?;
+        require!(
+            lighting.spot_tables().all(|table| table.is_signed == spot),
+            "some spotlights' tables are signed and some unsigned, and all must be alike"
+        );
         let [d0, d1, fresnel, r, g, b] = lookups.map(|lookup| lookup.is_none_or(|lookup| lookup.table.is_signed));
         set!(self, lighting_lutinput_abs { D0: d0, D1: d1, FRESNEL: fresnel, RED: r, GREEN: g, BLUE: b, SPOT: spot });
         let [d0, d1, fresnel, r, g, b] =
@@ -253,7 +262,8 @@ impl Encoder {
     }
 
     fn lighting(&mut self, lighting: &Lighting) -> Result<(), Error> {
-        set!(self, lighting_num_lights { COUNT_MINUS_1: lighting.lights.len().wrapping_sub(1) });
+        within("the number of lights", lighting.lights.len(), 1..=LIGHTS)?;
+        set!(self, lighting_num_lights { COUNT_MINUS_1: lighting.lights.len() - 1 });
         set!(
             self,
             lighting_light_permutation {
@@ -278,13 +288,13 @@ impl Encoder {
                 FRESNEL_PRIMARY: fresnel[0],
                 FRESNEL_SECONDARY: fresnel[1],
                 SHADOW: lighting.shadow.is_some(),
-                SHADOW_UNIT: shadow.unit,
+                SHADOW_UNIT: shadow.unit => "the shadow texture's unit",
                 SHADOW_PRIMARY: shadow.primary,
                 SHADOW_SECONDARY: shadow.secondary,
                 SHADOW_ALPHA: shadow.alpha,
                 SHADOW_INVERT: shadow.invert,
                 BUMP_MODE: lighting.bump_mode,
-                BUMP_UNIT: lighting.bump_unit,
+                BUMP_UNIT: lighting.bump_unit => "the bump texture's unit",
                 KEEP_BUMP_Z: lighting.keep_bump_z,
                 CLAMP_HIGHLIGHTS: lighting.clamp_highlights,
             }

@@ -7,7 +7,8 @@ use magpie_pica::register::proctex_lut_data;
 
 use super::tables::{fixed, slopes};
 use super::{ProceduralClamp, ProceduralFilter, ProceduralShape, ProceduralShift, ProceduralTable};
-use crate::encoder::{Encoder, require, set};
+use crate::check::{require, within};
+use crate::encoder::{Encoder, set};
 use crate::settings::settings;
 use crate::{CommandList, Error};
 
@@ -95,15 +96,26 @@ impl Encoder {
 
     fn noise(&mut self, noise: &Noise) -> Result<(), Error> {
         for axis in 0..2 {
-            set!(self, texunit3_noise[axis] { AMPLITUDE: (noise.amplitude[axis] * 4096.0) as i32, PHASE: noise.phase[axis] });
+            let amplitude = noise.amplitude[axis];
+            require!((-8.0..8.0).contains(&amplitude), "the noise's amplitude is {amplitude}, and must be within ±8");
+            set!(self, texunit3_noise[axis] {
+                AMPLITUDE: (amplitude * 4096.0) as i32,
+                PHASE: noise.phase[axis] => "the noise's phase",
+            });
         }
-        set!(self, texunit3_proctex3 { FREQUENCY_U: noise.frequency[0], FREQUENCY_V: noise.frequency[1] });
+        set!(self, texunit3_proctex3 {
+            FREQUENCY_U: noise.frequency[0] => "the noise's frequency along u",
+            FREQUENCY_V: noise.frequency[1] => "the noise's frequency along v",
+        });
         self.procedural_table(ProceduralTable::Noise, 0, &noise.curve.0)
     }
 
     fn procedural_texture(&mut self, texture: &ProceduralTexture) -> Result<(), Error> {
         let width = texture.colors.len();
-        require((1..=LEVEL_STARTS[1]).contains(&width) && texture.coordinates <= 2 && texture.level_bias.is_finite())?;
+        within("the number of a procedural texture's colours", width, 1..=LEVEL_STARTS[1])?;
+        within("the unit whose coordinates a procedural texture takes", texture.coordinates, 0..=2)?;
+        let bias = texture.level_bias;
+        require!(bias.is_finite(), "a procedural texture's level bias is {bias}, and must be finite");
         let [bias_low, bias_high, ..] = F16.encode(texture.level_bias).to_le_bytes();
         set!(self, texunit_config { UNIT3_COORDINATES: texture.coordinates });
         set!(

@@ -1,12 +1,21 @@
 //! Where pixels go: the render buffers, the viewport and the scissor box.
 
-use magpie_pica::map::{VRAM, is_memory};
+use core::ops::Range;
+
+use magpie_pica::map::VRAM;
+use magpie_pica::placement::Alignment;
 use magpie_pica::register::{earlydepth_clear, framebuffer_flush, framebuffer_invalidate};
 
 use super::{Culling, DepthFormat, Scissor};
-use crate::encoder::{require, set};
+use crate::check::{aligned, in_memory, in_vram, require, within};
+use crate::encoder::{Encoder, set};
 use crate::settings::settings;
 use crate::{ColorFormat, CommandList, Error};
+
+/// The bits of `DEPTHBUFFER_READ` and `DEPTHBUFFER_WRITE`.
+pub(crate) const STENCIL_ACCESS: u32 = 0b01;
+pub(crate) const DEPTH_ACCESS: u32 = 0b10;
+const LARGEST_SIDE: u32 = 1024;
 
 settings! {
     /// A colour buffer, and perhaps a depth buffer. Screens are mounted on their sides, so the top one is 240 wide
@@ -36,27 +45,50 @@ impl Default for Target {
     }
 }
 
-impl DepthFormat {
-    pub(crate) fn bytes(self) -> usize {
-        match self {
-            Self::D16 => 2,
-            Self::D24 => 3,
-            Self::D24S8 => 4,
-        }
-    }
-}
-
 impl Target {
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate_size(&self) -> Result<(), Error> {
         let block = if self.block32 { 32 } else { 8 };
-        require([self.width, self.height].iter().all(|side| (1..=1024).contains(side) && side.is_multiple_of(block)))?;
-        let end = |address: u32, pixel_bytes: usize| {
-            let bytes = self.width * self.height * pixel_bytes as u32;
-            require(is_memory(address, bytes.into())).map(|()| address + bytes)
-        };
-        let color_end = end(self.address, self.format.bytes_per_pixel())?;
-        let Some((depth, format)) = self.depth else { return Ok(()) };
-        require(end(depth, format.bytes())? <= self.address || color_end <= depth)
+        for (name, side) in [("width", self.width), ("height", self.height)] {
+            require!(
+                (1..=LARGEST_SIDE).contains(&side) && side.is_multiple_of(block),
+                "a target's {name} is {side}, and must be a multiple of {block} from {block} to {LARGEST_SIDE}"
+            );
+        }
+        Ok(())
+    }
+
+    /// The size of a buffer whose pixels have this many bytes. The target's size is valid.
+    pub(crate) fn buffer_bytes(&self, pixel_bytes: usize) -> u32 {
+        self.width * self.height * pixel_bytes as u32
+    }
+
+    /// The name, the address and the size of the colour buffer, and of any depth buffer.
+    pub(crate) fn buffers(&self) -> impl Iterator<Item = (&'static str, u32, u32)> + use<> {
+        let color = ("the colour buffer", self.address, self.buffer_bytes(self.format.bytes_per_pixel()));
+        let depth = self
+            .depth
+            .map(|(address, format)| ("the depth buffer", address, self.buffer_bytes(format.bytes_per_pixel())));
+        core::iter::once(color).chain(depth)
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        self.validate_size()?;
+        self.buffers().try_for_each(|(name, address, size)| in_memory(name, address, size.into()))?;
+        let mut ranges = self.buffers().map(|(_, address, size)| -> Range<u32> { address..address + size });
+        if let Some((color, depth)) = ranges.next().zip(ranges.next()) {
+            require!(
+                depth.end <= color.start || color.end <= depth.start,
+                "the colour buffer ({color:#010x?}) and the depth buffer ({depth:#010x?}) must not overlap"
+            );
+        }
+        Ok(())
+    }
+
+    fn check_hazards(&self) -> Result<(), Error> {
+        self.buffers().try_for_each(|(name, address, size)| {
+            aligned(name, address, Alignment::RENDER_BUFFER.bytes())?;
+            in_vram(name, address, size.into())
+        })
     }
 }
 
@@ -93,8 +125,9 @@ impl CommandList {
         self.record(|list| list.write_target(target))
     }
 
-    pub(super) fn write_target(&mut self, target: &Target) -> Result<(), Error> {
+    pub(crate) fn write_target(&mut self, target: &Target) -> Result<(), Error> {
         target.validate()?;
+        self.refuse_hazard(|| target.check_hazards())?;
         self.progress.target = Some(*target);
         let out = &mut self.out;
         if core::mem::take(&mut self.progress.drawn) {
@@ -105,14 +138,18 @@ impl CommandList {
         (self.progress.framebuffer_fresh, self.progress.textures_fresh) = (true, false);
         out.write(framebuffer_invalidate::ID, 1);
         let (depth, depth_format) = target.depth.unwrap_or((0, DepthFormat::D16));
-        set!(out, colorbuffer_loc { ADDRESS: target.address });
-        set!(out, depthbuffer_loc { ADDRESS: depth });
+        set!(out, colorbuffer_loc { ADDRESS: target.address => "the colour buffer" });
+        set!(out, depthbuffer_loc { ADDRESS: depth => "the depth buffer" });
         set!(out, framebuffer_dim { WIDTH: target.width, HEIGHT_MINUS_1: target.height - 1, FLIP: true });
         set!(out, renderbuf_dim { WIDTH: target.width, HEIGHT_MINUS_1: target.height - 1, FLIP: true });
         set!(out, colorbuffer_format { PIXEL_SIZE: target.format.bytes_per_pixel() - 2, FORMAT: target.format.code() });
         set!(out, depthbuffer_format { FORMAT: depth_format });
         set!(out, framebuffer_block32 { ENABLE: target.block32 });
-        let depth_access = target.depth.map_or(0, |(_, format)| 0b10 | u8::from(format == DepthFormat::D24S8));
+        let depth_access = match target.depth {
+            Some((_, DepthFormat::D24S8)) => DEPTH_ACCESS | STENCIL_ACCESS,
+            Some(_) => DEPTH_ACCESS,
+            None => 0,
+        };
         set!(out, colorbuffer_read { ALLOW: 0b1111 });
         set!(out, colorbuffer_write { ALLOW: 0b1111 });
         set!(out, depthbuffer_read { ALLOW: depth_access });
@@ -127,12 +164,13 @@ impl CommandList {
     }
 
     fn write_viewport(&mut self, Window { width, height, origin: [x, y] }: Window) -> Result<(), Error> {
-        require(width.max(height) <= 1024)?;
+        within("the viewport's width", width, 1..=LARGEST_SIDE)?;
+        within("the viewport's height", height, 1..=LARGEST_SIDE)?;
         set!(self.out, viewport_width { VALUE: width as f32 / 2.0 });
         set!(self.out, viewport_invw { VALUE: 2.0 / width as f32 });
         set!(self.out, viewport_height { VALUE: height as f32 / 2.0 });
         set!(self.out, viewport_invh { VALUE: 2.0 / height as f32 });
-        set!(self.out, viewport_xy { X: x, Y: y });
+        set!(self.out, viewport_xy { X: x => "the viewport's x", Y: y => "the viewport's y" });
         Ok(())
     }
 
@@ -141,13 +179,12 @@ impl CommandList {
         self.record(|list| {
             set!(list.out, scissortest_mode { MODE: keep });
             if keep != Scissor::Off {
-                require(window.width > 0 && window.height > 0)?;
-                let [x, y] = window.origin.map(i64::from);
-                set!(list.out, scissortest_pos { X: x, Y: y });
-                set!(
-                    list.out,
-                    scissortest_dim { X: x + i64::from(window.width - 1), Y: y + i64::from(window.height - 1) }
-                );
+                let [x, y] = window.origin;
+                set!(list.out, scissortest_pos { X: x => "the scissor box's x", Y: y => "the scissor box's y" });
+                let [x, y] = [x as u32, y as u32];
+                within("the scissor box's width", window.width, 1..=LARGEST_SIDE - x)?;
+                within("the scissor box's height", window.height, 1..=LARGEST_SIDE - y)?;
+                set!(list.out, scissortest_dim { X: x + window.width - 1, Y: y + window.height - 1 });
             }
             Ok(())
         })
@@ -166,7 +203,7 @@ impl CommandList {
         self.record(|list| {
             set!(list.out, fragop_clip { ENABLE: plane.is_some() });
             for (index, value) in plane.into_iter().flatten().enumerate() {
-                set!(list.out, fragop_clip_data[index] { VALUE: value });
+                set!(list.out, fragop_clip_data[index] { VALUE: value => "a coefficient of the clip plane" });
             }
             Ok(())
         })
@@ -174,13 +211,15 @@ impl CommandList {
 
     /// Sets how depth is computed.
     pub fn set_depth_map(&mut self, map: DepthMap) -> Result<(), Error> {
-        self.record(|list| list.write_depth_map(map))
+        self.record(|list| list.out.depth_map(map))
     }
+}
 
-    pub(super) fn write_depth_map(&mut self, map: DepthMap) -> Result<(), Error> {
-        set!(self.out, depthmap_enable { Z_BUFFER: !map.w_buffer });
-        set!(self.out, depthmap_scale { VALUE: map.scale });
-        set!(self.out, depthmap_offset { VALUE: map.offset });
+impl Encoder {
+    pub(super) fn depth_map(&mut self, map: DepthMap) -> Result<(), Error> {
+        set!(self, depthmap_enable { Z_BUFFER: !map.w_buffer });
+        set!(self, depthmap_scale { VALUE: map.scale => "the depth map's scale" });
+        set!(self, depthmap_offset { VALUE: map.offset => "the depth map's offset" });
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use crate::Error;
-use crate::encoder::require;
+use crate::check::require;
 
 bitflags::bitflags! {
     /// The data that follows each vertex's x, y and z, in the order of these flags.
@@ -69,16 +69,35 @@ impl VertexFormat {
     }
 
     pub(super) fn validate(&self, illumination_words: u8) -> Result<(), Error> {
-        Error::InvalidEnum
-            .unless(VertexFlags::all().contains(self.vertex) && FacetFlags::all().contains(self.facet))?;
-        Error::InvalidOperation
-            .unless(!self.vertex.contains(VertexFlags::VERTEX_COLOR | VertexFlags::VERTEX_INTENSITY))?;
-        require(self.lengths(illumination_words).iter().sum::<usize>() <= self.extra_coordinates)
+        let Self { extra_coordinates, vertex, facet } = *self;
+        Error::InvalidEnum.unless(
+            VertexFlags::all().contains(vertex) && FacetFlags::all().contains(facet),
+            format_args!(
+                "the vertex flags {:#x} or the facet flags {:#x} have an unknown bit",
+                vertex.bits(),
+                facet.bits()
+            ),
+        )?;
+        Error::InvalidOperation.unless(
+            !vertex.contains(VertexFlags::VERTEX_COLOR | VertexFlags::VERTEX_INTENSITY),
+            format_args!("the vertex flags have both VERTEX_COLOR and VERTEX_INTENSITY, and may have only one"),
+        )?;
+        let needed: usize = self.lengths(illumination_words).iter().sum();
+        require!(
+            needed <= extra_coordinates,
+            "a vertex has {extra_coordinates} extra coordinates, and its flags need {needed}"
+        );
+        Ok(())
     }
 
     /// The numbers of each vertex.
     pub(super) fn split<'a>(&self, coordinates: &'a [f32]) -> Result<core::slice::ChunksExact<'a, f32>, Error> {
         let length = self.extra_coordinates.saturating_add(3);
-        require(coordinates.len().is_multiple_of(length)).map(|()| coordinates.chunks_exact(length))
+        require!(
+            coordinates.len().is_multiple_of(length),
+            "the strip has {} numbers, and must have a multiple of {length}, which is a vertex's",
+            coordinates.len()
+        );
+        Ok(coordinates.chunks_exact(length))
     }
 }

@@ -1,5 +1,7 @@
 //! The edges, dashes, hatches and points of a strip's triangles.
 
+use core::ops::RangeInclusive;
+
 use super::LineType;
 use super::pass::Pen;
 use super::vertex::Vertex;
@@ -13,20 +15,34 @@ pub(super) struct Facet {
     pub corners: [Vertex; 3],
 }
 
+/// A line between two of the strip's vertices, or a point at one.
+pub(super) struct Edge<'a> {
+    /// The numbers of those vertices.
+    pub numbers: RangeInclusive<usize>,
+    pub ends: [&'a Vertex; 2],
+}
+
+impl Facet {
+    fn edge(&self, [from, to]: [usize; 2]) -> Edge<'_> {
+        Edge { numbers: self.index + from..=self.index + to, ends: [&self.corners[from], &self.corners[to]] }
+    }
+}
+
 /// Each facet with the number of its first corners that an earlier one has too.
-fn with_shared_corners(facets: &[Facet]) -> impl Iterator<Item = (&[Vertex; 3], usize)> {
+fn with_shared_corners(facets: &[Facet]) -> impl Iterator<Item = (&Facet, usize)> {
     let ends = core::iter::once(0).chain(facets.iter().map(|facet| facet.index + 3));
-    facets.iter().zip(ends).map(|(facet, earlier_end)| (&facet.corners, earlier_end.saturating_sub(facet.index)))
+    facets.iter().zip(ends).map(|(facet, earlier_end)| (facet, earlier_end.saturating_sub(facet.index)))
 }
 
 /// Every edge once, so that a drawing mode such as exclusive or does not undo it.
-pub(super) fn edges(facets: &[Facet]) -> impl Iterator<Item = [&Vertex; 2]> {
-    with_shared_corners(facets).flat_map(|([a, b, c], shared)| [[a, b], [a, c], [b, c]].into_iter().skip(shared / 2))
+pub(super) fn edges(facets: &[Facet]) -> impl Iterator<Item = Edge<'_>> {
+    with_shared_corners(facets)
+        .flat_map(|(facet, shared)| [[0, 1], [0, 2], [1, 2]].into_iter().skip(shared / 2).map(|ends| facet.edge(ends)))
 }
 
 /// Every vertex once.
-pub(super) fn points(facets: &[Facet]) -> impl Iterator<Item = &Vertex> {
-    with_shared_corners(facets).flat_map(|(corners, shared)| &corners[shared..])
+pub(super) fn points(facets: &[Facet]) -> impl Iterator<Item = Edge<'_>> {
+    with_shared_corners(facets).flat_map(|(facet, shared)| (shared..3).map(|corner| facet.edge([corner; 2])))
 }
 
 pub(super) fn dash(pen: &mut Pen, [from, to]: [&Vertex; 2], line_type: LineType, repeat: f32) -> Result<(), Error> {
@@ -42,6 +58,7 @@ pub(super) fn dash(pen: &mut Pen, [from, to]: [&Vertex; 2], line_type: LineType,
 }
 
 pub(super) fn hatch(pen: &mut Pen, facet: &Facet, direction: [f32; 2], spacing: f32) -> Result<(), Error> {
+    pen.lie_on(facet.index..=facet.index + 2);
     // A vertex's level counts the hatch lines between it and the origin.
     let [x, y] = unit(direction);
     let mut corners = facet.corners.each_ref().map(|corner| (dot([-y, x, 0.0], corner.position) / spacing, corner));

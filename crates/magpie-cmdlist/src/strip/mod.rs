@@ -14,24 +14,30 @@
 //! # Ok::<(), magpie_cmdlist::Error>(())
 //! ```
 
+mod depth;
 mod format;
 mod lines;
 mod pass;
 mod read;
 mod style;
 mod vertex;
+mod view;
 
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
+use depth::{DepthOrder, Layer, Plane};
 pub use format::{FacetFlags, VertexFlags, VertexFormat};
-use lines::Facet;
+use lines::{Edge, Facet};
 use magpie_pica::register::texunit_config;
-use pass::Pass;
+use pass::{Pass, Pen};
 use read::read_vertices;
 pub use style::{Deformation, InteriorStyle, LineType, StripLight, StripState};
-use vertex::{Vertex, are_usable};
+use vertex::{Vertex, require_usable};
+use view::View;
 
-use crate::encoder::{Encoder, require, set};
+use crate::check::require;
+use crate::encoder::{Encoder, set};
+use crate::readiness::ShaderState;
 use crate::state::{Culling, Primitive};
 use crate::vector::{cross, dot, unit};
 use crate::{CommandList, Error};
@@ -65,7 +71,10 @@ struct Drawing<'a> {
     format: VertexFormat,
     vertices: Vec<Vertex>,
     facet_normals: &'a [[f32; 3]],
-    transform: [[f32; 4]; 4],
+    view: View,
+    order: DepthOrder,
+    /// The plane of each triangle that is drawn. A strip that has no lines needs none.
+    planes: Vec<Option<Plane>>,
 }
 
 impl Drawing<'_> {
@@ -75,8 +84,8 @@ impl Drawing<'_> {
     }
 
     fn faces_viewer(&self, facet: &Facet) -> bool {
-        let x_y_w = |[x, y, z]: [f32; 3]| [0, 1, 3].map(|row| dot(self.transform[row], [x, y, z, 1.0]));
-        let [a, b, c] = facet.corners.each_ref().map(|corner| x_y_w(corner.position));
+        let corners = facet.corners.each_ref().map(|corner| self.view.clip(corner.position));
+        let [a, b, c] = corners.map(|[x, y, _, w]| [x, y, w]);
         let area = dot(a, cross(b, c));
         if self.runs_counter_clockwise(facet.index) { area > 0.0 } else { area < 0.0 }
     }
@@ -100,13 +109,28 @@ impl Drawing<'_> {
         Facet { index, corners: corners.map(|corner| Vertex { normal, ..corner }) }
     }
 
+    fn has_filled_interior(&self) -> bool {
+        matches!(self.state.interior_style, InteriorStyle::Solid | InteriorStyle::Pattern { .. })
+    }
+
+    fn find_planes(&mut self, facets: &[Facet]) {
+        self.planes = vec![None; self.vertices.len() - 2];
+        for Facet { index, corners } in facets {
+            let corners = corners.each_ref().map(|corner| self.view.clip(corner.position));
+            self.planes[*index] = self.order.plane(&self.view, corners, self.state.line_width);
+        }
+    }
+
     fn interior_pass(&self, out: &Encoder) -> Result<Pass, Error> {
         let (has, lit) = (|flag| self.format.vertex.contains(flag), !self.state.lights.is_empty());
         let has_texture = out.field(texunit_config::ENABLE0) != 0;
         let is_pattern = matches!(self.state.interior_style, InteriorStyle::Pattern { .. });
-        Error::InvalidOperation.unless(has_texture || !is_pattern)?;
+        Error::InvalidOperation.unless(
+            has_texture || !is_pattern,
+            format_args!("the interior style is a pattern, and texture unit 0 has no texture"),
+        )?;
         Ok(Pass {
-            lines: !is_pattern && self.state.interior_style != InteriorStyle::Solid,
+            layer: Layer::Interior,
             lit,
             illuminated: lit && has(VertexFlags::ILLUMINATION),
             textured: has_texture && (is_pattern || has(VertexFlags::TEXTURE_MAP)),
@@ -114,13 +138,15 @@ impl Drawing<'_> {
         })
     }
 
-    fn write_interior(&self, out: &mut Encoder, facets: &[Facet]) -> Result<(), Error> {
+    fn write_interior(&self, out: &mut Encoder, facets: &[Facet]) -> Result<bool, Error> {
         let (pass, style) = (self.interior_pass(out)?, self.state.interior_style);
         let is_one_strip = !self.has_flat_shading() && facets.len() + 2 == self.vertices.len();
-        let primitive = if pass.lines || is_one_strip { Primitive::Strip } else { Primitive::Triangles };
-        pass.draw(out, self.state, primitive, |pen| match style {
-            InteriorStyle::Outline => lines::edges(facets).try_for_each(|[from, to]| pen.line(from, to)),
-            InteriorStyle::Point => lines::points(facets).try_for_each(|point| pen.line(point, point)),
+        let primitive =
+            if !self.has_filled_interior() || is_one_strip { Primitive::Strip } else { Primitive::Triangles };
+        let line = |pen: &mut Pen, Edge { numbers, ends: [from, to] }| pen.lie_on(numbers).line(from, to);
+        pass.draw(out, self, primitive, |pen| match style {
+            InteriorStyle::Outline => lines::edges(facets).try_for_each(|edge| line(pen, edge)),
+            InteriorStyle::Point => lines::points(facets).try_for_each(|point| line(pen, point)),
             InteriorStyle::Hatch { direction: [x, y], spacing, crossed } => facets.iter().try_for_each(|facet| {
                 let directions = &[[x, y], [-y, x]][..1 + usize::from(crossed)];
                 directions.iter().try_for_each(|&direction| lines::hatch(pen, facet, direction, spacing))
@@ -130,25 +156,34 @@ impl Drawing<'_> {
         })
     }
 
-    fn write_perimeter(&self, out: &mut Encoder, facets: &[Facet]) -> Result<(), Error> {
+    fn write_perimeter(&self, out: &mut Encoder, facets: &[Facet]) -> Result<bool, Error> {
         let state = self.state;
-        Pass { lines: true, ..Pass::default() }.draw(out, state, Primitive::Strip, |pen| {
-            lines::edges(facets).try_for_each(|ends| {
+        Pass::PERIMETER.draw(out, self, Primitive::Strip, |pen| {
+            lines::edges(facets).try_for_each(|Edge { numbers, ends }| {
                 let ends = ends.map(|&end| Vertex { color: state.perimeter_color, opacity: 1.0, ..end });
-                lines::dash(pen, ends.each_ref(), state.perimeter_type, state.perimeter_repeat_length)
+                lines::dash(pen.lie_on(numbers), ends.each_ref(), state.perimeter_type, state.perimeter_repeat_length)
             })
         })
     }
 
-    /// Culling happens here and not in the chip, because a triangle's lines have to go with it.
-    fn write(&self, out: &mut Encoder) -> Result<(), Error> {
-        let facets = self.facets();
-        set!(out, faceculling_config { MODE: Culling::None });
-        out.color_mask(self.state.write_enable)?;
-        if self.state.interior_style != InteriorStyle::Hollow && !facets.is_empty() {
-            self.write_interior(out, &facets)?;
+    /// Says whether anything was drawn. Culling happens here and not in the chip, because a triangle's lines have to
+    /// go with it.
+    fn write(&mut self, out: &mut Encoder) -> Result<bool, Error> {
+        let (facets, state) = (self.facets(), self.state);
+        if facets.is_empty() {
+            return Ok(false);
         }
-        if self.state.edged && !facets.is_empty() { self.write_perimeter(out, &facets) } else { Ok(()) }
+        if state.edged || !self.has_filled_interior() {
+            self.find_planes(&facets);
+        }
+        set!(out, faceculling_config { MODE: Culling::None });
+        // The mask shares a byte with the switch for depth writes, which a bare list may not know.
+        if out.current_color_mask() != state.write_enable {
+            out.color_mask(state.write_enable)?;
+        }
+        let has_interior = state.interior_style != InteriorStyle::Hollow && self.write_interior(out, &facets)?;
+        let has_perimeter = state.edged && self.write_perimeter(out, &facets)?;
+        Ok(has_interior || has_perimeter)
     }
 }
 
@@ -176,7 +211,8 @@ impl CommandList {
     /// fog and the combiner stages after the first apply to it.
     ///
     /// # Errors
-    /// `GL_INVALID_OPERATION` for colours together with intensities, or a pattern with no texture on unit 0.
+    /// `GL_INVALID_OPERATION` for colours together with intensities, a pattern with no texture on unit 0, or a test
+    /// that the target has no buffer for.
     /// `GL_INVALID_VALUE` for fewer extra coordinates than the flags need, an incomplete vertex, too few facet normals,
     /// or a number that is NaN or beyond ±10⁹.
     pub fn triangular_strip_with_data(&mut self, strip: &Strip, format: VertexFormat) -> Result<(), Error> {
@@ -187,24 +223,28 @@ impl CommandList {
             return Ok(());
         }
         let normal_count = if format.facet.contains(FacetFlags::FACET_NORMAL) { triangles } else { 0 };
-        let facet_normals = strip.facet_normals.as_chunks().0.get(..normal_count).ok_or(Error::InvalidValue)?;
-        require(are_usable(facet_normals.as_flattened()))?;
+        let given = strip.facet_normals.as_chunks().0;
+        require!(
+            given.len() >= normal_count,
+            "the strip has {triangles} triangles, and only {} facet normals",
+            given.len()
+        );
+        let facet_normals = &given[..normal_count];
+        require_usable("a facet normal", facet_normals.as_flattened())?;
         self.record(|list| {
             // A strip that cannot fit is refused before it is copied.
             list.out.require_room(triangles.saturating_mul(LEAST_VERTEX_WORDS))?;
-            let mut vertices = read_vertices(format, strip.coordinates, state)?;
-            if let InteriorStyle::Pattern { size } = state.interior_style {
-                vertices
-                    .iter_mut()
-                    .for_each(|vertex| vertex.texture = [0, 1].map(|axis| vertex.position[axis] / size[axis]));
-            }
-            if !core::mem::replace(&mut list.progress.strip_shader, true) {
+            let vertices = read_vertices(format, strip.coordinates, state)?;
+            let (view, order) = (View::new(&list.out, state.transform)?, DepthOrder::new(&list.out));
+            if core::mem::replace(&mut list.progress.shader, ShaderState::Strip) != ShaderState::Strip {
                 list.out.vertex_shader(&pass::shader())?;
             }
             list.prepare_draw()?;
-            let transform = pass::write_uniforms(&mut list.out, state)?;
-            let drawing = Drawing { state, format, vertices, facet_normals, transform };
-            list.out.preserving(&pass::BORROWED_REGISTERS, |out| drawing.write(out))
+            pass::write_uniforms(&mut list.out, state)?;
+            let mut drawing = Drawing { state, format, vertices, facet_normals, view, order, planes: Vec::new() };
+            list.note_borrowed_attributes();
+            list.progress.drawn |= list.out.preserving(&pass::BORROWED_REGISTERS, |out| drawing.write(out))?;
+            Ok(())
         })
     }
 }

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::VertexFormat;
-use super::vertex::{MAX_LIGHTS, are_usable};
+use super::vertex::{LARGEST, MAX_LIGHTS, require_usable};
 use crate::Error;
-use crate::encoder::require;
+use crate::check::{require, within};
 use crate::settings::settings;
 use crate::state::LogicOperation;
 use crate::vector::length;
@@ -20,7 +20,8 @@ pub enum InteriorStyle {
     Solid,
     /// All of it, with texture unit 0 laid over x and y in place of any texture coordinates.
     Pattern {
-        /// The x and y at which u and v are 1.
+        /// The width and height of one copy of the texture, which has a corner at x = y = 0. It is upright: its first
+        /// row is at the least y without a transform, where y runs down, and at the greatest with one.
         size: [f32; 2],
     },
     /// Parallel lines, of which one passes through x = y = 0.
@@ -181,17 +182,37 @@ settings! {
 
 impl StripState {
     pub(super) fn validate(&self) -> Result<(), Error> {
-        let is_length = |length: f32| length > 0.0 && are_usable(&[length, 1.0 / length]);
+        within("the number of illumination words", self.illumination_words, 0..=2)?;
         self.vertex_format.validate(self.illumination_words)?;
-        require(self.lights.len() <= MAX_LIGHTS && self.illumination_words <= 2)?;
-        require(self.lights.iter().all(|light| are_usable(light.uniforms().as_flattened())))?;
-        require(are_usable(self.transform.unwrap_or_default().as_flattened()))?;
-        require([&self.fill_color[..], &self.perimeter_color, &self.deformation.factor].into_iter().all(are_usable))?;
-        require(is_length(self.perimeter_repeat_length) && is_length(self.line_width))?;
-        require(match self.interior_style {
-            InteriorStyle::Pattern { size } => size.into_iter().all(|side| is_length(side.abs())),
-            InteriorStyle::Hatch { direction, spacing, .. } => is_length(spacing) && is_length(length(direction)),
-            _ => true,
-        })
+        within("the number of a strip's lights", self.lights.len(), 0..=MAX_LIGHTS)?;
+        for (index, light) in self.lights.iter().enumerate() {
+            require_usable(format_args!("light {index}"), light.uniforms().as_flattened())?;
+        }
+        require_usable("the transform", self.transform.unwrap_or_default().as_flattened())?;
+        require_usable("the fill colour", &self.fill_color)?;
+        require_usable("the perimeter's colour", &self.perimeter_color)?;
+        require_usable("the deformation's factor", &self.deformation.factor)?;
+        require_length("the perimeter's repeat length", self.perimeter_repeat_length)?;
+        require_length("the line width", self.line_width)?;
+        match self.interior_style {
+            InteriorStyle::Pattern { size } => {
+                size.into_iter().try_for_each(|side| require_length("a side of the pattern", side.abs()))
+            }
+            InteriorStyle::Hatch { direction, spacing, .. } => {
+                require_length("the hatch's spacing", spacing)?;
+                require_length("the length of the hatch's direction", length(direction))
+            }
+            _ => Ok(()),
+        }
     }
+}
+
+/// Refuses a length that cannot be multiplied and divided by.
+fn require_length(what: &str, length: f32) -> Result<(), Error> {
+    require!(
+        length > 0.0 && length.max(1.0 / length) <= LARGEST,
+        "{what} is {length:?}, and must be from {:e} to {LARGEST:e}",
+        1.0 / LARGEST
+    );
+    Ok(())
 }

@@ -1,16 +1,23 @@
 //! A strip's vertex, with every value filled in.
 
 use core::array::from_fn;
+use core::fmt::Display;
+
+use crate::Error;
+use crate::check::require;
 
 /// The most lights that shine on a strip.
 pub(super) const MAX_LIGHTS: usize = 16;
 
 /// The product of two numbers below this is still a finite float24.
-const LARGEST: f32 = 1e9;
+pub(super) const LARGEST: f32 = 1e9;
 
-/// Whether all of `numbers` are small enough to compute with. NaN is not.
-pub(super) fn are_usable(numbers: &[f32]) -> bool {
-    numbers.iter().all(|number| number.abs() <= LARGEST)
+/// Refuses NaN, and numbers that are too large to compute with.
+pub(super) fn require_usable(what: impl Display, numbers: &[f32]) -> Result<(), Error> {
+    for number in numbers {
+        require!(number.abs() <= LARGEST, "{what} holds {number:?}, and its numbers must be within ±{LARGEST:e}");
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
@@ -24,8 +31,18 @@ pub(super) struct Vertex {
 }
 
 impl Vertex {
-    pub fn is_usable(&self) -> bool {
-        [&self.position[..], &self.color, &[self.opacity], &self.texture, &self.normal].into_iter().all(are_usable)
+    /// Checks the vertex that has this `number` in its strip.
+    pub fn validate(&self, number: usize) -> Result<(), Error> {
+        let parts = [
+            ("position", &self.position[..]),
+            ("colour", &self.color),
+            ("opacity", &[self.opacity]),
+            ("texture coordinate", &self.texture),
+            ("normal", &self.normal),
+        ];
+        parts
+            .iter()
+            .try_for_each(|(name, numbers)| require_usable(format_args!("the {name} of vertex {number}"), numbers))
     }
 
     /// The vertex that lies `share` of the way to `other`.

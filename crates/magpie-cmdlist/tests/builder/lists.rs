@@ -1,13 +1,12 @@
-use magpie_cmdlist::shader::Unit;
 use magpie_cmdlist::state::*;
-use magpie_cmdlist::strip::{FacetFlags, InteriorStyle, LineType, Strip, StripState, VertexFlags, VertexFormat};
-use magpie_cmdlist::{BlockCopy, Capacity, CommandList, Context, Error, Lines, StoreParameter, TextureFormat, Unpack};
+use magpie_cmdlist::strip::Strip;
+use magpie_cmdlist::{BlockCopy, Capacity, CommandList, Context, Error, Lines, StoreParameter, Unpack};
 use magpie_pica::list::writes;
 use magpie_pica::register::{finalize, framebuffer_flush, framebuffer_invalidate, numvertices, texunit_config};
 
-use crate::{Outcome, commands, runs, values};
+use crate::{Outcome, commands, ready, runs, values};
 
-const TRIANGLE: Strip = Strip::new(&[0.0, 0.0, 0.0, 100.0, 0.0, 0.0, 0.0, 100.0, 0.0]);
+pub const TRIANGLE: Strip = Strip::new(&[0.0, 0.0, 0.0, 100.0, 0.0, 0.0, 0.0, 100.0, 0.0]);
 const MISALIGNED: BlockCopy = BlockCopy { source: Lines::contiguous(8), target: Lines::contiguous(8), total: 16 };
 
 #[test]
@@ -74,6 +73,7 @@ fn a_draw_of_nothing_is_left_out() -> Outcome {
     list.draw_arrays(Primitive::Triangles, 0, 0)?;
     list.triangular_strip(&Strip::new(&[0.0; 6]))?;
     assert_eq!(commands(&list), []);
+    let mut list = ready(list);
     list.draw_arrays(Primitive::Triangles, 0, 3)?;
     assert_eq!(values(&list, numvertices::ID), [3]);
     list.triangular_strip(&TRIANGLE)?;
@@ -81,95 +81,15 @@ fn a_draw_of_nothing_is_left_out() -> Outcome {
     Ok(())
 }
 
-fn with_data(list: &mut CommandList, coordinates: &[f32], extra: usize, vertex: VertexFlags) -> Outcome {
-    list.triangular_strip_with_data(&Strip::new(coordinates), VertexFormat::new(extra, vertex, FacetFlags::empty()))
-}
-
-fn in_style(list: &mut CommandList, state: StripState) -> Outcome {
-    list.set_strip_state(state)?;
-    let outcome = list.triangular_strip(&TRIANGLE);
-    list.set_strip_state(StripState::default()).and(outcome)
-}
-
-fn texture() -> Texture {
-    Texture::new(0x1800_0000, 64, 64, TextureFormat::Rgba8)
-}
-
-type Call = fn(&mut CommandList) -> Outcome;
-
-const INVALID_VALUES: &[Call] = &[
-    |list| list.write_register(0x300, 0),
-    |list| list.load(0x185F_FFFF, &[0; 2]),
-    |list| list.pixel_store(Unpack::Alignment(3)),
-    |list| list.clear_depth(f32::NAN, 0),
-    |list| list.set_target(&Target::new(0x1F00_0000, 240, 400)),
-    |list| list.set_target(&Target::new(0x1800_0004, 240, 400)),
-    |list| list.set_target(&Target::new(0x1800_0000, u32::MAX - 7, 400)),
-    |list| list.set_target(&Target::default().depth(Some((0x1800_1000, DepthFormat::D16)))),
-    |list| list.set_target(&Target::default().block32(true)),
-    |list| list.set_viewport(Window::new(240, 0)),
-    |list| list.set_scissor(Scissor::Inside, Window::new(u32::MAX, 1)),
-    |list| list.set_clip_plane(Some([0.0, 0.0, 0.0, f32::NAN])),
-    |list| list.set_combiner(6, &Combiner::default()),
-    |list| list.set_texture(3, Some(&texture())),
-    |list| list.set_texture(1, Some(&texture().levels([0, 4]))),
-    |list| list.set_texture(1, Some(&Texture::new(0x1800_0000, 64, 64, TextureFormat::L4))),
-    |list| list.set_texture(2, Some(&texture().mode(TextureMode::Projection))),
-    |list| list.set_texture(0, Some(&texture().mode(TextureMode::Cube).other_faces([0x2000_0000; 5]))),
-    |list| list.set_float_uniforms(Unit::Vertex, 95, &[[0.0; 4]; 2]),
-    |list| list.set_float_uniforms(Unit::Vertex, 0, &[[f32::NAN; 4]]),
-    |list| list.set_boolean_uniform(Unit::Geometry, 16, true),
-    |list| list.set_attributes(&[], &[]),
-    |list| list.set_attributes(&[VertexArray::new(0x2000_0000, vec![ArrayEntry::Padding(5)])], &[(0, [0.0; 4])]),
-    |list| list.draw_elements(Primitive::Fan, 0x2000_0000, IndexFormat::U16, u32::MAX),
-    |list| list.set_lighting(Some(&Lighting::new(vec![Light::new([0.0; 4]); 9]))),
-    |list| list.set_procedural_texture(Some(&ProceduralTexture::new(vec![]))),
-    |list| list.set_strip_state(StripState::default().perimeter_repeat_length(0.0)),
-    |list| with_data(list, &[0.0; 10], 0, VertexFlags::empty()),
-    |list| with_data(list, &[0.0; 9], usize::MAX, VertexFlags::empty()),
-    |list| with_data(list, &[0.0; 12], 1, VertexFlags::TEXTURE_MAP),
-    |list| with_data(list, &[f32::INFINITY; 9], 0, VertexFlags::empty()),
-    |list| {
-        list.triangular_strip_with_data(&TRIANGLE, VertexFormat::new(0, VertexFlags::empty(), FacetFlags::FACET_NORMAL))
-    },
-];
-const INVALID_OPERATIONS: &[Call] = &[
-    |list| with_data(list, &[0.0; 21], 4, VertexFlags::VERTEX_COLOR | VertexFlags::VERTEX_INTENSITY),
-    |list| in_style(list, StripState::default().interior_style(InteriorStyle::Pattern { size: [8.0; 2] })),
-];
-const TOO_LARGE: &[Call] = &[
-    |list| with_data(list, &vec![0.0; 300_000], 0, VertexFlags::empty()),
-    |list| {
-        in_style(list, StripState::default().edged(true).perimeter_type(LineType::Dot).perimeter_repeat_length(1e-8))
-    },
-    |list| {
-        let hatch = InteriorStyle::Hatch { direction: [1.0, 1.0], spacing: 1e-8, crossed: true };
-        in_style(list, StripState::default().interior_style(hatch))
-    },
-];
-
 #[test]
-fn a_refused_call_leaves_no_trace() -> Outcome {
-    // What follows depends on the registers, the target, the caches and the shader that the list remembers.
-    let finish = |mut list: CommandList| {
-        list.set_texture(0, None)?;
-        list.triangular_strip(&TRIANGLE)?;
-        list.clear_color([0; 4]).map(|()| (commands(&list), *list.pixel_store_state()))
-    };
-    let fresh = CommandList::new(Capacity::new(1 << 16, 8));
-    let mut begun = fresh.clone();
-    begun.draw_arrays(Primitive::Triangles, 0, 3)?;
-    let kinds = [
-        (Error::InvalidValue, INVALID_VALUES),
-        (Error::InvalidOperation, INVALID_OPERATIONS),
-        (Error::OutOfMemory, TOO_LARGE),
-    ];
-    for (start, (error, calls)) in [&fresh, &begun].into_iter().flat_map(|start| kinds.map(|kind| (start, kind))) {
-        for (index, call) in calls.iter().enumerate() {
-            let mut list = start.clone();
-            assert_eq!(call(&mut list), Err(error), "call {index}");
-            assert!(finish(list)? == finish(start.clone())?, "call {index} of {error:?}");
-        }
-    }
+fn a_list_after_another_knows_its_state() -> Outcome {
+    let mut first = ready(CommandList::default());
+    first.set_target(&Target::new(0x1800_0000, 64, 64))?;
+    first.set_color_mask([true, false, true, false])?;
+    let mut second = CommandList::after(&first, Capacity::default());
+    assert_eq!((commands(&second), second.target()?.width), (vec![], 64));
+    second.draw_arrays(Primitive::Triangles, 0, 3)?;
+    second.set_depth_test(None, true)?;
+    assert_eq!(values(&second, 0x107), [0x1510]);
     Ok(())
 }

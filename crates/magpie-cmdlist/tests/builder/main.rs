@@ -1,13 +1,26 @@
 //! The words that the builder writes, and the calls that it refuses.
 
+mod console;
 mod lists;
+mod refusals;
 mod registers;
+mod scene;
 mod shbin;
+mod sources;
 
+use magpie_cmdlist::shader::{Shader, assemble};
+use magpie_cmdlist::state::Semantic;
 use magpie_cmdlist::{Command, CommandList};
 use magpie_pica::list::{mask_bits, writes};
 
 type Outcome = Result<(), magpie_cmdlist::Error>;
+
+/// A list that has a shader and one fixed attribute, so that it can draw.
+fn ready(mut list: CommandList) -> CommandList {
+    list.set_shader(&Shader::new(&assemble("mov o0, v0\nend").unwrap(), &[Semantic::POSITION]).unwrap()).unwrap();
+    list.set_attributes(&[], &[(0, [0.0; 4])]).unwrap();
+    list
+}
 
 fn commands(list: &CommandList) -> Vec<Command> {
     list.commands().map(|command| command.into_owned()).collect()

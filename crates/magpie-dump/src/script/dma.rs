@@ -33,8 +33,7 @@ pub fn fill(words: &mut Words<'_>) -> Parsed<Fill> {
             _ => return Err(option.expected_one_of(["bits", "unit"])),
         }
     }
-    let cause = |refusal: Error| format!("{}: a fill lies in VRAM, and begins and ends on 16 bytes", refusal.name());
-    fill.validate().map(|()| fill).map_err(|refusal| address.through(size).error(cause(refusal)))
+    address.through(size).blame(fill.validate()).map(|()| fill)
 }
 
 pub fn fill_text(&Fill { address, size, value, width, unit }: &Fill) -> String {
@@ -82,12 +81,14 @@ pub fn block_copy(words: &mut Words<'_>) -> Parsed<BlockCopy> {
     };
     let copy = BlockCopy { source: side(source)?, target: side(target)?, total: total.signed()? };
     let Err(refusal) = copy.validate_arguments() else { return Ok(copy) };
-    let is_source_at_fault = BlockCopy { target: copy.source, ..copy }.validate_arguments() == Err(refusal);
+    let is_source_at_fault = BlockCopy { target: copy.source, ..copy }.validate_arguments() == Err(refusal.clone());
     let [address, unit, interval] = if is_source_at_fault { source } else { target };
-    let culprit = match refusal {
-        Error::InvalidTotal => total,
-        Error::InvalidUnit => unit.through(interval),
-        _ => address,
+    let culprit = if refusal == Error::InvalidTotal {
+        total
+    } else if refusal == Error::InvalidUnit {
+        unit.through(interval)
+    } else {
+        address
     };
     Err(culprit.error(refusal))
 }

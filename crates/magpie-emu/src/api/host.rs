@@ -1,6 +1,6 @@
 //! What a host does as the console's CPU: it reads and writes memory and registers, and takes interrupts.
 
-use magpie_cmdlist::{Command, Error};
+use magpie_cmdlist::{Command, Error, require_memory};
 use magpie_pica::map::{EXTERNAL_REGISTERS, FCRAM, INTERNAL_REGISTERS, LCD_REGISTERS, VRAM};
 
 use crate::api::emulator::Emulator;
@@ -43,7 +43,10 @@ impl Emulator {
     /// [`Error::InvalidValue`] if they do not lie wholly in VRAM or wholly in FCRAM. Nothing is written then.
     pub fn write_memory(&mut self, address: u32, bytes: &[u8]) -> Result<(), Error> {
         if !self.memory.contains(address, bytes.len() as u64) {
-            return Err(Error::InvalidValue);
+            require_memory("the write", address, bytes.len() as u64)?;
+            let reason =
+                format_args!("the write of {} bytes at {address:#010x} passes the end of lent memory", bytes.len());
+            return Err(Error::InvalidValue.because(reason));
         }
         let mut bus = Bus { memory: &mut self.memory, findings: &mut self.findings, observer: None };
         self.engine.load(&mut bus, address, bytes);
@@ -67,7 +70,9 @@ impl Emulator {
     pub fn write_register(&mut self, address: u32, value: u32) -> Result<(), Error> {
         let banks = [EXTERNAL_REGISTERS, INTERNAL_REGISTERS, LCD_REGISTERS];
         if !address.is_multiple_of(4) || !banks.iter().any(|bank| bank.contains(&address)) {
-            return Err(Error::InvalidValue);
+            let reason =
+                format_args!("the address is {address:#010x}, and must be a multiple of 4 in one of {banks:x?}");
+            return Err(Error::InvalidValue.because(reason));
         }
         self.execute(&Command::WriteRegister { address, value })
     }

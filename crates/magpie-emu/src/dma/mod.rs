@@ -47,7 +47,7 @@ pub fn convert_pixels(
     let read = span(command.source, conversion.source_size() as u64);
     let written = span(command.target, conversion.target_size() as u64);
     let outcome = read_and_write(memory, &read, &written, |source, target| conversion.run(source, target));
-    outcome.ok_or(Error::InvalidValue)??;
+    outcome.ok_or_else(|| Error::InvalidValue.because("the conversion passes the end of lent memory"))??;
     Ok([read, written])
 }
 

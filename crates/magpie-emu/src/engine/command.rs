@@ -43,7 +43,7 @@ impl Engine {
                 self.watchers.frame_ends(bus, external);
                 bus.findings.place.frame += 1;
             }
-            _ => return Err(Error::InvalidEnum),
+            _ => return Err(Error::InvalidEnum.because("this version of the emulator has no such command")),
         }
         Ok(())
     }

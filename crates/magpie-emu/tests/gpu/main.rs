@@ -1,5 +1,6 @@
 //! Lists from the builder, run on the emulator.
 
+mod accepted;
 mod clock;
 mod embedding;
 mod fixtures;
@@ -9,6 +10,7 @@ mod pipeline;
 mod pixel_history;
 mod scene;
 mod setters;
+mod strip_edges;
 mod strip_flags;
 mod strip_styles;
 mod timing;

@@ -42,7 +42,7 @@ fn each_test_is_named_when_it_rejects() -> Outcome {
         (Some(FragmentTest::Depth), |list| list.set_depth_test(Some(Comparison::Less), true)),
     ];
     for (test, set) in cases {
-        let mut list = canvas(64, 32);
+        let mut list = canvas(64, 32).allow_hazards();
         list.set_blend(None)?;
         list.set_depth_test(Some(Comparison::Always), true)?;
         paint(&mut list, RED, 0.25)?;

@@ -93,7 +93,7 @@ fn pattern() {
     let mut list = canvas(16, 16);
     let texture = upload(&mut list, FREE_MEMORY, 8, |x, y| [if x < 2 || y < 1 { 255 } else { 0 }; 4]);
     list.set_texture(0, Some(&texture.wrap([Wrap::Repeat; 2]))).unwrap();
-    let picture = square(list, InteriorStyle::Pattern { size: [8.0, -8.0] }, false);
+    let picture = square(list, InteriorStyle::Pattern { size: [8.0, 8.0] }, false);
     assert_pixels(&picture, |x, y| red_where(is_inside(x, y) && (x % 8 < 2 || y % 8 < 1)));
     assert_framebuffer!(picture);
 }

@@ -37,18 +37,20 @@ impl Conversion {
         width: u32,
         height: u32,
     ) -> Result<Self, Error> {
-        if width > MAX_WIDTH || u64::from(width) * u64::from(height) > MAX_PIXELS {
-            return Err(Error::InvalidValue);
-        }
-        let (source, target) = (source.encoding(), target.encoding());
+        Error::InvalidValue.unless(
+            width <= MAX_WIDTH && u64::from(width) * u64::from(height) <= MAX_PIXELS,
+            format_args!("the image is {width}×{height}, and may have {MAX_WIDTH} columns and {MAX_PIXELS} pixels"),
+        )?;
+        let encodings = [source.encoding(), target.encoding()];
         let is_index = |encoding| matches!(encoding, Encoding::Linear(layout) if layout.stored_channels().count() == 0);
-        if source != target && (is_index(source) || is_index(target)) {
-            return Err(Error::InvalidOperation);
-        }
+        Error::InvalidOperation.unless(
+            encodings[0] == encodings[1] || !encodings.into_iter().any(is_index),
+            format_args!("{source} cannot become {target}, because indices convert only to their own format"),
+        )?;
         let [unpack, pack] = store.sides();
         Ok(Self {
-            source: Placement::new(source, unpack, width, height)?,
-            target: Placement::new(target, pack, width, height)?,
+            source: Placement::new(encodings[0], unpack, width, height)?,
+            target: Placement::new(encodings[1], pack, width, height)?,
             width: width as usize,
             height: height as usize,
         })
@@ -70,8 +72,15 @@ impl Conversion {
     /// # Errors
     /// `GL_INVALID_VALUE` if either slice is too short, and then nothing is written.
     pub fn run(&self, source: &[u8], target: &mut [u8]) -> Result<(), Error> {
-        let source = source.get(..self.source.size).ok_or(Error::InvalidValue)?;
-        let target = target.get_mut(..self.target.size).ok_or(Error::InvalidValue)?;
+        for (side, given, needed) in
+            [("source", source.len(), self.source.size), ("target", target.len(), self.target.size)]
+        {
+            Error::InvalidValue.unless(
+                given >= needed,
+                format_args!("the {side} has {given} bytes, and a {}×{} image needs {needed}", self.width, self.height),
+            )?;
+        }
+        let (source, target) = (&source[..self.source.size], &mut target[..self.target.size]);
         if source.is_empty() {
             return Ok(());
         }

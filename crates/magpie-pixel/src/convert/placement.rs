@@ -47,20 +47,27 @@ impl Placement {
             Encoding::Linear(layout) => rows(u64::from(layout.pixel_bytes) * 8),
             Encoding::Bitmap => rows(1),
             Encoding::Dxt(format) => blocks(BLOCK as u64, format.block_size()),
-            Encoding::Tiled(_) if (width | height) % u64::from(TILE) != 0 => return Err(Error::InvalidValue),
+            Encoding::Tiled(_) if (width | height) % u64::from(TILE) != 0 => {
+                let reason = format_args!("a tiled image is {width}×{height}, and its sides must be multiples of 8");
+                return Err(Error::InvalidValue.because(reason));
+            }
             Encoding::Tiled(format) => blocks(TILE.into(), format.size_in_bytes(TILE as usize, TILE as usize)),
         };
         let size = match height.div_ceil(line_height) {
             lines if lines == 0 || width == 0 => 0,
             lines => (lines - 1).saturating_mul(stride).saturating_add(start).saturating_add(line_bytes),
         };
+        Error::InvalidValue.unless(
+            size <= u32::MAX.into(),
+            format_args!("the pixel store spreads the image over {size} bytes, and it must lie within 4 GiB"),
+        )?;
         Ok(Self {
             encoding,
             swap_bytes: side.swap_bytes && matches!(encoding, Encoding::Linear(layout) if layout.element_bytes > 1),
             lsb_first: side.lsb_first,
             first_bit: side.skip_pixels as usize % 8,
             line_height: line_height as usize,
-            size: u32::try_from(size).map_err(|_| Error::InvalidValue)? as usize,
+            size: size as usize,
             // Whichever of these is used is no larger than the size.
             start: start as usize,
             stride: stride as usize,

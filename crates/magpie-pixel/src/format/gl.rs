@@ -82,9 +82,13 @@ pub const TYPES: &[Type] = &[
 
 /// The entries for two of OpenGL's enumerants.
 pub fn pair(format: u32, data_type: u32) -> Result<(&'static Format, &'static Type), Error> {
-    let format = FORMATS.iter().find(|entry| u32::from(entry.code) == format);
-    let data_type = TYPES.iter().find(|entry| u32::from(entry.code) == data_type);
-    format.zip(data_type).ok_or(Error::InvalidEnum)
+    let unknown = |kind: &str, code: u32| Error::InvalidEnum.because(format_args!("{code:#06x} is no OpenGL {kind}"));
+    let format_entry = FORMATS.iter().find(|entry| u32::from(entry.code) == format);
+    let type_entry = TYPES.iter().find(|entry| u32::from(entry.code) == data_type);
+    Ok((
+        format_entry.ok_or_else(|| unknown("pixel format", format))?,
+        type_entry.ok_or_else(|| unknown("pixel type", data_type))?,
+    ))
 }
 
 /// What a pair means, with `glDrawPixels`' errors for one that means nothing.
@@ -92,10 +96,14 @@ pub fn encoding(format: &Format, data_type: &Type) -> Result<Encoding, Error> {
     let letters = format.letters;
     match data_type.storage {
         Storage::Bit if letters == INDEX => Ok(Encoding::Bitmap),
-        Storage::Bit => Err(Error::InvalidEnum),
+        Storage::Bit => {
+            Err(Error::InvalidEnum.because(format_args!("GL_BITMAP needs indices, and not {}", format.name)))
+        }
         Storage::Each(number, bytes) => Ok(Encoding::Linear(Layout::array(letters, number, bytes))),
         Storage::Packed(widths) | Storage::Reversed(widths) if widths.len() != letters.len() => {
-            Err(Error::InvalidOperation)
+            let (packed, channels) = (widths.len(), letters.len());
+            let reason = format_args!("{} packs {packed} channels, and {} has {channels}", data_type.name, format.name);
+            Err(Error::InvalidOperation.because(reason))
         }
         Storage::Packed(widths) => Ok(Encoding::Linear(Layout::from_lowest(letters.bytes().rev(), widths))),
         Storage::Reversed(widths) => Ok(Encoding::Linear(Layout::from_lowest(letters.bytes(), widths))),

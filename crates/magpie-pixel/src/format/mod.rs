@@ -97,15 +97,18 @@ impl FromStr for PixelFormat {
 
     /// Reads `PF_A8R8G8B8`, `PICA_RGBA8` or `GL_RGB:GL_UNSIGNED_BYTE`, in either case.
     fn from_str(text: &str) -> Result<Self, Error> {
-        if let Some((format, data_type)) = text.split_once(':') {
-            let format = gl::FORMATS.iter().find(|entry| entry.name.eq_ignore_ascii_case(format));
-            let data_type = gl::TYPES.iter().find(|entry| entry.name.eq_ignore_ascii_case(data_type));
-            let (format, data_type) = format.zip(data_type).ok_or(Error::InvalidEnum)?;
+        let unknown = |name: &str, kind: &str| Error::InvalidEnum.because(format_args!("`{name}` is no {kind}"));
+        if let Some((format_name, type_name)) = text.split_once(':') {
+            let format = gl::FORMATS.iter().find(|entry| entry.name.eq_ignore_ascii_case(format_name));
+            let format = format.ok_or_else(|| unknown(format_name, "OpenGL format, such as GL_RGB"))?;
+            let data_type = gl::TYPES.iter().find(|entry| entry.name.eq_ignore_ascii_case(type_name));
+            let data_type = data_type.ok_or_else(|| unknown(type_name, "OpenGL type, such as GL_UNSIGNED_BYTE"))?;
             return Self::gl(format.code.into(), data_type.code.into());
         }
         let tiled = TextureFormat::ALL.map(|format| (format.into(), format.name()));
         let mut named = ogre::FORMATS.iter().map(|&(format, name, _)| (format, name)).chain(tiled);
-        named.find(|(_, name)| name.eq_ignore_ascii_case(text)).map(|(format, _)| format).ok_or(Error::InvalidEnum)
+        let found = named.find(|(_, name)| name.eq_ignore_ascii_case(text)).map(|(format, _)| format);
+        found.ok_or_else(|| unknown(text, "pixel format, such as PF_BYTE_RGB, PICA_ETC1 or GL_RGB:GL_UNSIGNED_BYTE"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! `magpie disasm`: a dump's commands, lists and shaders as text.
 
 mod json;
+mod shbin;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -16,7 +17,7 @@ use crate::replay::Replay;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// Show a dump's commands, with each list's fields decoded and its shaders in picasso's syntax
+/// Show a dump's commands, with each list's fields decoded and its shaders in picasso's syntax, or show a .shbin
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -29,6 +30,9 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
+    if let Some(program) = shbin::read(&arguments.input.file)? {
+        return shbin::print(&program, arguments.json).map(|()| ExitCode::SUCCESS);
+    }
     let mut replay = Replay::open(&arguments.input, arguments.frames)?;
     output::ignore_closed_pipe(print_dump(arguments, &mut replay))?;
     // If the reader of the output has left early, damage further on must still show in the exit status.

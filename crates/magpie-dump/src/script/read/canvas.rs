@@ -106,7 +106,8 @@ impl Canvas {
         let list = match self.list.take() {
             Some(list) => list,
             None => {
-                let mut list = CommandList::new(CAPACITY);
+                // A script may hold what would hang a console, as any dump may. `check` reports it.
+                let mut list = CommandList::new(CAPACITY).allow_hazards();
                 self.target.iter().try_for_each(|target| list.set_target(target))?;
                 self.texture.iter().try_for_each(|texture| list.set_texture(0, Some(texture)))?;
                 if self.depth_test.is_some() || self.depth_write {

@@ -2,29 +2,35 @@
 
 use std::io::BufRead;
 
-use magpie_pica::assembly::assemble;
 use magpie_pica::float::{F24, pack_vector_bits};
 use magpie_pica::list::{ALL_BYTES, Header, push_commands};
-use magpie_pica::port::Unit;
 use magpie_pica::register;
 
 use super::origins::Spans;
+use super::shaders::Shaders;
 use crate::script::error::Parsed;
-use crate::script::lines::{Line, Lines, Word, Words};
+use crate::script::lines::{Lines, Word, Words};
 use crate::script::number::Float;
 use crate::script::{limits, names, value};
 
 /// Adds the bytes of each command to `spans`, as if the list began at `offset`.
-pub fn block(lines: &mut Lines<impl BufRead>, brace: Word<'_>, offset: usize, spans: &mut Spans) -> Parsed<Vec<u32>> {
+pub fn block(
+    lines: &mut Lines<impl BufRead>,
+    brace: Word<'_>,
+    offset: usize,
+    spans: &mut Spans,
+    shaders: &mut Shaders,
+) -> Parsed<Vec<u32>> {
     let mut list = Vec::new();
     while let Some(line) = lines.next_in(brace)? {
         let mut words = line.words();
         let (first, start) = (words.expect("a register")?, list.len());
         match first.lowercase().as_str() {
             "words" => list.extend(words.map(|word| word.unsigned()).collect::<Parsed<Vec<_>>>()?),
-            "shader" => list.extend(shader(lines, &mut words)?),
+            "shader" => list.extend(shaders.shader(lines, &mut words)?),
+            "uniform" => list.extend(shaders.uniform(lines, &mut words)?),
             "burst" => burst(lines, &mut words, &mut list)?,
-            _ => repeat(lines, names::id(first, &["words", "shader", "burst"])?, &mut words, &mut list)?,
+            _ => repeat(lines, names::id(first, &["words", "shader", "uniform", "burst"])?, &mut words, &mut list)?,
         }
         check_length(&list, first)?;
         spans.push((offset + 4 * start..offset + 4 * list.len(), line.number));
@@ -129,26 +135,4 @@ fn vector(words: &mut Words<'_>, float: Float, largest: u32) -> Parsed<[u32; 4]>
         }
     }
     Ok(vector)
-}
-
-fn shader(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>) -> Parsed<Vec<u32>> {
-    let unit = words.expect("`vertex` or `geometry`")?.variant(&Unit::ALL)?;
-    let brace = words.expect_brace()?;
-    let mut text = String::new();
-    let mut starts: Vec<(usize, Line)> = Vec::new();
-    while let Some(line) = lines.next_in(brace)? {
-        let start = text.len();
-        text.extend([&line.text, "\n"]);
-        starts.push((start, line));
-        if text.len() > limits::SHADER_TEXT_BYTES {
-            return Err(brace.error(format!("a shader has at most {} MiB of text", limits::SHADER_TEXT_BYTES >> 20)));
-        }
-    }
-    let program = assemble(&text).map_err(|error| match starts.get(error.line - 1) {
-        Some((start, line)) => line.error(error.span.start - start..error.span.end - start, error.message),
-        None => brace.error(error.message),
-    })?;
-    let mut list = Vec::new();
-    unit.push_program(&mut list, program.origin, &program.code, &program.descriptors);
-    Ok(list)
 }

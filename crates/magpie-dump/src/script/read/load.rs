@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::sync::Arc;
 
-use magpie_cmdlist::{Command, Error};
-use magpie_pica::map::is_memory;
+use magpie_cmdlist::{Command, require_memory};
 
 use super::list;
 use super::origins::Spans;
+use super::shaders::Shaders;
 use crate::script::error::Parsed;
 use crate::script::limits;
 use crate::script::lines::{Lines, Word, Words};
@@ -51,11 +51,12 @@ impl Loads {
         lines: &mut Lines<impl BufRead>,
         words: &mut Words<'_>,
         spans: &mut Spans,
+        shaders: &mut Shaders,
     ) -> Parsed<Command> {
         let place = words.expect("an address")?;
-        let (address, bytes) = (place.unsigned()?, self.bytes(lines, words, spans)?);
-        if !self.is_verbatim && !is_memory(address, bytes.len() as u64) {
-            return Err(place.error(Error::InvalidValue));
+        let (address, bytes) = (place.unsigned()?, self.bytes(lines, words, spans, shaders)?);
+        if !self.is_verbatim {
+            place.blame(require_memory("the load", address, bytes.len() as u64))?;
         }
         Ok(Command::Load { address, bytes })
     }
@@ -65,6 +66,7 @@ impl Loads {
         lines: &mut Lines<impl BufRead>,
         words: &mut Words<'_>,
         spans: &mut Spans,
+        shaders: &mut Shaders,
     ) -> Parsed<Arc<[u8]>> {
         if words.accept("again").is_some() {
             let name = words.expect("the name of an earlier load")?;
@@ -74,7 +76,7 @@ impl Loads {
             });
         }
         let name = words.accept("as").map(|_| words.expect("a name")).transpose()?;
-        let bytes: Arc<[u8]> = data(lines, words, spans)?.into();
+        let bytes: Arc<[u8]> = data(lines, words, spans, shaders)?.into();
         name.map_or(Ok(()), |name| self.keep(name, &bytes)).map(|()| bytes)
     }
 
@@ -92,23 +94,34 @@ impl Loads {
 }
 
 /// The rest of the line as one row, or a block of rows.
-fn data(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, spans: &mut Spans) -> Parsed<Vec<u8>> {
+fn data(
+    lines: &mut Lines<impl BufRead>,
+    words: &mut Words<'_>,
+    spans: &mut Spans,
+    shaders: &mut Shaders,
+) -> Parsed<Vec<u8>> {
     let mut bytes = Vec::new();
     let Some(brace) = words.brace()? else {
-        return rows(lines, words, &mut bytes, spans).map(|()| bytes);
+        return rows(lines, words, &mut bytes, spans, shaders).map(|()| bytes);
     };
     while let Some(line) = lines.next_in(brace)? {
-        rows(lines, &mut line.words(), &mut bytes, spans)?;
+        rows(lines, &mut line.words(), &mut bytes, spans, shaders)?;
     }
     Ok(bytes)
 }
 
 /// A type and its values, and then perhaps others.
-fn rows(lines: &mut Lines<impl BufRead>, words: &mut Words<'_>, bytes: &mut Vec<u8>, spans: &mut Spans) -> Parsed<()> {
+fn rows(
+    lines: &mut Lines<impl BufRead>,
+    words: &mut Words<'_>,
+    bytes: &mut Vec<u8>,
+    spans: &mut Spans,
+    shaders: &mut Shaders,
+) -> Parsed<()> {
     let mut row = words.expect("a type, such as `hex`")?.one_of(&ROWS)?;
     if let Row::List = row {
         let brace = words.expect_brace()?;
-        bytes.extend(list::block(lines, brace, bytes.len(), spans)?.into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend(list::block(lines, brace, bytes.len(), spans, shaders)?.into_iter().flat_map(u32::to_le_bytes));
         return check_length(bytes, brace);
     }
     refuse_commas_in_numbers(row, words)?;

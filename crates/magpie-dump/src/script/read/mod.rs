@@ -6,6 +6,7 @@ mod list;
 mod load;
 mod origins;
 mod registers;
+mod shaders;
 mod style;
 
 use std::collections::VecDeque;
@@ -91,6 +92,7 @@ pub(crate) struct Reader<R> {
     loads: load::Loads,
     store: PixelStore,
     canvas: canvas::Canvas,
+    shaders: shaders::Shaders,
     /// The commands of the last statement, and its line.
     ready: VecDeque<Command>,
     line: usize,
@@ -105,6 +107,7 @@ impl<R: BufRead> Reader<R> {
             loads: load::Loads::default(),
             store: PixelStore::default(),
             canvas: canvas::Canvas::default(),
+            shaders: shaders::Shaders::default(),
             ready: VecDeque::new(),
             line: 1,
             origins: origins::Origins::default(),
@@ -143,7 +146,8 @@ impl<R: BufRead> Reader<R> {
             "write" => registers::write(words, self.stage == Stage::Dump)?,
             "preset" => registers::preset(&mut self.lines, words)?,
             "list" => Command::RunWords(
-                list::block(&mut self.lines, words.expect_brace()?, 0, &mut self.origins.given)?.into(),
+                list::block(&mut self.lines, words.expect_brace()?, 0, &mut self.origins.given, &mut self.shaders)?
+                    .into(),
             ),
             "run_list" => {
                 let [address, size] = words.arguments(["ADDRESS", "SIZE"])?;
@@ -171,7 +175,7 @@ impl<R: BufRead> Reader<R> {
 
     fn load(&mut self, words: &mut Words<'_>) -> Parsed<Command> {
         let mut spans = Vec::new();
-        let command = self.loads.statement(&mut self.lines, words, &mut spans)?;
+        let command = self.loads.statement(&mut self.lines, words, &mut spans, &mut self.shaders)?;
         if let Command::Load { address, bytes } = &command {
             self.origins.load(*address, [(0..bytes.len(), self.line)].into_iter().chain(spans));
         }

@@ -1,6 +1,7 @@
 mod drawing;
 mod misreads;
 mod properties;
+mod sources;
 
 use std::io::Cursor;
 

@@ -13,7 +13,7 @@ fn events_come_in_the_order_of_their_commands() {
     assert_eq!(gpu.finish().findings()[0].count, 2);
 
     let events: Vec<_> = events.iter().collect();
-    assert!(matches!(events[0], Event::Refused { command: 0, error: Error::InvalidValue, .. }));
+    assert!(matches!(&events[0], Event::Refused { command: 0, error, .. } if *error == Error::InvalidValue));
     assert!(matches!(&events[1], Event::Finding(finding) if finding.code == Code::AddressOutsideMemory));
     assert_eq!(events.iter().filter(|event| matches!(event, Event::Finding(_))).count(), 1);
     assert_eq!(events.iter().filter(|event| matches!(event, Event::Interrupt(_))).count(), 4);

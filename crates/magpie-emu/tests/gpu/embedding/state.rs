@@ -1,5 +1,5 @@
 use magpie_cmdlist::state::{Comparison, EarlyComparison, Fog, FogTable};
-use magpie_cmdlist::strip::{FacetFlags, Strip, VertexFlags, VertexFormat};
+use magpie_cmdlist::strip::{FacetFlags, Strip, StripState, VertexFlags, VertexFormat};
 use magpie_cmdlist::{CommandList, Unpack};
 use magpie_emu::{Command, Emulator, StateError};
 use magpie_pica::list::{mask_bits, writes};
@@ -12,7 +12,12 @@ use crate::scene::{FREE_MEMORY, canvas, paint, upload};
 
 /// A scene that leans on pixel store, a texture, uniforms, a table and early depth, cut before its last vertices.
 pub fn busy_scene() -> [Vec<Command>; 2] {
+    busy_scene_in(StripState::default())
+}
+
+fn busy_scene_in(style: StripState) -> [Vec<Command>; 2] {
     let mut list = canvas(32, 32);
+    list.set_strip_state(style).unwrap();
     list.set_target(&list.target().unwrap().block32(true)).unwrap();
     list.pixel_store(Unpack::RowLength(4)).unwrap();
     let texture = upload(&mut list, FREE_MEMORY, 8, |x, y| [x as u8 * 32, y as u8 * 32, 200, 255]);
@@ -101,10 +106,12 @@ fn untouched_memory_takes_no_room() {
 
 #[test]
 fn a_state_of_version_1_is_still_read() {
-    let [setup, drawing] = busy_scene();
+    // The shader in that state transforms the vertices itself, so they must reach it as they are.
+    let identity = [0, 1, 2, 3].map(|row| [0, 1, 2, 3].map(|column| f32::from(row == column)));
+    let [_, drawing] = busy_scene_in(StripState::default().transform(Some(identity)));
     let mut emulator = Emulator::new();
     emulator.restore_state(&std::fs::read(fixture("version1.state")).unwrap()).unwrap();
-    assert_eq!(picture_after(&mut emulator, &drawing), picture_of(&[setup, drawing].concat()));
+    assert_eq!(picture_after(&mut emulator, &drawing), picture_of(&busy_scene().concat()));
 }
 
 fn with_checksum(mut state: Vec<u8>) -> Vec<u8> {

@@ -30,7 +30,7 @@ const FINALIZE: (u16, u32) = (finalize::ID, 1);
 
 /// A list that has drawn a triangle. Its vertices have a position and a colour, and only the last is red.
 fn start() -> CommandList {
-    let mut list = canvas(64, 64);
+    let mut list = canvas(64, 64).allow_hazards();
     let vertex = |x: f32, y: f32, red: f32| [x, y, -0.5, 1.0, red, 0.0, 0.0, 1.0].map(f32::to_le_bytes);
     let vertices = [vertex(-1.0, -1.0, 0.0), vertex(1.0, -1.0, 0.0), vertex(0.0, 1.0, 1.0)];
     list.load(VERTICES, vertices.as_flattened().as_flattened()).unwrap();

@@ -128,7 +128,7 @@ fn any_value_but_zero_allows_a_whole_write_and_depth_needs_no_test() -> Outcome 
 
 #[test]
 fn without_a_depth_buffer_the_depth_test_passes() -> Outcome {
-    let mut list = canvas(8, 8);
+    let mut list = canvas(8, 8).allow_hazards();
     list.set_target(&Target::new(VRAM.start, 8, 8))?;
     list.set_depth_test(Some(Comparison::Greater), true)?;
     paint(&mut list, FULL, 0.0)?;

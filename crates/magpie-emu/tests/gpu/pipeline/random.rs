@@ -170,7 +170,7 @@ impl Random {
 
     /// A scene that draws with every unit, whose state and shaders then change between its draws.
     fn scene(&mut self) -> Result<CommandList, magpie_cmdlist::Error> {
-        let mut list = CommandList::default();
+        let mut list = CommandList::default().allow_hazards();
         let format = self.pick(&[ColorFormat::Rgba8, ColorFormat::Rgba8, ColorFormat::Rgb8, ColorFormat::Rgb565]);
         let depth = Some((DEPTHS, self.pick(DepthFormat::ALL)));
         list.set_target(&Target::new(VRAM.start, SIDE, SIDE).format(format).depth(depth).block32(self.one_in(4)))?;
