@@ -44,7 +44,7 @@ impl Engine {
                 self.renew_allowance();
                 bus.findings.place.frame += 1;
             }
-            _ => return Err(Error::InvalidEnum),
+            _ => return Err(Error::InvalidEnum.because("this version of the emulator has no such command")),
         }
         Ok(())
     }
