@@ -1,11 +1,21 @@
-// The target after a draw, and the screens at the end of its frame.
+// One buffer of the target after the chosen draw.
 
-/** @import {Frame} from "./data.js" */
-/** @import {Surface} from "./pixels.js" */
-import { byId, counted, hex, make } from "./dom.js";
-import { NO_DRAW, paint, unpackPicture } from "./pixels.js";
+/** @import {Shader, View} from "../shared/paint.js" */
+/** @import {Plane} from "../shared/plane.js" */
+/** @import {Buffers} from "./buffers.js" */
+/** @import {Target} from "./data.js" */
+/** @import {DrawScene, Scene} from "./scene.js" */
+import { addressText, byId, counted, hex, make, markCurrent } from "../shared/dom.js";
+import { paint, sampleOf, scaledGrey, spanInUse } from "../shared/paint.js";
+import { layoutOf } from "./buffers.js";
+import { VIEWS } from "./choice.js";
+import { paintedBy, touchesOf } from "./coverage.js";
+import { readOutlines } from "./geometry.js";
+import { drawOverlay } from "./overlay.js";
+import { linkTo } from "./scene.js";
 
-const HINT = "Point at a pixel for its colour. Click it to go to the draw that last changed it.";
+const HINT = "Point at a pixel for its value. Click it to list the draws that touch it.";
+const VIEW_NAMES = { color: "colour", depth: "depth", stencil: "stencil" };
 
 /**
  * @param {string} id
@@ -16,79 +26,123 @@ export function isPressed(id) {
 }
 
 /**
- * @param {MouseEvent} event
- * @param {HTMLCanvasElement} canvas
- * @param {Surface} surface
- * @returns {{x: number, y: number, color: string, author: number}} The pixel under the pointer.
+ * @param {Target} target
+ * @returns {number}
  */
-function pointedAt(event, canvas, { width, height, colors, authors }) {
-  const box = canvas.getBoundingClientRect();
-  /** @type {(share: number, count: number) => number} */
-  const cell = (share, count) => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
-  const x = cell((event.clientX - box.left) / box.width, width);
-  const y = cell((event.clientY - box.top) / box.height, height);
-  const pixel = y * width + x;
-  const channels = [...colors.subarray(pixel * 4, pixel * 4 + 4)].map((channel) => hex(channel, 2));
-  return { x, y, color: `#${channels.join("")}`, author: authors[pixel] };
+function greatestDepth({ depthBits }) {
+  return 2 ** depthBits - 1;
 }
 
 /**
- * @param {Surface} surface
- * @param {number} step
- * @returns {Uint8ClampedArray<ArrayBuffer>} Its colours, as the two switches show them.
+ * @param {number} word
+ * @param {View} view
+ * @param {Target} target
+ * @returns {string}
  */
-function shownColors({ colors, authors }, step) {
-  const [shown, highlights, isOpaque] = [colors.slice(), isPressed("highlight"), !isPressed("alpha")];
-  for (let pixel = 0; pixel < authors.length; pixel++) {
-    const at = pixel * 4;
-    if (isOpaque) shown[at + 3] = 255;
-    if (highlights && authors[pixel] !== step) shown.fill((shown[at] + shown[at + 1] + shown[at + 2]) / 12, at, at + 3);
-  }
-  return shown;
+export function valueText(word, view, target) {
+  if (view === "color") return `#${hex(word, 8)}`;
+  const value = sampleOf(word, view);
+  if (view === "stencil") return `stencil ${value}`;
+  return `depth 0x${hex(value, target.depthBits / 4)} (${(value / greatestDepth(target)).toFixed(5)})`;
 }
 
 /**
- * @param {Frame} frame
- * @param {number} step
- * @param {Surface | null} surface
- * @param {(step: number) => void} select
+ * @param {Plane} plane
+ * @param {View} view
+ * @param {Target} target
+ * @returns {{shader: Shader, legend: string}}
  */
-export function showTarget(frame, step, surface, select) {
-  const [draw, canvas] = [frame.draws.at(step), /** @type {HTMLCanvasElement} */ (byId("target"))];
-  const address = hex((draw && frame.targets[draw.target].address) ?? 0, 8);
-  const target = surface ? `${surface.width}×${surface.height} at 0x${address}` : "no colour buffer";
-  byId("draw-name").textContent = draw ? `Draw ${draw.number}` : "No draws";
-  byId("draw-place").textContent = draw ? `${draw.place} · ${target} · ${counted(draw.pixels, "pixel")} changed` : "";
-  byId("readout").textContent = surface ? HINT : "";
-  byId("stage").hidden = !surface;
-  if (!surface) return;
-  paint(canvas, shownColors(surface, step), surface);
-  canvas.style.setProperty("--ratio", `${surface.width / surface.height}`);
+function shadingOf(plane, view, target) {
+  if (view === "color") return { shader: isPressed("alpha") ? (word) => word : (word) => word | 0xff, legend: "" };
+  const span = spanInUse([plane], view, view === "depth" ? greatestDepth(target) : 0xff);
+  const [least, most] = [span.least, span.most].map((it) => (view === "depth" ? `0x${hex(it, 4)}` : `${it}`));
+  const legend = span.least < span.most ? ` · greys run from ${least} to ${most}` : "";
+  return { shader: scaledGrey(view, span), legend };
+}
+
+/**
+ * @param {Shader} shader
+ * @param {Uint8Array} isKept
+ * @returns {Shader} One that shows all other pixels in a dark grey.
+ */
+function dimmedOutside(shader, isKept) {
+  return (word, pixel) => {
+    const color = shader(word, pixel);
+    if (isKept[pixel]) return color;
+    const grey = Math.floor(((color >>> 24) + ((color >>> 16) & 0xff) + ((color >>> 8) & 0xff)) / 12);
+    return (grey * 0x01010100) | (color & 0xff);
+  };
+}
+
+/**
+ * @param {DrawScene} scene
+ * @param {number} pixel
+ * @returns {string} The last draw so far to paint it, and the next.
+ */
+function paintersText({ frame, draw, choice }, pixel) {
+  const painters = touchesOf(frame, draw.target, pixel).filter(({ fate }) => fate.paints);
+  const [last, next] = [
+    painters.findLast(({ step }) => step <= choice.step),
+    painters.find(({ step }) => step > choice.step),
+  ].map((touch) => touch && `draw ${frame.draws[touch.step].number}`);
+  if (!last) return next ? `painted later, by ${next}` : "painted by no draw of this frame";
+  return next ? `painted by ${last}, and later by ${next}` : `painted by ${last}`;
+}
+
+/**
+ * @param {DrawScene} scene
+ * @returns {HTMLElement}
+ */
+function verdictLink(scene) {
+  const { counts, loss } = scene.frame.verdicts[scene.choice.step];
+  const text = loss ? `Does not show: ${loss.cause}` : `${counted(counts.visible, "pixel")} visible`;
+  return Object.assign(linkTo(scene, { tab: "why" }, text), { className: loss ? "warning" : "" });
+}
+
+/**
+ * @param {DrawScene} scene
+ * @param {Plane} plane
+ * @returns {Promise<void>}
+ */
+async function showPlane(scene, plane) {
+  const { frame, draw, choice } = scene;
+  const [target, layout] = [frame.targets[draw.target], layoutOf(frame, draw.target)];
+  const [canvas, overlay] = byId("stage").querySelectorAll("canvas");
+  const { shader, legend } = shadingOf(plane, choice.view, target);
+  const address = addressText((choice.view === "color" ? target.color : target.depth) ?? 0);
+  byId("draw-place").append(` · ${layout.width}×${layout.height} at ${address}${legend}`);
+  byId("stage").style.setProperty("--ratio", `${layout.width / layout.height}`);
+  paint(canvas, plane, layout, isPressed("highlight") ? dimmedOutside(shader, paintedBy(frame, choice.step)) : shader);
+
+  const here = { frame: frame.summary.number, picture: `${draw.target}` };
+  const picked = choice.picked?.frame === here.frame && choice.picked.picture === here.picture ? choice.picked : null;
+  drawOverlay(overlay, layout, isPressed("wireframe") ? await readOutlines(frame, draw) : [], picked?.pixel ?? null);
   canvas.onmousemove = (event) => {
-    const { x, y, color, author } = pointedAt(event, canvas, surface);
-    const origin = author === NO_DRAW ? "no draw of this frame" : `draw ${frame.draws[author].number}`;
-    byId("readout").textContent = `${x}, ${y} is ${color}, from ${origin}`;
+    const [x, y] = layout.pointedAt(event, canvas);
+    const pixel = layout.pixelAt(x, y);
+    const value = valueText(plane.words[pixel], choice.view, target);
+    byId("readout").textContent = `${x}, ${y} is ${value}, ${paintersText(scene, pixel)}`;
   };
   canvas.onclick = (event) => {
-    const { author } = pointedAt(event, canvas, surface);
-    if (author !== NO_DRAW) select(author);
+    scene.pick({ tab: "pixel", picked: { ...here, pixel: layout.pixelAt(...layout.pointedAt(event, canvas)) } });
   };
 }
 
 /**
- * @param {Frame} frame
- * @returns {Promise<HTMLElement[]>}
+ * @param {Scene} scene
+ * @param {Buffers} buffers
+ * @returns {Promise<void>}
  */
-export function screenFigures({ screens, summary }) {
-  const figures = screens.map(async ({ name, picture }) => {
-    const { canvas, surface } = await unpackPicture(picture);
-    canvas.onmousemove = (event) => {
-      const { x, y, color } = pointedAt(event, canvas, surface);
-      const command = `magpie pixel FILE ${x} ${y} --screen ${name} --frame ${summary.number}`;
-      byId("readout").textContent = `${color.slice(0, 7)} · ${command}`;
-    };
-    const caption = make("figcaption", { className: "muted" }, `${name.replace("_", " ")} screen, finished`);
-    return make("figure", {}, canvas, caption);
-  });
-  return Promise.all(figures);
+export async function showTarget(scene, buffers) {
+  const { frame, draw, choice } = scene;
+  const exists = draw && (choice.view !== "stencil" || frame.targets[draw.target].hasStencil);
+  const plane = exists ? await buffers.after(choice.step, choice.view === "color" ? "color" : "depth") : null;
+  markCurrent(byId("views"), VIEWS.indexOf(choice.view), "aria-pressed");
+  byId("draw-name").textContent = draw ? `Draw ${draw.number}` : "No draws";
+  byId("draw-place").replaceChildren(...(draw ? [verdictLink({ ...scene, draw }), ` · ${draw.place}`] : []));
+  byId("readout").textContent = HINT;
+  byId("stage").hidden = !plane;
+  if (!draw) return;
+  if (plane) await showPlane({ ...scene, draw }, plane);
+  else byId("draw-place").append(" · ", make("strong", {}, `no ${VIEW_NAMES[choice.view]} buffer`));
 }

@@ -70,3 +70,43 @@ export function counted(count, one, several = `${one}s`) {
 export function duration(microseconds) {
   return microseconds < 1000 ? `${microseconds.toFixed(1)} µs` : `${(microseconds / 1000).toFixed(2)} ms`;
 }
+
+/**
+ * @param {number} address
+ * @returns {string}
+ */
+export function addressText(address) {
+  return `0x${hex(address, 8)}`;
+}
+
+/**
+ * Gives one child of a list an attribute, and takes it from the others.
+ * @param {HTMLElement} list
+ * @param {number} current
+ * @param {string} attribute
+ * @returns {void}
+ */
+export function markCurrent(list, current, attribute) {
+  list.querySelector(`[${attribute}="true"]`)?.removeAttribute(attribute);
+  list.children[current]?.setAttribute(attribute, "true");
+}
+
+/**
+ * Scrolls one box until an element is at its middle. `scrollIntoView` would move the whole page too.
+ * @param {Element} box
+ * @param {Element} element
+ * @returns {void}
+ */
+export function centreIn(box, element) {
+  const [outer, inner] = [box.getBoundingClientRect(), element.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
+  if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 2;
+}
+
+/**
+ * @param {number} value
+ * @returns {string} It to six digits, which is about all that the chip's floats have.
+ */
+export function floatText(value) {
+  return String(Number(value.toPrecision(6)));
+}

@@ -1,11 +1,12 @@
 // The registers and uniforms that a draw sees, with what it changed marked.
 
-/** @import {Frame, Slot} from "./data.js" */
-import { make, remark } from "./dom.js";
+/** @import {Slot} from "../data.js" */
+/** @import {DrawScene} from "../scene.js" */
+import { floatText, make, remark } from "../../shared/dom.js";
 
 /** @typedef {{slot: Slot, parts: string[], before: string[] | null}} Entry A slot's text, and its last if it changed. */
 
-const UNIFORM_GROUPS = ["vertex", "geometry"];
+export const SHADER_UNITS = ["vertex", "geometry"];
 
 /**
  * The groups that the reader has opened. They stay open from draw to draw.
@@ -14,12 +15,10 @@ const UNIFORM_GROUPS = ["vertex", "geometry"];
 const openGroups = new Set();
 
 /**
- * @param {Slot[]} slots
- * @param {Frame} frame
- * @param {number} step
+ * @param {DrawScene} scene
  * @returns {Entry[]}
  */
-export function stateAt(slots, frame, step) {
+export function stateAt({ index: { slots }, frame, choice: { step } }) {
   const values = [...frame.initial];
   for (const draw of frame.draws.slice(0, step)) {
     for (const [slot, text] of draw.changes) values[slot] = text;
@@ -45,9 +44,10 @@ function marked({ parts, before }, part, text) {
 
 /**
  * @param {Entry[]} entries
+ * @param {string | null} focus The register to point out.
  * @returns {HTMLElement}
  */
-export function registerTable(entries) {
+export function registerTable(entries, focus = null) {
   const rows = entries.map((entry) => {
     const fields = entry.slot.fields.flatMap((name, at) => {
       const field = marked(entry, at + 1, entry.parts[at + 1]);
@@ -55,7 +55,8 @@ export function registerTable(entries) {
       return [field, " "];
     });
     const name = make("th", { title: `${entry.parts[0]}: ${entry.slot.summary}` }, entry.slot.name);
-    return make("tr", {}, name, make("td", {}, ...(fields.length > 0 ? fields : [marked(entry, 0, entry.parts[0])])));
+    const value = make("td", {}, ...(fields.length > 0 ? fields : [marked(entry, 0, entry.parts[0])]));
+    return make("tr", { className: entry.slot.name === focus ? "focus" : "" }, name, value);
   });
   return make("table", { className: "registers" }, ...rows);
 }
@@ -63,13 +64,15 @@ export function registerTable(entries) {
 /**
  * @param {string} name
  * @param {Entry[]} entries
+ * @param {string | null} focus
  * @returns {HTMLElement} A group whose rows are made only when it is open.
  */
-function registerGroup(name, entries) {
+function registerGroup(name, entries, focus) {
+  if (entries.some(({ slot }) => slot.name === focus)) openGroups.add(name);
   const changed = entries.filter((entry) => entry.before).length;
   const count = make("span", { className: "muted" }, changed > 0 ? ` ${changed} changed` : "");
   const group = make("details", { open: openGroups.has(name) }, make("summary", {}, name, count));
-  const fill = () => group.open && group.children.length === 1 && group.append(registerTable(entries));
+  const fill = () => group.open && group.children.length === 1 && group.append(registerTable(entries, focus));
   group.addEventListener("toggle", () => {
     openGroups[group.open ? "add" : "delete"](name);
     fill();
@@ -79,16 +82,16 @@ function registerGroup(name, entries) {
 }
 
 /**
- * @param {Entry[]} state
+ * @param {DrawScene} scene
  * @returns {HTMLElement[]}
  */
-export function registerGroups(state) {
-  const registers = state.filter(({ slot }) => !UNIFORM_GROUPS.includes(slot.group));
+export function stateTab(scene) {
+  const registers = stateAt(scene).filter(({ slot }) => !SHADER_UNITS.includes(slot.group));
   const changed = registers.filter((entry) => entry.before);
   const names = [...new Set(registers.map(({ slot }) => slot.group))];
   const inGroup = (/** @type {string} */ name) => registers.filter(({ slot }) => slot.group === name);
   return [
-    ...names.map((name) => registerGroup(name, inGroup(name))),
+    ...names.map((name) => registerGroup(name, inGroup(name), scene.choice.focus)),
     make("h3", {}, "Changed since the draw before"),
     changed.length > 0 ? registerTable(changed) : remark("No register."),
   ];
@@ -102,9 +105,9 @@ export function registerGroups(state) {
 export function uniformTable(state, unit) {
   const isInUse = (/** @type {Entry} */ entry) => entry.before || entry.parts.some((part) => Number(part) !== 0);
   const rows = state
-    .filter((entry) => entry.slot.group === UNIFORM_GROUPS[unit] && isInUse(entry))
+    .filter((entry) => entry.slot.group === SHADER_UNITS[unit] && isInUse(entry))
     .map((entry) => {
-      const short = entry.parts.map((part) => (Number.isFinite(+part) ? String(+(+part).toPrecision(6)) : part));
+      const short = entry.parts.map((part) => (Number.isFinite(Number(part)) ? floatText(Number(part)) : part));
       const cells = short.map((text, part) => make("td", {}, marked(entry, part, text)));
       return make("tr", {}, make("th", {}, entry.slot.name), ...cells);
     });
