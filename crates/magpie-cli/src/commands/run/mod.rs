@@ -1,0 +1,126 @@
+//! `magpie run`: a dump to pictures.
+
+mod animation;
+mod destination;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use magpie_emu::{BufferKind, Emulator, Finding};
+
+use self::destination::{Destination, Queue};
+use crate::arguments::{Host, parse_number, require_memory};
+use crate::findings;
+use crate::frames::Frames;
+use crate::input::Input;
+use crate::output::{self, counted};
+use crate::replay::Replay;
+
+const EXAMPLES: &str = "\
+Examples:
+  magpie run game.ctf --out frames
+  magpie run game.ctf --out game.apng
+  magpie run game.mgd --out frames --frames 100..110
+  magpie run game.mgd --out frames --stop-at 1200
+  magpie run list.bin --load 0x20000000=vertices.bin --out frames
+  magpie run game.ctf --out frames --save 0x18000000:384000=color.bin";
+
+/// Replay a dump, and write what the screens show as PNG
+///
+/// Each frame gives top_0000.png, bottom_0000.png and, in stereo, top_right_0000.png. A bare list shows its last
+/// colour buffer as the top screen. The pictures replace all those of an earlier run in the same folder. Mistakes in
+/// the dump are counted, and do not change the exit status.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The folder for the pictures, or FILE.apng for one animation of both screens
+    #[arg(short, long, value_name = "DIR|FILE.apng", default_value = "frames")]
+    out: PathBuf,
+    #[command(flatten)]
+    frames: Frames,
+    /// Skip every draw after this one, and write its colour buffer and its frame alone; draws count from 0 through the dump
+    #[arg(long, value_name = "DRAW", conflicts_with = "range")]
+    stop_at: Option<u64>,
+    /// Also write LEN bytes of memory from a physical address, as they are at the end or after --stop-at; repeatable
+    #[arg(long, value_name = "ADDR:LEN=FILE", value_parser = parse_save)]
+    save: Vec<Save>,
+    #[command(flatten)]
+    host: Host,
+}
+
+#[derive(Clone)]
+struct Save {
+    address: u32,
+    length: usize,
+    path: PathBuf,
+}
+
+fn parse_save(text: &str) -> Result<Save, String> {
+    let parts = text.split_once('=').and_then(|(range, path)| Some((range.split_once(':')?, path)));
+    let ((address, length), path) = parts.ok_or("expected ADDR:LEN=FILE, such as 0x18000000:1024=vram.bin")?;
+    let (address, length) = (parse_number(address)?, parse_number(length)?);
+    require_memory(address, length.into())?;
+    Ok(Save { address, length: length as usize, path: path.into() })
+}
+
+pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
+    let mut replay = Replay::open(&arguments.input, arguments.frames)?;
+    arguments.save.iter().try_for_each(|save| output::check(&save.path))?;
+    let mut emulator = arguments.host.emulator();
+    let mut destination = Destination::open(&arguments.out)?;
+    let (written, found) = match arguments.stop_at {
+        Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
+        None => destination.fill(|queue| arguments.run_frames(&mut replay, &mut emulator, queue))?,
+    };
+    destination.finish()?;
+    output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
+    findings::print(replay.dump().name(), &found);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What a run has written, in words, and what it has found.
+type Outcome = (String, Vec<Finding>);
+
+impl Arguments {
+    fn run_frames(&self, replay: &mut Replay, emulator: &mut Emulator, queue: &Queue) -> Result<Outcome> {
+        let (mut frames, mut pictures) = (0, 0);
+        while let Some(frame) = replay.next_frame(emulator)? {
+            pictures += queue.add_screens(frame, emulator)?;
+            frames += 1;
+        }
+        if pictures == 0 && self.save.is_empty() {
+            output::tell("note: nothing is drawn and no screen is in use; --save ADDR:LEN=FILE writes memory");
+        }
+        self.save_memory(emulator)?;
+        Ok((format!("{} of {}", counted(pictures, "picture"), counted(frames, "frame")), emulator.take_findings()))
+    }
+
+    fn run_to_draw(
+        &self,
+        draw: u64,
+        replay: &mut Replay,
+        emulator: &mut Emulator,
+        destination: &mut Destination,
+    ) -> Result<Outcome> {
+        let frame = replay.run_to_draw(emulator, draw)?;
+        let target = emulator.buffer(BufferKind::Color);
+        if let Some(picture) = &target {
+            destination.add_draw(draw, picture)?;
+        }
+        self.save_memory(emulator)?;
+        let found = emulator.take_findings();
+        replay.next_frame(emulator)?;
+        let pictures = destination.fill(|queue| queue.add_screens(frame, emulator))? + u64::from(target.is_some());
+        Ok((format!("{} of frame {frame}, up to draw {draw},", counted(pictures, "picture")), found))
+    }
+
+    fn save_memory(&self, emulator: &Emulator) -> Result<()> {
+        for Save { address, length, path } in &self.save {
+            output::write_bytes(path, emulator.read_memory(*address, *length).context("--save leaves memory")?)?;
+        }
+        Ok(())
+    }
+}
