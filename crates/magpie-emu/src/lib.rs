@@ -30,9 +30,11 @@ mod watch;
 
 pub use api::emulator::Emulator;
 pub use api::front_end::{Event, FrontEnd};
-pub use api::inspect::{BufferKind, DrawMesh, RenderTarget, ShadedVertex};
-pub use api::inspect::{ColorChanges, ShaderMemory, TextureId};
-pub use api::inspect::{Fragment, FragmentTest, PixelHistory, PixelOrigin, PixelSearch, PixelWriter, StoredPixel};
+pub use api::inspect::{
+    BufferCopy, BufferKind, Cause, DrawCounts, DrawMesh, Fragment, FragmentTest, Loss, MemoryContent, Miss,
+    MissingMemory, Outline, PixelFate, PixelHistory, PixelOrigin, PixelRun, PixelSearch, PixelWriter, RegisterValue,
+    RenderTarget, ScreenSource, ShadedVertex, ShaderMemory, StoredPixel, TextureId, Verdict, Why,
+};
 pub use api::options::Options;
 pub use api::save::StateError;
 pub use base::finding::{Code, Finding, Place, Severity, Subject, UnknownCode};

@@ -4,14 +4,17 @@
 //!
 //! ```
 //! use magpie_dump::Dump;
-//! use magpie_emu::{Emulator, Screen};
+//! use magpie_emu::{Command, Emulator, Screen};
 //! use magpie_report::Report;
 //!
 //! let script = "triangular_strip {\n 200 40 0\n 300 200 0\n 100 200 0\n}";
 //! let (mut emulator, mut report) = (Emulator::new(), Report::new("A triangle"));
 //! for command in Dump::from_reader("triangle", script.as_bytes(), None)? {
-//!     emulator.execute_around(&command?, |draw| report.observe(draw))?;
+//!     let command = command?;
+//!     report.note(&emulator, &command);
+//!     emulator.execute_around(&command, |draw| report.observe(draw))?;
 //! }
+//! report.note(&emulator, &Command::EndFrame);
 //! report.end_frame(0, emulator.top_screen().map(|picture| (Screen::Top, picture)), None)?;
 //!
 //! let mut page = Vec::new();
@@ -20,8 +23,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blobs;
 mod failures;
+mod numbers;
+mod patch;
 mod replay;
+mod script;
 mod trace;
 
 pub use failures::{Failure, FailurePage};

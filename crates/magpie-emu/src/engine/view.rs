@@ -1,5 +1,6 @@
 //! What an observer is shown. Its methods are in `api/inspect`.
 
+use crate::base::finding::Finding;
 use crate::base::memory::Memory;
 use crate::base::simd::Level;
 use crate::processor::Processor;
@@ -20,4 +21,5 @@ pub struct DrawView<'a> {
     pub(crate) memory: &'a Memory,
     pub(crate) processor: &'a Processor,
     pub(crate) pass: &'a Pass,
+    pub(crate) findings: &'a [Finding],
 }

@@ -175,7 +175,8 @@ impl Watchers {
 fn show(bus: &mut Bus<'_, '_>, Drawing { draw, processor, pass }: Drawing<'_>, is_rendered: bool) {
     if let Some(observer) = &mut bus.observer {
         let (number, target, level) = (draw.number(), pass.target, pass.level);
-        observer(&DrawView { number, is_rendered, draw, target, level, memory: bus.memory, processor, pass });
+        let (memory, findings) = (&*bus.memory, &bus.findings.list[..]);
+        observer(&DrawView { number, is_rendered, draw, target, level, memory, processor, pass, findings });
     }
 }
 

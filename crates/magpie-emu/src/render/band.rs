@@ -30,6 +30,8 @@ pub struct Band<'a> {
     /// Stencil is the top byte, above the depth.
     pub depth: &'a mut [Lanes],
     pub early_depth: &'a mut [Lanes],
+    /// The fragments that have passed every test in the general form of the merge, which a logic operation takes.
+    pub merged: u64,
 }
 
 impl Band<'_> {

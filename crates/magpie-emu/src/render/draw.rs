@@ -8,7 +8,7 @@ use crate::base::memory::{Memory, span};
 use crate::base::simd::Level;
 use crate::render::count::PixelWork;
 use crate::render::geometry::fault::Faults;
-use crate::render::geometry::primitive::{GeometryShader, Topology};
+use crate::render::geometry::primitive::{GeometryShader, Topology, VertexId};
 use crate::render::geometry::shader::{Machine, Shader, Stop};
 use crate::render::geometry::vertex::{Attribute, Layout, OutputMap, Selection, Vertices, load_immediate};
 use crate::render::plan::Plan;
@@ -92,6 +92,8 @@ pub struct DrawReport {
     pub triangles: u64,
     /// What they cover, if anybody counts.
     pub pixels: PixelWork,
-    /// If asked for: which of those each triangle of the mesh came from. Only a pixel's history asks.
+    /// If asked for: which of those each triangle of the mesh came from. Only the debugging tools ask.
     pub triangle_numbers: Option<Vec<u64>>,
+    /// If those are asked for: the corners of each triangle that was assembled.
+    pub assembled: Vec<[VertexId; 3]>,
 }

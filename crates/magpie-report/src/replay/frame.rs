@@ -1,15 +1,19 @@
 //! The draws of one frame. Each frame stands alone, so the page unpacks only the one that it shows.
 
-use magpie_emu::timing::FrameCost;
-use magpie_emu::{BufferKind, ColorChanges, DrawView, RenderTarget};
-use serde::Serialize;
-use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
-use super::blobs::{Blobs, Draft};
+use magpie_emu::timing::FrameCost;
+use magpie_emu::{DrawView, PixelRun};
+use serde::Serialize;
+use serde_json::Value;
+
 use super::cost::{self, Cost};
-use super::patch::Patch;
+use super::coverage;
+use super::geometry::{self, VertexBudget, VertexTable};
 use super::resources::Used;
 use super::state::{Change, State};
+use super::targets::{Targets, Update};
+use crate::blobs::{Blobs, Draft, Slice};
 
 pub const MAX_DRAWS: usize = FrameCost::MAX_LISTED;
 pub const MAX_PIXEL_BYTES: usize = 512 << 20;
@@ -17,23 +21,41 @@ pub const MAX_PIXEL_BYTES: usize = 512 << 20;
 pub struct Frame {
     /// The state that the frame before left.
     initial: Vec<String>,
-    targets: Vec<(RenderTarget, ColorChanges)>,
+    targets: Targets,
     draws: Vec<Draw>,
-    patches: Draft,
+    coverage: Draft,
+    geometry: Draft,
+    /// What has been stored of the draw that is about to be rendered.
+    prepared: Prepared,
+}
+
+#[derive(Default)]
+struct Prepared {
+    updates: Vec<Update>,
+    wireframe: Slice,
+}
+
+/// What the report's other parts have found out about a draw.
+pub struct Seen<'a> {
+    pub changes: Vec<Change>,
+    pub used: Used,
+    pub findings: Vec<usize>,
+    pub coverage: &'a [PixelRun],
 }
 
 #[derive(Serialize)]
 struct Draw {
     number: u64,
     place: String,
-    vertices: usize,
     target: usize,
-    /// Its own patch, in the frame's. What lies between it and that of the draw before came from fills and transfers.
-    patch: [usize; 2],
-    pixels: u32,
+    updates: Vec<Update>,
+    coverage: Slice,
+    wireframe: Slice,
+    vertices: VertexTable,
     changes: Vec<Change>,
     #[serde(flatten)]
     used: Used,
+    findings: Vec<usize>,
     cost: Option<Cost>,
 }
 
@@ -45,60 +67,87 @@ struct Detail {
     draws: Vec<Draw>,
 }
 
+/// What the page knows of a frame without unpacking it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    number: u64,
+    pub first_draw: u64,
+    pub draws: usize,
+    /// How many of its draws do not show.
+    pub lost: usize,
+    findings: BTreeSet<usize>,
+    cost: Option<Value>,
+    pub blobs: FrameBlobs,
+}
+
+#[derive(Serialize)]
+pub struct FrameBlobs {
+    detail: usize,
+    pub verdicts: usize,
+    patches: usize,
+    coverage: usize,
+    geometry: usize,
+}
+
 impl Frame {
     pub fn new(state: &State) -> Self {
-        Self { initial: state.values(), targets: Vec::new(), draws: Vec::new(), patches: Draft::default() }
+        let (targets, draws, coverage, geometry, prepared) = Default::default();
+        Self { initial: state.values(), targets, draws, coverage, geometry, prepared }
     }
 
-    /// Records what has happened to a draw's target since it was last drawn to.
-    pub fn prepare(&mut self, draw: &DrawView<'_>) {
-        self.append_patch(draw);
+    /// Records a draw's triangles, and what fills and transfers have done to its target since that was last drawn to.
+    pub fn prepare(&mut self, draw: &DrawView<'_>, blobs: &mut Blobs) {
+        let wireframe = self.geometry.append(&geometry::wireframe(draw));
+        self.prepared = Prepared { updates: self.targets.update(draw, blobs), wireframe };
     }
 
-    pub fn add_draw(&mut self, draw: &DrawView<'_>, changes: Vec<Change>, used: Used) {
-        let start = self.patches.length;
-        let (target, pixels) = self.append_patch(draw);
-        let (number, place, vertices) = (draw.number(), draw.place().to_string(), draw.vertex_count());
-        let patch = [start, self.patches.length];
-        self.draws.push(Draw { number, place, vertices, target, patch, pixels, changes, used, cost: None });
-    }
-
-    /// Returns the target's place in the list, and how many of its pixels have changed.
-    fn append_patch(&mut self, draw: &DrawView<'_>) -> (usize, u32) {
-        let target = draw.render_target();
-        let index = self.targets.iter().rposition(|(known, _)| *known == target).unwrap_or_else(|| {
-            self.targets.push((target, ColorChanges::default()));
-            self.targets.len() - 1
+    pub fn add_draw(&mut self, draw: &DrawView<'_>, seen: Seen<'_>, budget: &mut VertexBudget, blobs: &mut Blobs) {
+        let Prepared { mut updates, wireframe } = std::mem::take(&mut self.prepared);
+        updates.extend(self.targets.update(draw, blobs));
+        self.draws.push(Draw {
+            number: draw.number(),
+            place: draw.place().to_string(),
+            target: self.targets.number_of(draw),
+            updates,
+            coverage: self.coverage.append(&coverage::encode(seen.coverage)),
+            wireframe,
+            vertices: budget.store(draw, &mut self.geometry),
+            changes: seen.changes,
+            used: seen.used,
+            findings: seen.findings,
+            cost: None,
         });
-        let mut patch = Patch::new(target.size()[1]);
-        self.targets[index].1.update(draw, |position, color| patch.set(position, color));
-        let pixels = patch.pixels;
-        self.patches.append(&patch.finish());
-        (index, pixels)
     }
 
     pub fn is_too_large(&self) -> bool {
-        self.draws.len() > MAX_DRAWS || self.patches.length > MAX_PIXEL_BYTES
+        let bytes = self.targets.bytes + self.coverage.length + self.geometry.length;
+        self.draws.len() > MAX_DRAWS || bytes > MAX_PIXEL_BYTES
     }
 
-    /// Stores the frame, and returns its summary.
-    pub fn finish(self, number: u64, screens: Vec<Value>, cost: Option<&FrameCost>, blobs: &mut Blobs) -> Value {
-        let Self { initial, targets, mut draws, patches } = self;
-        let (first_draw, count) = (draws.first().map_or(0, |draw| draw.number), draws.len());
+    /// Stores the frame. Its summary still lacks the verdicts on its draws.
+    pub fn finish(self, number: u64, screens: Vec<Value>, cost: Option<&FrameCost>, blobs: &mut Blobs) -> Summary {
+        let Self { initial, targets, mut draws, coverage, geometry, .. } = self;
+        let first_draw = draws.first().map_or(0, |draw| draw.number);
         for cost in cost.iter().flat_map(|cost| &cost.draws) {
             if let Some(draw) = cost.number.checked_sub(first_draw).and_then(|index| draws.get_mut(index as usize)) {
                 draw.cost = Some(Cost::of(cost));
             }
         }
-        let target = |(target, _): &(RenderTarget, _)| json!({ "address": target.address(BufferKind::Color), "width": target.size()[0], "height": target.size()[1] });
-        let detail = Detail { initial, targets: targets.iter().map(target).collect(), screens, draws };
-        json!({
-            "number": number,
-            "firstDraw": first_draw,
-            "draws": count,
-            "cost": cost.map(cost::of_frame),
-            "detail": blobs.add_json(&detail),
-            "patches": blobs.add(patches),
-        })
+        Summary {
+            number,
+            first_draw,
+            draws: draws.len(),
+            lost: 0,
+            findings: draws.iter().flat_map(|draw| &draw.findings).copied().collect(),
+            cost: cost.map(cost::of_frame),
+            blobs: FrameBlobs {
+                detail: blobs.add_json(&Detail { initial, targets: targets.descriptions(), screens, draws }),
+                verdicts: 0,
+                patches: blobs.add(targets.patches),
+                coverage: blobs.add(coverage),
+                geometry: blobs.add(geometry),
+            },
+        }
     }
 }

@@ -3,36 +3,30 @@
 //! The page holds compressed blobs, and its script unpacks each only when it is looked at. `assets/report/data.js`
 //! describes them from the other side.
 
-mod blobs;
 mod cost;
+mod coverage;
+mod findings;
 mod frame;
-mod patch;
+mod geometry;
 mod resources;
 mod state;
+mod targets;
+mod verdicts;
 
 use std::{fmt, io};
 
 use askama::Template;
 use magpie_emu::timing::FrameCost;
-use magpie_emu::{DrawView, Finding, Picture, Screen};
-use serde_json::{Value, json};
+use magpie_emu::{Command, DrawView, Emulator, Finding, Picture, Screen, Why};
+use serde_json::json;
 
-use self::blobs::Blobs;
-use self::frame::Frame;
+use self::findings::Tally;
+use self::frame::{Frame, Seen, Summary};
+use self::geometry::VertexBudget;
 use self::resources::Resources;
 use self::state::State;
-
-/// The modules of the page's script, each after those that it imports.
-const MODULES: [&str; 8] = [
-    include_str!("../../assets/report/data.js"),
-    include_str!("../../assets/report/dom.js"),
-    include_str!("../../assets/report/pixels.js"),
-    include_str!("../../assets/report/state.js"),
-    include_str!("../../assets/report/panels.js"),
-    include_str!("../../assets/report/lists.js"),
-    include_str!("../../assets/report/viewer.js"),
-    include_str!("../../assets/report/main.js"),
-];
+use crate::blobs::{self, Blob, Blobs};
+use crate::script;
 
 /// A report in the making.
 ///
@@ -43,6 +37,7 @@ const MODULES: [&str; 8] = [
 /// let mut emulator = Emulator::with_options(&Options::default().timing(true));
 /// let mut report = Report::new("game.mgd");
 /// for command in [Command::EndFrame] {
+///     report.note(&emulator, &command);
 ///     emulator.execute_around(&command, |draw| report.observe(draw))?;
 ///     if command == Command::EndFrame {
 ///         report.end_frame(0, [], emulator.frame_cost())?;
@@ -59,7 +54,10 @@ pub struct Report {
     state: State,
     frame: Frame,
     /// The summary of each finished frame.
-    frames: Vec<Value>,
+    frames: Vec<Summary>,
+    why: Why,
+    tally: Tally,
+    vertex_budget: VertexBudget,
     refusal: Option<TooLarge>,
 }
 
@@ -91,7 +89,7 @@ impl std::error::Error for TooLarge {}
 #[template(path = "report.html")]
 struct Page<'a> {
     title: &'a str,
-    blobs: Vec<&'a str>,
+    blobs: Vec<Blob<'a>>,
     index: usize,
     script: String,
 }
@@ -99,21 +97,41 @@ struct Page<'a> {
 impl Report {
     /// An empty report. The title may be any text.
     pub fn new(title: &str) -> Self {
-        let (blobs, resources, state, frames, refusal) = Default::default();
-        Self { title: title.into(), blobs, resources, frame: Frame::new(&state), state, frames, refusal }
+        let (blobs, resources, state, frames, why, tally, vertex_budget, refusal) = Default::default();
+        let frame = Frame::new(&state);
+        Self { title: title.into(), blobs, resources, state, frame, frames, why, tally, vertex_budget, refusal }
     }
 
-    /// Records a draw. Call it from [`Emulator::execute_around`](magpie_emu::Emulator::execute_around).
+    /// Notes a command that `emulator` is about to run. Given every command, those of frames that it leaves out too,
+    /// the report can follow pixels from their draws to the screens.
+    pub fn note(&mut self, emulator: &Emulator, command: &Command) {
+        self.why.note(emulator, command);
+        self.tally.update(emulator.findings());
+    }
+
+    /// Records a draw. Call it from [`Emulator::execute_around`].
     pub fn observe(&mut self, draw: &DrawView<'_>) {
         if self.refusal.is_some() {
             return;
         }
+        self.why.observe(draw);
         if draw.is_rendered() {
-            self.frame.add_draw(draw, self.state.update(draw), self.resources.of(draw, &mut self.blobs));
+            let seen = Seen {
+                changes: self.state.update(draw),
+                used: self.resources.of(draw, &mut self.blobs),
+                findings: self.tally.raised_by(draw),
+                coverage: self.why.last_coverage(),
+            };
+            self.frame.add_draw(draw, seen, &mut self.vertex_budget, &mut self.blobs);
         } else {
-            self.frame.prepare(draw);
+            self.frame.prepare(draw, &mut self.blobs);
         }
         self.refusal = self.check().err();
+    }
+
+    /// Follows a draw of one of the [few frames](Why::LATER_FRAMES) after the report's last, without recording it.
+    pub fn observe_later(&mut self, draw: &DrawView<'_>) {
+        self.why.observe(draw);
     }
 
     /// Ends a frame, with what its screens show and what it cost.
@@ -127,7 +145,11 @@ impl Report {
         cost: Option<&FrameCost>,
     ) -> Result<(), TooLarge> {
         self.refusal.map_or(Ok(()), Err)?;
-        let screen = |(screen, picture): (Screen, _)| json!({ "name": screen.name(), "picture": self.blobs.add_picture(&picture) });
+        let screen = |(screen, picture): (Screen, Picture)| {
+            let (picture, sources) = (self.blobs.add_picture(&picture), self.why.sources_of(screen));
+            let sources: Vec<_> = sources.iter().map(|source| coverage::store_source(source, &mut self.blobs)).collect();
+            json!({ "name": screen.name(), "picture": picture, "sources": sources })
+        };
         let screens = screens.into_iter().map(screen).collect();
         let frame = std::mem::replace(&mut self.frame, Frame::new(&self.state));
         self.frames.push(frame.finish(number, screens, cost, &mut self.blobs));
@@ -139,16 +161,18 @@ impl Report {
     /// # Errors
     /// Those of `out`.
     pub fn write(mut self, findings: &[Finding], mut out: impl io::Write) -> io::Result<()> {
+        let recorded = self.blobs.count();
+        verdicts::store(&self.why.verdicts(), &mut self.frames, &mut self.blobs);
         let index = self.blobs.add_json(&json!({
             "frames": self.frames,
             "slots": self.state.slots(),
             "stages": cost::stage_names(),
-            "findings": findings.iter().map(finding).collect::<Value>(),
+            "findings": findings.iter().map(findings::describe).collect::<Vec<_>>(),
         }));
-        // Joined into one module, they have nothing left to import.
-        let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-        let script = lines.collect::<Vec<_>>().join("\n");
-        Page { title: &self.title, blobs: self.blobs.in_order(), index, script }.write_into(&mut out)
+        // The page needs these last blobs first, and shows its first frame while the browser still reads the others.
+        let mut blobs = self.blobs.in_order();
+        blobs.rotate_left(recorded);
+        Page { title: &self.title, blobs, index, script: script::of_report() }.write_into(&mut out)
     }
 
     fn check(&self) -> Result<(), TooLarge> {
@@ -158,19 +182,4 @@ impl Report {
             _ => Ok(()),
         }
     }
-}
-
-fn finding(Finding { code, place, subject, message, count, .. }: &Finding) -> Value {
-    json!({
-        "code": code.name(),
-        "severity": code.severity().name(),
-        "message": message,
-        "place": place.to_string(),
-        "subject": subject.map(|subject| subject.to_string()),
-        "frame": place.frame,
-        "draw": place.draw,
-        "count": count,
-        "effect": code.effect(),
-        "remedy": code.remedy(),
-    })
 }

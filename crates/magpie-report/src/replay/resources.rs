@@ -6,7 +6,7 @@ use magpie_emu::{DrawView, ShaderMemory, TextureId};
 use magpie_pica::assembly::Listing;
 use serde::Serialize;
 
-use super::blobs::{Blobs, StoredPicture};
+use crate::blobs::{Blobs, StoredPicture};
 
 const TEXTURE_UNITS: usize = 3;
 
@@ -29,6 +29,7 @@ pub struct Used {
 struct Texture {
     unit: usize,
     address: u32,
+    faces: usize,
     picture: StoredPicture,
 }
 
@@ -44,11 +45,25 @@ impl Resources {
     fn texture(&mut self, draw: &DrawView<'_>, unit: usize, blobs: &mut Blobs) -> Option<Texture> {
         let store = || draw.texture(unit).map(|picture| blobs.add_picture(&picture));
         let picture = (*self.textures.entry(draw.texture_id(unit)?).or_insert_with(store))?;
-        Some(Texture { unit, address: draw.texture_address(unit)?, picture })
+        Some(Texture { unit, address: draw.texture_address(unit)?, faces: draw.texture_faces(unit)?, picture })
     }
 
     fn listing(&mut self, ShaderMemory { code, descriptors, .. }: ShaderMemory<'_>, blobs: &mut Blobs) -> usize {
-        let store = || blobs.add_bytes(Listing::new(code, descriptors).to_string().as_bytes());
+        let store = || blobs.add_json(&lines(&Listing::new(code, descriptors).to_string()));
         *self.listings.entry([code, descriptors].concat()).or_insert_with(store)
     }
+}
+
+/// A line of a listing.
+#[derive(Serialize)]
+struct Line<'a> {
+    /// The word of the code that it stands for, unless it is a label or a directive.
+    word: Option<u16>,
+    text: &'a str,
+}
+
+fn lines(listing: &str) -> Vec<Line<'_>> {
+    let mut words = 0..;
+    let is_instruction = |text: &str| !text.ends_with(':') && (!text.starts_with('.') || text.starts_with(".word"));
+    listing.lines().map(|text| Line { word: is_instruction(text.trim()).then(|| words.next()).flatten(), text }).collect()
 }

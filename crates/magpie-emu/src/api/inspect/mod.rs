@@ -1,22 +1,35 @@
 //! Looks at the machine between draws.
 
 mod accesses;
+mod blank;
 mod buffers;
+mod cause;
 mod changes;
 mod pixel;
 mod prefix;
 mod render_target;
 mod resources;
+mod triangles;
+mod variant;
 mod vertices;
+mod why;
+mod writes;
 
 pub use self::buffers::BufferKind;
 pub(crate) use self::buffers::buffer_picture;
-pub use self::changes::ColorChanges;
-pub use self::pixel::{Fragment, FragmentTest, PixelHistory, PixelOrigin, PixelSearch, PixelWriter, StoredPixel};
+pub use self::cause::Cause;
+pub use self::changes::BufferCopy;
+pub use self::pixel::{Fragment, Miss, PixelHistory, PixelOrigin, PixelSearch, StoredPixel};
 pub use self::render_target::RenderTarget;
 pub use self::resources::{ShaderMemory, TextureId};
+pub use self::triangles::Outline;
+pub use self::variant::FragmentTest;
 pub use self::vertices::{DrawMesh, ShadedVertex};
-use crate::base::finding::Place;
+pub use self::why::{
+    DrawCounts, Loss, MemoryContent, MissingMemory, PixelFate, PixelRun, RegisterValue, ScreenSource, Verdict, Why,
+};
+pub use self::writes::PixelWriter;
+use crate::base::finding::{Finding, Place};
 use crate::base::picture::Picture;
 use crate::engine::DrawView;
 
@@ -37,6 +50,11 @@ impl DrawView<'_> {
         self.draw.place
     }
 
+    /// The mistakes met so far. Once it is rendered, their counts include its own.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings
+    }
+
     /// The value of each internal register, by id.
     pub fn registers(&self) -> &[u32] {
         &self.processor.registers.0
@@ -55,6 +73,11 @@ impl DrawView<'_> {
     /// The first level of the texture that it samples through unit 0, 1 or 2. A cube map's faces are one above another.
     pub fn texture(&self, unit: usize) -> Option<Picture> {
         self.draw.plan.fragment.samplers.get(unit)?.as_ref()?.image.picture()
+    }
+
+    /// How many faces that texture has: six if it is a cube map, in the order +X, −X, +Y, −Y, +Z, −Z, and otherwise one.
+    pub fn texture_faces(&self, unit: usize) -> Option<usize> {
+        Some(self.draw.plan.fragment.samplers.get(unit)?.as_ref()?.image.description.faces.len())
     }
 
     /// Where that texture begins in memory.

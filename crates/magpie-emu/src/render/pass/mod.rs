@@ -207,6 +207,7 @@ impl Pass {
                 color: color.as_mut().map(|plane| plane.load(&target, &mut room.color)).unwrap_or_default(),
                 depth: depth.as_mut().map(|plane| plane.load(&target, &mut room.depth)).unwrap_or_default(),
                 early_depth,
+                merged: 0,
             };
             room.painter.get_or_insert_default().draw(level, meshes, draws, &mut band, counter);
             color.into_iter().for_each(|plane| plane.store(&target, &room.color));

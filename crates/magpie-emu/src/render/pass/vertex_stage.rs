@@ -125,6 +125,7 @@ impl DrawJob<'_> {
             self.mesh.add_triangles(self.level, plan, self.index, batch);
             if let Some(numbers) = &mut self.report.triangle_numbers {
                 numbers.resize(self.mesh.triangles.len(), self.report.triangles);
+                self.report.assembled.extend_from_slice(batch);
             }
             self.report.triangles += batch.len() as u64;
         }

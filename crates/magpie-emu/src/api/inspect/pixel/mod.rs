@@ -3,17 +3,17 @@
 //! It takes two replays. In the first, a [`PixelSearch`] follows the pixel back from the screen, through transfers and
 //! copies, to the render buffers. In the second, its [`PixelHistory`] probes each draw to those buffers.
 
+mod bench;
+mod misses;
 mod probe;
 mod search;
-mod variant;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use magpie_pica::dma::{Image, Order};
-
 pub use self::search::PixelSearch;
-use super::DrawView;
+use super::writes::Placed;
+use super::{Cause, DrawView, FragmentTest, PixelWriter};
 use crate::base::finding::Place;
 use crate::render::target::Target;
 
@@ -29,6 +29,9 @@ pub struct PixelHistory {
     pub fragments: VecDeque<Fragment>,
     /// How many fragments came before those.
     pub earlier_fragments: u64,
+    /// The triangles that lay over it and made no fragment there: of each draw, the first for each cause. It keeps the
+    /// last [`Self::MAX_FRAGMENTS`] of them.
+    pub misses: VecDeque<Miss>,
     /// The commands whose draws count.
     commands: Range<u64>,
     /// The pixel's column and row in the target of the last draw.
@@ -48,62 +51,16 @@ pub struct PixelOrigin {
     pub sources: Vec<PixelHistory>,
 }
 
-/// Something that replaces pixels.
+/// A triangle that lies over a pixel, and makes no fragment there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum PixelWriter {
-    /// The CPU.
-    Load,
-    /// A memory fill.
-    Fill,
-    /// A display transfer.
-    Transfer,
-    /// A texture copy.
-    Copy,
-    /// A pixel conversion.
-    Conversion,
-}
-
-impl PixelWriter {
-    /// `load`, `fill`, `transfer`, `copy` or `conversion`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Load => "load",
-            Self::Fill => "fill",
-            Self::Transfer => "transfer",
-            Self::Copy => "copy",
-            Self::Conversion => "conversion",
-        }
-    }
-}
-
-/// A test that can reject a fragment. They run in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FragmentTest {
-    /// The scissor box.
-    Scissor,
-    /// The coarse depth test in the rasteriser.
-    EarlyDepth,
-    /// The alpha test.
-    Alpha,
-    /// The stencil test.
-    Stencil,
-    /// The depth test.
-    Depth,
-}
-
-impl FragmentTest {
-    /// `scissor`, `early-depth`, `alpha`, `stencil` or `depth`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Scissor => "scissor",
-            Self::EarlyDepth => "early-depth",
-            Self::Alpha => "alpha",
-            Self::Stencil => "stencil",
-            Self::Depth => "depth",
-        }
-    }
+pub struct Miss {
+    /// The number of its draw.
+    pub draw: u64,
+    /// How many triangles the draw assembled before this one.
+    pub triangle: u64,
+    /// [`Cause::Culled`], [`Cause::Clipped`] or [`Cause::Viewport`].
+    pub cause: Cause,
 }
 
 /// What the render buffers hold at one pixel.
@@ -153,8 +110,8 @@ impl PixelHistory {
     pub const MAX_FRAGMENTS: usize = 1000;
 
     fn new(address: u32, origin: Option<PixelOrigin>, commands: Range<u64>) -> Self {
-        let (fragments, earlier_fragments, position) = Default::default();
-        Self { address, origin, fragments, earlier_fragments, commands, position }
+        let (fragments, earlier_fragments, misses, position) = Default::default();
+        Self { address, origin, fragments, earlier_fragments, misses, commands, position }
     }
 
     /// Collects a draw's fragments. Call it from [`Emulator::execute_around`](crate::Emulator::execute_around), while
@@ -169,38 +126,17 @@ impl PixelHistory {
             return sources.for_each(|source| source.observe(draw));
         }
         if self.position.0 != draw.target {
-            self.position = (draw.target, color_image(&draw.target).and_then(|it| it.locate(self.address)));
+            self.position = (draw.target, Placed::color_of(&draw.target).and_then(|it| it.locate(self.address)));
         }
         let Some(position) = self.position.1 else { return };
         let (fragments, left_out) = probe::fragments(draw, position, Self::MAX_FRAGMENTS);
+        if left_out == 0 {
+            self.misses.extend(misses::at(draw, position, &fragments));
+            self.misses.drain(..self.misses.len().saturating_sub(Self::MAX_FRAGMENTS));
+        }
         self.fragments.extend(fragments);
         let excess = self.fragments.len().saturating_sub(Self::MAX_FRAGMENTS);
         self.fragments.drain(..excess);
         self.earlier_fragments += (left_out + excess) as u64;
     }
-}
-
-/// An image at an address.
-#[derive(Clone, Copy)]
-struct Placed(Image);
-
-impl Placed {
-    fn address_of(self, [x, y]: [u32; 2]) -> u32 {
-        self.0.start() + self.0.order.index(x, y, self.0.pitch) as u32 * self.0.pixel_bytes
-    }
-
-    /// The column and row of the pixel that holds the byte at `address`.
-    fn locate(self, address: u32) -> Option<[u32; 2]> {
-        let Self(image) = self;
-        let offset = address.checked_sub(image.start()).filter(|&offset| u64::from(offset) < image.size())?;
-        let mut pixels = (0..image.height).flat_map(|y| (0..image.width).map(move |x| [x, y]));
-        pixels.find(|&[x, y]| image.order.index(x, y, image.pitch) as u32 == offset / image.pixel_bytes)
-    }
-}
-
-fn color_image(target: &Target) -> Option<Placed> {
-    let (&Target { width, height, .. }, buffer) = (target, target.color?);
-    let (order, pitch) = (Order::tiled(target.is_block32), target.stored_size()[0] as u32);
-    let pixel_bytes = buffer.format.bytes_per_pixel() as u32;
-    Some(Placed(Image { address: buffer.address, offset: 0, pixel_bytes, order, pitch, width, height }))
 }

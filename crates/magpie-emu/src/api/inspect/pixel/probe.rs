@@ -1,29 +1,20 @@
 //! Reads a fragment's insides, by asking for each one in the way that a program could: with other registers.
 
 use magpie_pica::map::VRAM;
+use magpie_pica::register::choices::{Source, LogicOperation};
 use magpie_pica::register::*;
+use magpie_pixel::ColorFormat;
 
-use super::variant::{Bench, Words, choice};
+use super::bench::{Bench, Words};
 use super::{Fragment, FragmentTest, StoredPixel};
+use crate::api::inspect::variant::{STAGES, TEXTURE_SWITCHES};
 use crate::base::registers::Registers;
 use crate::engine::DrawView;
 use crate::render::geometry::primitive::Rectangle;
 use crate::render::target::{DepthFormat, Target};
 
-const STAGES: usize = texenv_source::IDS.len();
-const TEXTURES: [(Field, &str); 4] = [
-    (texunit_config::ENABLE0, "texture0"),
-    (texunit_config::ENABLE1, "texture1"),
-    (texunit_config::ENABLE2, "texture2"),
-    (texunit_config::ENABLE3, "texture3"),
-];
-/// Each test after the scissor's, in order, with its switch.
-const TESTS: [(FragmentTest, Field); 4] = [
-    (FragmentTest::EarlyDepth, earlydepth_test1::ENABLE),
-    (FragmentTest::Alpha, fragop_alpha_test::ENABLE),
-    (FragmentTest::Stencil, stencil_test::ENABLE),
-    (FragmentTest::Depth, depth_color_mask::DEPTH_TEST),
-];
+const TEXTURE_SOURCES: [Source; 4] =
+    [Source::Texture0, Source::Texture1, Source::Texture2, Source::Texture3];
 
 /// The last `most` fragments that a draw is about to put at `position` of its target, and how many precede them.
 pub fn fragments(view: &DrawView<'_>, position: [u32; 2], most: usize) -> (Vec<Fragment>, usize) {
@@ -55,7 +46,7 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     fn find_hits(&mut self) {
-        let mut variant = self.bench.variant(|registers| show_plainly(registers, "invert"));
+        let mut variant = self.bench.variant(|registers| show_exactly(registers, &[], LogicOperation::Invert));
         for index in 0..variant.numbers.len() {
             if self.bench.draw(&mut variant, index, Words::default()).color != 0 {
                 self.hits.push(Hit { index, number: variant.numbers[index], ..Hit::default() });
@@ -86,9 +77,10 @@ impl Probe<'_> {
         let view = self.bench.view;
         let registers = &view.processor.registers;
         let is_lit = registers.flag(lighting_enable0::ENABLE) && !registers.flag(lighting_enable1::DISABLE);
-        let (depths, rejections, vertex_colors) = (self.depths(), self.rejections(), self.input("primary"));
-        let texels = TEXTURES.map(|(switch, source)| registers.flag(switch).then(|| self.input(source)));
-        let lighting = is_lit.then(|| ["fragment_primary", "fragment_secondary"].map(|source| self.input(source)));
+        let (depths, rejections, vertex_colors) = (self.depths(), self.rejections(), self.input(Source::Primary));
+        let texels: [_; 4] = 
+            std::array::from_fn(|unit| registers.flag(TEXTURE_SWITCHES[unit]).then(|| self.input(TEXTURE_SOURCES[unit])));
+        let lighting = is_lit.then(|| [Source::FragmentPrimary, Source::FragmentSecondary].map(|source| self.input(source)));
         let stages: [_; STAGES] = std::array::from_fn(|stage| self.stage(stage));
         let fog = view.draw.plan.fragment.fog.is_some().then(|| self.colors(|_| {}));
         let fragment = |(nth, hit): (usize, &Hit)| Fragment {
@@ -116,28 +108,29 @@ impl Probe<'_> {
 
     fn colors(&mut self, edit: impl FnOnce(&mut Registers)) -> Vec<[u8; 4]> {
         let pixels = self.redraw(|registers| {
-            show_plainly(registers, "copy");
+            show_exactly(registers, &[], LogicOperation::Copy);
             edit(registers);
         });
         pixels.iter().map(|pixel| pixel.color.to_be_bytes()).collect()
     }
 
-    fn input(&mut self, source: &str) -> Vec<[u8; 4]> {
-        self.colors(|registers| end_with(registers, STAGES - 1, source))
+    fn input(&mut self, source: Source) -> Vec<[u8; 4]> {
+        self.colors(|registers| registers.end_with(STAGES - 1, source))
     }
 
     fn stage(&mut self, stage: usize) -> Vec<[u8; 4]> {
-        self.colors(|registers| end_with(registers, stage + 1, "previous"))
+        self.colors(|registers| registers.end_with(stage + 1, Source::Previous))
     }
 
     fn depths(&mut self) -> Vec<u32> {
         let format = self.bench.view.target.depth.map(|buffer| buffer.format);
         let pixels = self.redraw(|registers| {
-            show_plainly(registers, "copy");
-            registers.choose(depthbuffer_format::FORMAT, if format == Some(DepthFormat::D16) { "d16" } else { "d24" });
+            show_exactly(registers, &[], LogicOperation::Copy);
+            if format.is_none() {
+                registers.choose(depthbuffer_format::FORMAT, choices::DepthFormat::D24);
+            }
             registers.set(depthbuffer_loc::ADDRESS, VRAM.start / 8);
-            registers.set(depthbuffer_write::ALLOW, u32::MAX);
-            registers.set(depth_color_mask::DEPTH_WRITE, 1);
+            registers.write_depths();
         });
         pixels.iter().map(|pixel| pixel.depth & DepthFormat::D24.greatest()).collect()
     }
@@ -145,17 +138,9 @@ impl Probe<'_> {
     /// Runs each test alone. A fragment that passes it inverts the colour.
     fn rejections(&mut self) -> Vec<Option<FragmentTest>> {
         let real = &self.bench.view.processor.registers;
-        let mode = real.get(color_operation::MODE);
-        let skips_late_tests = ["gas", "shadow"].iter().any(|name| choice(color_operation::MODE, name) == mode);
         let mut rejections = vec![self.is_scissored().then_some(FragmentTest::Scissor); self.hits.len()];
-        for (test, switch) in TESTS {
-            if !real.flag(switch) || (skips_late_tests && test != FragmentTest::EarlyDepth) {
-                continue;
-            }
-            let pixels = self.redraw(|registers| {
-                show_plainly(registers, "invert");
-                registers.set(switch, 1);
-            });
+        for &test in FragmentTest::ALL.iter().filter(|&&test| test != FragmentTest::Scissor && real.applies(test)) {
+            let pixels = self.redraw(|registers| show_exactly(registers, &[test], LogicOperation::Invert));
             for ((rejection, hit), pixel) in rejections.iter_mut().zip(&self.hits).zip(pixels) {
                 *rejection = rejection.or((pixel.color == hit.before.color).then_some(test));
             }
@@ -164,28 +149,12 @@ impl Probe<'_> {
     }
 }
 
-/// Lets every fragment through, to write its whole colour with a logic `operation`.
-fn show_plainly(registers: &mut Registers, operation: &str) {
-    use depth_color_mask::{ALPHA, BLUE, GREEN, RED};
-    TESTS.into_iter().for_each(|(_, switch)| registers.set(switch, 0));
-    [RED, GREEN, BLUE, ALPHA].into_iter().for_each(|channel| registers.set(channel, 1));
-    registers.use_exact_color_buffer();
-    registers.choose(color_operation::MODE, "color");
-    registers.set(color_operation::BLEND, 0);
-    registers.choose(logic_op::OPERATION, operation);
-}
-
-/// Makes the stages from `first` on pass `source` through, with no fog after them.
-fn end_with(registers: &mut Registers, first: usize, source: &str) {
-    registers.choose(texenv_update_buffer::FOG_MODE, "off");
-    for stage in first..STAGES {
-        for ids in [texenv_operand::IDS, texenv_combiner::IDS, texenv_scale::IDS] {
-            registers.0[usize::from(ids[stage])] = 0;
-        }
-        for field in [texenv_source::RGB0, texenv_source::ALPHA0] {
-            registers.set_at(stage, field, choice(field, source));
-        }
-    }
+/// Lets through every fragment that meets none of `tests`, into a colour buffer that keeps every bit.
+fn show_exactly(registers: &mut Registers, tests: &[FragmentTest], operation: LogicOperation) {
+    registers.show_plainly(tests, operation);
+    registers.set(colorbuffer_format::FORMAT, ColorFormat::Rgba8.code());
+    // No variant touches memory, so any valid address serves.
+    registers.set(colorbuffer_loc::ADDRESS, VRAM.start / 8);
 }
 
 fn stored_pixel(target: &Target, words: Words) -> StoredPixel {

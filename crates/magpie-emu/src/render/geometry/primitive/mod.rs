@@ -8,10 +8,11 @@ mod mesh;
 mod viewport;
 
 pub use assembler::{Assembler, Topology};
+pub use clip::clip;
 pub use cull::twice_area;
 pub use geometry_shader::{GeometryShader, Invoker};
 pub use mesh::{Mesh, Triangle, VaryingGroup, VertexId};
-pub use viewport::{Corners, Rectangle, SUBPIXELS, Viewport};
+pub use viewport::{Corners, Plane, Rectangle, SUBPIXELS, Viewport};
 
 use crate::render::semantic;
 use crate::render::varyings::Varyings;

@@ -76,7 +76,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    fn through_origin(normal: [f32; 4]) -> Self {
+    pub fn through_origin(normal: [f32; 4]) -> Self {
         Self { normal, least: 0.0 }
     }
 
@@ -141,6 +141,11 @@ impl Viewport {
     #[inline(always)]
     pub fn planes(&self) -> &[Plane] {
         &self.planes[..7 + usize::from(self.has_user_plane)]
+    }
+
+    /// The planes within which positions can be projected: that of w, and the guard band.
+    pub fn guard_planes(&self) -> &[Plane] {
+        &self.planes[2..7]
     }
 
     /// Whether triangles whose drawable pixels lie within these sides may cover others in the same 4×4 blocks.

@@ -21,7 +21,7 @@ use crate::render::semantic;
 /// Filters weigh in these parts of a texel (assumed).
 const PARTS: f32 = 256.0;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sampler {
     pub image: Arc<Image>,
     pub mode: Mode,

@@ -2,7 +2,7 @@
 
 use std::slice::from_ref;
 
-use magpie_pica::map::VRAM;
+use magpie_pica::register::choices::Scissor;
 use magpie_pica::register::*;
 use magpie_pica::tiling::tiled_index;
 
@@ -22,34 +22,6 @@ pub struct Words {
     pub color: u32,
     pub depth: u32,
     pub early_depth: u32,
-}
-
-impl Registers {
-    pub(super) fn set_at(&mut self, instance: usize, field: Field, value: u32) {
-        let word = &mut self.0[usize::from(field.ids[instance])];
-        *word = *word & !field.mask() | field.encode(value);
-    }
-
-    pub(super) fn set(&mut self, field: Field, value: u32) {
-        self.set_at(0, field, value);
-    }
-
-    pub(super) fn choose(&mut self, field: Field, name: &str) {
-        self.set(field, choice(field, name));
-    }
-
-    /// Makes the colour buffer one that keeps every bit. No variant touches memory, so any valid address serves.
-    pub(super) fn use_exact_color_buffer(&mut self) {
-        self.choose(colorbuffer_format::FORMAT, "rgba8");
-        self.set(colorbuffer_loc::ADDRESS, VRAM.start / 8);
-        self.set(colorbuffer_write::ALLOW, u32::MAX);
-    }
-}
-
-/// The value of the choice called `name`.
-pub fn choice(field: Field, name: &str) -> u32 {
-    let names = if let Kind::Choice(names) = field.kind { names } else { &[] };
-    names.iter().position(|known| *known == name).expect("the register table has this choice") as u32
 }
 
 /// A draw that is about to be rendered, and one pixel of its target.
@@ -123,7 +95,7 @@ impl<'a> Bench<'a> {
     fn scissor(&self, registers: &mut Registers) {
         let (target, [x, row]) = (self.view.target, self.position);
         let y = if target.is_flipped { target.height - 1 - row } else { row };
-        registers.choose(scissortest_mode::MODE, "inside");
+        registers.choose(scissortest_mode::MODE, Scissor::Inside);
         for [x_field, y_field] in [[scissortest_pos::X, scissortest_pos::Y], [scissortest_dim::X, scissortest_dim::Y]] {
             registers.set(x_field, x);
             registers.set(y_field, y);
@@ -140,7 +112,7 @@ impl<'a> Bench<'a> {
         variant.mesh.bands[index] = vec![triangle as u32];
         let [color, depth, early_depth] = &mut self.planes;
         let is_flipped = self.view.target.is_flipped;
-        let mut band = Band { index, width, is_flipped, color, depth, early_depth };
+        let mut band = Band { index, width, is_flipped, color, depth, early_depth, merged: 0 };
         self.painter.draw(self.view.level, from_ref(&variant.mesh), from_ref(&variant.draw), &mut band, None);
         let [color, depth, early_depth] = self.planes.each_ref().map(|plane| plane[at / LANES].0[at % LANES]);
         Words { color, depth, early_depth }
