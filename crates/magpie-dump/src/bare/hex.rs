@@ -1,10 +1,15 @@
 //! Rows of hexadecimal numbers: typed or logged, or with offsets as from `xxd` and GDB.
 
+use magpie_pica::list::Header;
+
+use super::plausibility::is_sound;
 use super::{ListBytes, at_line, hex_value, numbered_lines, quoted, without_hex_prefix};
 use crate::error::Fault;
 
 /// How many numbers at the start tell whether a dump is of bytes, halves, words or pairs of words.
 const TELLING_NUMBERS: usize = 16;
+/// More bytes in a row than the numbers of a date and a time make.
+const DATA_BYTES: usize = 8;
 /// What GDB prints between the rows.
 const DEBUGGER_LINES: [&str; 3] = ["(gdb)", "--type", "---type"];
 
@@ -23,10 +28,9 @@ pub fn is_plain(head: &str) -> bool {
     !title_opens_block && (first.offset.is_some() || rows(whole_lines).all(|row| row.is_ok()))
 }
 
-pub fn parse(text: &str) -> Result<ListBytes, Fault> {
+pub fn parse(text: &str, list: &mut ListBytes) -> Result<(), Fault> {
     let first_numbers = rows(text).map_while(Result::ok).flat_map(|row| numbers(row.numbers)).take(TELLING_NUMBERS);
     let size = first_numbers.map(|number| digits(number).len().div_ceil(2).next_power_of_two()).max().unwrap_or(4);
-    let mut list = ListBytes::default();
     let mut first_offset = None;
     for row in rows(text) {
         let row = row?;
@@ -45,7 +49,7 @@ pub fn parse(text: &str) -> Result<ListBytes, Fault> {
     if list.bytes.is_empty() {
         return Err(at_line(1, "this is no dump that Magpie knows: no line holds hexadecimal words"));
     }
-    Ok(list)
+    Ok(())
 }
 
 /// The memory that one number stands for, in a dump whose numbers have `size` bytes.
@@ -69,22 +73,56 @@ struct Row<'a> {
 fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, Fault>> {
     let mut is_past_title = false;
     numbered_lines(text).filter(|(_, text)| !is_from_debugger(text)).filter_map(move |(line, text)| {
-        let (offset, rest) = split_offset(text).map_or((None, text), |(offset, rest)| (Some(offset), rest));
-        let row = Row {
-            line,
-            offset,
-            numbers: if offset.is_some() { before_text_column(rest) } else { before_comment(rest) },
+        let row = match split_offset(text) {
+            Some((offset, rest)) => Row { line, offset: Some(offset), numbers: before_text_column(rest) },
+            None => Row { line, offset: None, numbers: after_label(before_comment(text)) },
         };
         numbers(row.numbers).next()?;
-        match numbers(row.numbers).find(|number| hex_value(digits(number)).is_none()) {
-            Some(_) if !is_past_title && !is_mistyped_row(row.numbers) => None,
-            Some(stray) => Some(Err(at_line(line, format!("{} is not a hexadecimal word", quoted(stray))))),
-            None => {
-                is_past_title = true;
-                Some(Ok(row))
-            }
+        let Some(stray) = numbers(row.numbers).find(|number| hex_value(digits(number)).is_none()) else {
+            is_past_title = true;
+            return Some(Ok(row));
+        };
+        let cause = format!("{} is not a hexadecimal word", quoted(stray));
+        if is_past_title || is_mistyped_row(row.numbers) {
+            Some(Err(at_line(line, cause)))
+        } else if has_command(row.numbers) || has_run_of_bytes(row.numbers) {
+            Some(Err(at_line(line, format!("{cause}, but the line seems to hold some of the list: part the two"))))
+        } else {
+            None
         }
     })
+}
+
+/// The row in `list: 00000001 000f0110`. A title such as `Address: 0x20000000` begins no command, and stays whole.
+fn after_label(text: &str) -> &str {
+    let Some((_, row)) = text.rsplit_once([':', '=', ']']) else { return text };
+    let values: Option<Vec<u64>> = numbers(row).take(2).map(|number| hex_value(digits(number))).collect();
+    if matches!(values.as_deref(), Some(&[_, header]) if is_header(header)) { row } else { text }
+}
+
+/// Whether anywhere in `text` a word is followed by a header.
+pub fn has_command(text: &str) -> bool {
+    let is_word =
+        |token: &str| (token.len() == 8 || without_hex_prefix(token).is_some()) && hex_value(digits(token)).is_some();
+    let mut pairs = tokens(text).zip(tokens(text).skip(1));
+    pairs.any(|(value, header)| is_word(value) && hex_value(digits(header)).is_some_and(is_header))
+}
+
+/// Whether `text` has a run of bytes or of pairs of bytes, as `xxd` prints them.
+fn has_run_of_bytes(text: &str) -> bool {
+    let mut bytes = 0;
+    tokens(text).map(digits).any(|digits| {
+        bytes = if matches!(digits.len(), 2 | 4) && hex_value(digits).is_some() { bytes + digits.len() / 2 } else { 0 };
+        bytes >= DATA_BYTES
+    })
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|token| !token.is_empty())
+}
+
+fn is_header(number: u64) -> bool {
+    u32::try_from(number).is_ok_and(|word| is_sound(Header(word)))
 }
 
 fn is_from_debugger(line: &str) -> bool {

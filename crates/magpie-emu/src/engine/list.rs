@@ -1,57 +1,50 @@
 //! Runs command lists: reads their words, follows their jumps, and acts on each write.
 
-use magpie_pica::list::{Header, mask_bits};
-use magpie_pica::register::{cmdbuf_jump, framebuffer_flush, framebuffer_invalidate, texunit_config};
+use magpie_pica::list::{Exit, Header, Jumps, Runaway, mask_bits, started_by_cpu};
+use magpie_pica::map::internal_address;
+use magpie_pica::register::{framebuffer_flush, framebuffer_invalidate, texunit_config};
 
 use super::{Bus, Engine};
 use crate::base::finding::Code;
-use crate::processor::{Action, Jumps, List};
+use crate::processor::{Action, List};
 use crate::render::raster::EarlyDepth;
 
-/// The most words that one submission runs, through all of its jumps.
-const MAX_SUBMITTED_WORDS: usize = 1 << 24;
 /// A list is read this many words at a time. The longest command must fit.
 const WINDOW_WORDS: usize = 512;
-
-/// How a list is left.
-enum Exit {
-    Finalized,
-    Jump(usize),
-    RanOut,
-}
 
 impl Engine {
     /// The CPU writes a register.
     pub fn write_register(&mut self, bus: &mut Bus<'_, '_>, id: u16, value: u32) {
-        match self.write(bus, id, value, u32::MAX) {
-            Some(Exit::Jump(channel)) if value != 0 => {
-                self.submit(bus, List::of_channel(&self.processor.registers, channel));
-            }
-            _ => self.finish(bus),
+        self.write(bus, id, value, u32::MAX);
+        match started_by_cpu(internal_address(id), value) {
+            Some(channel) => self.submit(bus, self.processor.channels().0[channel].into()),
+            None => self.finish(bus),
         }
     }
 
     /// Runs a list and those that it jumps to. Every pixel is in memory when it returns.
     pub fn submit(&mut self, bus: &mut Bus<'_, '_>, mut list: List<'_>) {
         let mut jumps = Jumps::default();
-        while let Exit::Jump(channel) = self.run(bus, list) {
-            let endless = Code::EndlessJump.at(cmdbuf_jump::IDS[channel]).with(list.address().unwrap_or_default());
-            if jumps.is_repeat(&self.processor.registers, channel) {
-                bus.findings.report(endless, || "this jump closes a cycle".into());
-                break;
+        while let Some(exit @ Exit::Jump(channel)) = self.run(bus, list) {
+            match jumps.follow(channel, self.processor.channels(), self.words_run) {
+                Ok(next) => list = next.into(),
+                Err(runaway) => {
+                    let endless = Code::EndlessJump.at(exit.register()).with(list.address().unwrap_or_default());
+                    bus.findings.report(endless, || match runaway {
+                        Runaway::Cycle => "this jump closes a cycle".into(),
+                        Runaway::TooLong => format!("the jumps run over {} words", Jumps::MAX_WORDS),
+                    });
+                    break;
+                }
             }
-            if self.words_run > MAX_SUBMITTED_WORDS {
-                bus.findings.report(endless, || format!("the jumps run over {MAX_SUBMITTED_WORDS} words"));
-                break;
-            }
-            list = List::of_channel(&self.processor.registers, channel);
         }
         self.finish(bus);
         self.watchers.submission_ends(std::mem::take(&mut self.words_run));
         (bus.findings.place.list, bus.findings.place.word) = (None, None);
     }
 
-    fn run(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>) -> Exit {
+    /// Runs one list, and says how it is left, unless its words run out.
+    fn run(&mut self, bus: &mut Bus<'_, '_>, list: List<'_>) -> Option<Exit> {
         let _span = tracing::debug_span!("list", address = list.address()).entered();
         self.watchers.list_begins(bus, list);
         (bus.findings.place.list, bus.findings.place.word) = (list.address(), None);
@@ -68,15 +61,15 @@ impl Engine {
                 if let Some(exit) = self.run_command(bus, header, &window[start..], (first + start) as u32) {
                     match exit {
                         Exit::Jump(channel) => self.watchers.list_jumps(bus, list, channel),
-                        _ => self.watchers.list_is_finalized(bus, list, first + start + header.words()),
+                        Exit::Finalize => self.watchers.list_is_finalized(bus, list, first + start + header.words()),
                     }
-                    return exit;
+                    return Some(exit);
                 }
                 start += header.words();
             }
             if is_last {
                 self.watchers.list_runs_out(bus, list);
-                return Exit::RanOut;
+                return None;
             }
             first += start;
         }
@@ -121,8 +114,7 @@ impl Engine {
             Action::Invalidate if value & mask & framebuffer_invalidate::START.mask() != 0 => {
                 self.watchers.framebuffer_is_invalidated(bus);
             }
-            Action::Jump(channel) => return Some(Exit::Jump(channel.into())),
-            Action::Finalize if value & mask != 0 => return Some(Exit::Finalized),
+            Action::Leave => return Exit::of(id, value, mask),
             _ => {}
         }
         None

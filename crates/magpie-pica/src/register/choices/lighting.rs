@@ -63,3 +63,26 @@ choices! {
         X8 = 3 "x8",
     }
 }
+
+impl LightingLayers {
+    /// Whether `table` is in use under this configuration (documented: 3dbrew, `GPUREG_LIGHTING_CONFIG0`).
+    /// [`ALL`](Self::ALL) has the quickest configurations first.
+    pub const fn has(self, table: LightingTable) -> bool {
+        use LightingLayers::*;
+        use LightingTable::*;
+        match table {
+            D0 => !matches!(self, Config1),
+            D1 => matches!(self, Config2 | Config3 | Config4 | Config6 | Config7),
+            Fresnel => matches!(self, Config1 | Config3 | Config5 | Config6 | Config7),
+            Red => !matches!(self, Config3),
+            Green | Blue => matches!(self, Config4 | Config5 | Config7),
+            Spot0 | Spot1 | Spot2 | Spot3 | Spot4 | Spot5 | Spot6 | Spot7 => !matches!(self, Config2 | Config3),
+            Distance0 | Distance1 | Distance2 | Distance3 | Distance4 | Distance5 | Distance6 | Distance7 => true,
+        }
+    }
+
+    /// Whether a table can take the cosine between the tangent and the projected half vector.
+    pub const fn has_cos_phi(self) -> bool {
+        matches!(self, Self::Config7)
+    }
+}
