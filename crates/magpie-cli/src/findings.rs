@@ -14,7 +14,7 @@ pub fn parse_code(name: &str) -> Result<Code, String> {
 }
 
 /// The style of a severity, if standard output takes colours.
-fn style(severity: Severity) -> Style {
+pub fn style(severity: Severity) -> Style {
     match severity {
         _ if AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never => Style::new(),
         Severity::Error => AnsiColor::Red.on_default().bold(),

@@ -4,7 +4,7 @@ use clap::Args;
 use magpie_dump::FrameRange;
 
 // The frames that a subcommand works on.
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Copy, Default, PartialEq)]
 pub struct Frames {
     /// Only frames A up to but not including B, counted from 0; also N, A.., ..B and A..=B
     #[arg(long = "frames", value_name = "A..B")]

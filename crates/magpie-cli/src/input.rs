@@ -38,6 +38,11 @@ impl Input {
         Self { file, reading: Reading { format: None, load: Vec::new() } }
     }
 
+    /// Whether it can be read twice, which a pipe cannot.
+    pub fn can_reopen(&self) -> bool {
+        self.file.to_str() != Some("-") && self.file.is_file()
+    }
+
     pub fn open(&self) -> Result<Commands> {
         let Reading { format, load } = &self.reading;
         protect(&self.file);

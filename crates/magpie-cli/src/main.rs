@@ -1,15 +1,18 @@
 //! The `magpie` command: one module a subcommand, and no emulation.
 
 mod arguments;
+mod blank;
 mod commands;
 mod difference;
 mod features;
 mod findings;
+mod follow;
 mod frames;
 mod input;
 mod output;
 mod policy;
 mod replay;
+mod verdicts;
 
 use std::io;
 use std::process::ExitCode;
@@ -25,6 +28,7 @@ Examples:
   magpie demo                         Draw a built-in scene
   magpie run game.ctf --out frames    Write each frame's screens as PNG
   magpie check game.ctf               Say why it would hang a console, or draw wrongly
+  magpie why game.ctf                 Say why a draw does not show
   magpie test tests/gpu               Compare a folder of dumps with their stored PNGs
   magpie info game.ctf                See what a dump holds
   magpie convert game.ctf game.mgs    Turn it into text to read and edit

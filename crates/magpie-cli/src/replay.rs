@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use magpie_dump::{Command, Dump};
-use magpie_emu::{DrawView, Emulator, Picture};
+use magpie_dump::{Command, Dump, Form};
+use magpie_emu::{DrawView, Emulator, Picture, Place};
 
 use crate::frames::Frames;
 use crate::input::{Commands, Input};
@@ -32,6 +32,11 @@ impl Replay {
     pub fn open(input: &Input, frames: Frames) -> Result<Self> {
         let commands = input.open()?;
         Ok(Self { commands, frames, frame: 0, is_frame_open: false, started: Some(Instant::now()), bar: None })
+    }
+
+    /// Opens an input for a second replay.
+    pub fn reopen(input: &Input, frames: Frames) -> Result<Self> {
+        Self::open(input, frames)
     }
 
     /// For one of several replays that run at once.
@@ -115,6 +120,25 @@ impl Replay {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the last frame that was asked for has ended.
+    pub fn is_over(&self) -> bool {
+        self.frame > self.frames.last()
+    }
+
+    /// Goes on for `count` frames from here, whichever were asked for.
+    pub fn run_on(&mut self, count: u64) {
+        self.frames = Frames::only(self.frame + count - 1);
+    }
+
+    /// The line of a script that something in the last command came from.
+    pub fn line_of(&self, place: &Place) -> Option<u64> {
+        let dump = Some(self.dump()).filter(|dump| dump.form() == Form::Script)?;
+        match place.word.map_or(dump.place(), |word| dump.place_of_word(place.list, word)) {
+            magpie_dump::Place::Line(line) => Some(line),
+            _ => None,
+        }
     }
 
     fn show_progress(&mut self) {

@@ -16,6 +16,7 @@ mod profile;
 mod report;
 mod run;
 mod test;
+mod why;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ pub enum Subcommand {
     Demo(demo::Arguments),
     Run(run::Arguments),
     Check(check::Arguments),
+    Why(why::Arguments),
     Explain(explain::Arguments),
     Profile(profile::Arguments),
     Test(test::Arguments),
@@ -48,6 +50,7 @@ impl Subcommand {
             Self::Demo(arguments) => demo::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
             Self::Check(arguments) => check::execute(arguments),
+            Self::Why(arguments) => why::execute(arguments),
             Self::Explain(arguments) => explain::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Test(arguments) => test::execute(arguments),

@@ -1,12 +1,22 @@
 //! A pixel's history, for programs.
 
-use magpie_emu::{Fragment, FragmentTest, PixelHistory, PixelOrigin, StoredPixel};
+use magpie_emu::{Fragment, FragmentTest, Miss, PixelHistory, PixelOrigin, Screen, StoredPixel};
 use serde_json::{Value, json};
 
 use super::Shown;
+use crate::verdicts;
 
-pub fn shown(Shown { frame, screen, position: [x, y], color, history: pixel }: &Shown) -> Value {
-    json!({ "frame": frame, "screen": screen.name(), "x": x, "y": y, "color": color, "history": history(pixel) })
+pub fn shown(Shown { frame, screen, position: [x, y], color, history: pixel, lost, .. }: &Shown) -> Value {
+    let lost: Value = lost.iter().map(verdicts::to_json).collect();
+    json!({
+        "frame": frame,
+        "screen": screen.map(Screen::name),
+        "x": x,
+        "y": y,
+        "color": color,
+        "history": history(pixel),
+        "lost_draws": lost,
+    })
 }
 
 fn history(pixel: &PixelHistory) -> Value {
@@ -15,7 +25,12 @@ fn history(pixel: &PixelHistory) -> Value {
         "origin": pixel.origin.as_ref().map(origin),
         "earlier_fragments": pixel.earlier_fragments,
         "fragments": pixel.fragments.iter().map(fragment).collect::<Value>(),
+        "misses": pixel.misses.iter().map(miss).collect::<Value>(),
     })
+}
+
+fn miss(miss: &Miss) -> Value {
+    json!({ "draw": miss.draw, "triangle": miss.triangle, "cause": miss.cause.name() })
 }
 
 fn origin(origin: &PixelOrigin) -> Value {

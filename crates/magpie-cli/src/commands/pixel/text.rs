@@ -1,13 +1,16 @@
 //! A pixel's history, for people: in the order that it happened.
 
-use magpie_emu::{Fragment, PixelHistory, Place};
+use magpie_emu::{Cause, Fragment, Miss, PixelHistory, Place};
 
 use super::Shown;
 use crate::output::counted;
+use crate::verdicts;
 
-pub fn shown(Shown { frame, screen, position: [x, y], color, history }: &Shown) -> String {
-    let mut lines = vec![format!("Pixel {x}, {y} of the {} screen is {} in frame {frame}.", screen.name(), hex(color))];
+pub fn shown(Shown { name, frame, screen, position: [x, y], color, history, lost }: &Shown) -> String {
+    let picture = screen.map_or("last draw's target".into(), |screen| format!("{} screen", screen.name()));
+    let mut lines = vec![format!("Pixel {x}, {y} of the {picture} is {} in frame {frame}.", hex(color))];
     tell_history(history, &mut lines);
+    lines.extend(verdicts::describe_by_cause(lost.iter(), |_| name.clone()).iter().map(|text| format!("\n{text}")));
     lines.join("\n")
 }
 
@@ -27,10 +30,22 @@ fn tell_history(pixel: &PixelHistory, lines: &mut Vec<String>) {
     if pixel.earlier_fragments > 0 {
         lines.push(format!("  {} left out", counted(pixel.earlier_fragments, "earlier fragment")));
     }
-    if pixel.fragments.is_empty() && sources.is_empty() {
-        lines.push("  no triangle covers it, or each that would is culled, clipped or outside the viewport".into());
+    if pixel.fragments.is_empty() && pixel.misses.is_empty() && sources.is_empty() {
+        lines.push("  no triangle lies over it".into());
     }
-    pixel.fragments.iter().for_each(|fragment| tell_fragment(fragment, lines));
+    let mut misses = pixel.misses.iter().peekable();
+    for fragment in &pixel.fragments {
+        while let Some(miss) = misses.next_if(|miss| (miss.draw, miss.triangle) < (fragment.draw, fragment.triangle)) {
+            lines.push(miss_text(miss));
+        }
+        tell_fragment(fragment, lines);
+    }
+    lines.extend(misses.map(miss_text));
+}
+
+fn miss_text(Miss { draw, triangle, cause, .. }: &Miss) -> String {
+    let fate = if *cause == Cause::Viewport { "outside the viewport" } else { cause.name() };
+    format!("\n  draw {draw}, triangle {triangle}: {fate}, so it makes no fragment here")
 }
 
 fn tell_fragment(fragment: &Fragment, lines: &mut Vec<String>) {

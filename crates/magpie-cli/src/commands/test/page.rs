@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use magpie_emu::{Emulator, Options};
+use magpie_emu::{BufferKind, Emulator, Options};
 use magpie_report::{Failure, FailurePage};
-use magpie_snapshot::{Difference, encode_png};
+use magpie_snapshot::Difference;
 use rayon::prelude::*;
 
 use super::case::{Case, Shot};
@@ -58,7 +58,7 @@ fn illustrate_all(case: &Case, options: &Options, problems: &[&Problem], failure
         for shot in case.shots(&emulator, frame) {
             let name = Some(name_of(&shot.snapshot));
             if let Some(index) = problems.iter().position(|problem| problem.snapshot == name) {
-                illustrate(case, &shot, &mut failures[index])?;
+                illustrate(case, &shot, &emulator, &mut failures[index])?;
             }
         }
         if frame == last {
@@ -68,19 +68,20 @@ fn illustrate_all(case: &Case, options: &Options, problems: &[&Problem], failure
     Ok(())
 }
 
-fn illustrate(case: &Case, shot: &Shot, failure: &mut Failure) -> Result<()> {
-    failure.show_actual(&encode_png(&shot.picture)?);
+fn illustrate(case: &Case, shot: &Shot, emulator: &Emulator, failure: &mut Failure) -> Result<()> {
+    let (kind, picture_option) = match shot.view {
+        View::Screen(screen) => (BufferKind::Color, format!("--screen {}", screen.name())),
+        View::Buffer(kind) => (kind, "--target".into()),
+    };
+    failure.show_actual(&shot.picture, kind, emulator.render_target().bits(kind).unwrap_or(u32::BITS));
     let Some(Ok(expected)) = case.stored(shot) else { return Ok(()) };
     let tolerance = case.settings.tolerance(shot.view.name());
-    let difference = tolerance.difference_picture(&expected, &shot.picture);
-    failure.show_expected(&encode_png(&expected)?, &encode_png(&difference)?);
-    if let Some(Difference::Pixels { bounds, worst: [x, y], .. }) = tolerance.compare(&expected, &shot.picture) {
+    failure.show_expected(&expected, &tolerance.difference_picture(&expected, &shot.picture));
+    if let Some(Difference::Pixels { bounds, worst, .. }) = tolerance.compare(&expected, &shot.picture) {
         failure.outline([bounds.x, bounds.y, bounds.width, bounds.height]);
-        if let View::Screen(screen) = shot.view {
-            let path = printable(&case.file.to_string_lossy());
-            let (file, screen, frame) = (shlex::try_quote(&path)?, screen.name(), shot.frame);
-            failure.suggest(&format!("magpie pixel {file} {x} {y} --screen {screen} --frame {frame}"));
-        }
+        let path = printable(&case.file.to_string_lossy());
+        let start = format!("magpie pixel {}", shlex::try_quote(&path)?);
+        failure.suggest(&start, worst, &format!("{picture_option} --frame {}", shot.frame));
     }
     Ok(())
 }
