@@ -9,7 +9,7 @@ use magpie_emu::{Command, Emulator, Verdict, Why};
 use crate::follow;
 use crate::frames::Frames;
 use crate::input::Input;
-use crate::output::{counted, tell};
+use crate::output::counted;
 use crate::replay::Replay;
 
 /// The frames that have draws and look blank. Only the first and the last are kept, which bounds the second replay.
@@ -30,23 +30,20 @@ impl BlankFrames {
         }
     }
 
-    /// Says so on standard error, if no draw shows in one of those frames. Returns whether it has.
-    pub fn tell(&self, input: &Input) -> bool {
-        let Some((first, last)) = self.first.zip(self.last) else { return false };
+    /// A note that points to `magpie why`, if no draw shows in one of those frames.
+    pub fn note(&self, input: &Input) -> Option<String> {
+        let (first, last) = self.first.zip(self.last)?;
         if !input.can_reopen() {
-            tell(format_args!("note: frame {first} has draws and looks blank; `magpie why --frame {first}` follows them"));
-            return true;
+            return Some(format!("note: frame {first} looks blank; `magpie why --frame {first}` follows its draws"));
         }
         // This is only a hint, and the first replay has told of any fault in the input.
-        let Ok(Some((frame, verdicts))) = first_blank(input, [first, last]) else { return false };
+        let (frame, verdicts) = first_blank(input, [first, last]).ok()??;
         let name = input.file.to_string_lossy();
-        let file = shlex::try_quote(&name).unwrap_or(name.clone());
-        let draws = match &verdicts[..] {
-            [_] => format!("the draw of frame {frame} does not show"),
-            several => format!("none of the {} of frame {frame} shows", counted(several.len() as u64, "draw")),
-        };
-        tell(format_args!("note: {name}: {draws}; `magpie why {file} --frame {frame}` says why"));
-        true
+        let file = shlex::try_quote(&name).ok()?;
+        let draws = counted(verdicts.len() as u64, "draw");
+        Some(format!(
+            "note: no draw shows in frame {frame}, which has {draws}; `magpie why {file} --frame {frame}` says why"
+        ))
     }
 }
 

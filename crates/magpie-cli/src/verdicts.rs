@@ -44,7 +44,8 @@ pub fn describe_by_cause<'a>(
         let mut text = describe(first, &origin_of(first));
         if !others.is_empty() {
             let named: Vec<_> = others.iter().take(MOST_NAMED).map(|other| other.draw.to_string()).collect();
-            let (count, rest) = (counted(others.len() as u64, "more draw"), if others.len() > MOST_NAMED { ", …" } else { "" });
+            let (count, rest) =
+                (counted(others.len() as u64, "more draw"), if others.len() > MOST_NAMED { ", …" } else { "" });
             let _ = write!(text, "\n   = same cause: {count} ({}{rest})", named.join(", "));
         }
         Some(text)
@@ -54,7 +55,8 @@ pub fn describe_by_cause<'a>(
 
 /// Such as `36 vertices, 12 triangles (6 culled), 900 fragments, 900 pixels written, 850 visible`.
 fn counts_text(counts: &DrawCounts) -> String {
-    let bracketed = |parts: Vec<String>| if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
+    let bracketed =
+        |parts: Vec<String>| if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
     let dropped = counts.dropped.iter().map(|(cause, count)| format!("{count} {cause}"));
     let rejected = counts.rejected.iter().map(|(test, count)| format!("{count} rejected by the {} test", test.name()));
     format!(

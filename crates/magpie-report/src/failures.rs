@@ -137,6 +137,12 @@ impl Failure {
             let (actual, expected, difference) = (blobs.add_encoded(actual), others.map(|it| it[0]), others.map(|it| it[1]));
             json!({ "view": kind.name(), "bits": bits, "actual": actual, "expected": expected, "difference": difference })
         });
-        Entry { message, comparison: comparison.map(|it| it.to_string()), has_expected: others.is_some(), bounds, command }
+        Entry {
+            message,
+            comparison: comparison.map(|it| it.to_string()),
+            has_expected: others.is_some(),
+            bounds,
+            command,
+        }
     }
 }

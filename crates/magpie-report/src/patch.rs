@@ -67,7 +67,8 @@ impl Plane<'_> {
     fn error_at(&self, pixel: usize) -> u32 {
         let (words, width) = (self.words, self.width as usize);
         let left = if pixel > 0 { words[pixel - 1] } else { 0 };
-        let (above, corner) = if pixel > width { (words[pixel - width], words[pixel - width - 1]) } else { (left, left) };
+        let (above, corner) =
+            if pixel > width { (words[pixel - width], words[pixel - width - 1]) } else { (left, left) };
         match self.content {
             // A flat area is the commonest case, and needs no arithmetic.
             _ if words[pixel] == left && above == corner => 0,

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use magpie_dump::{Dump, Place};
-use magpie_emu::{Emulator, Finding, Severity, Subject};
+use magpie_emu::{Command, Emulator, Finding, Severity, Subject};
 use serde::Serialize;
 
 use crate::arguments::Host;
+use crate::blank::BlankFrames;
 use crate::findings;
 use crate::frames::Frames;
 use crate::input::{Input, Reading};
@@ -56,16 +56,19 @@ struct Located {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
-    let (mut all, mut unusable) = (Vec::new(), Vec::new());
+    let (mut all, mut unusable, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for file in &arguments.files {
         let first = all.len();
         let outcome = arguments.check(&Input { file: file.clone(), reading: arguments.reading.clone() }, &mut all);
         if !arguments.json {
             all[first..].iter().try_for_each(Located::print)?;
         }
-        if let Err(error) = outcome {
-            output::tell(format_args!("error: {error:#}"));
-            unusable.push(Unusable { file: file.display().to_string(), message: format!("{error:#}") });
+        match outcome {
+            Ok(note) => notes.extend(note),
+            Err(error) => {
+                output::tell(format_args!("error: {error:#}"));
+                unusable.push(Unusable { file: file.display().to_string(), message: format!("{error:#}") });
+            }
         }
     }
     let severities = all.iter().map(|located| located.severity);
@@ -80,15 +83,17 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
         }
         None => Ok(()),
     }?;
+    notes.into_iter().for_each(output::tell);
     Ok(status.into())
 }
 
 impl Arguments {
     /// Adds a file's findings in the order of their places, even those before a fault that ends the replay.
-    fn check(&self, input: &Input, all: &mut Vec<Located>) -> Result<()> {
+    /// Returns a note if it has a frame in which no draw shows.
+    fn check(&self, input: &Input, all: &mut Vec<Located>) -> Result<Option<String>> {
         let mut replay = Replay::open(input, self.frames)?;
         let (mut emulator, mut lines) = (self.host.emulator(), Vec::new());
-        let outcome = run(&mut replay, &mut emulator, &mut lines);
+        let outcome = self.run(&mut replay, &mut emulator, &mut lines);
         let first = all.len();
         all.extend(emulator.take_findings().into_iter().zip(lines).filter_map(|(finding, line)| {
             Some(Located {
@@ -102,26 +107,22 @@ impl Arguments {
         all[first..].sort_by_key(|Located { finding: Finding { place, .. }, .. }| {
             (place.command, place.draw.is_none(), place.draw)
         });
-        outcome
+        Ok(outcome?.note(input))
     }
-}
 
-/// Replays a dump, and notes the line of each finding while the dump still knows it.
-fn run(replay: &mut Replay, emulator: &mut Emulator, lines: &mut Vec<Option<u64>>) -> Result<()> {
-    while let Some((_, command)) = replay.next_command()? {
-        replay.execute(emulator, &command)?;
-        let new = &emulator.findings()[lines.len()..];
-        lines.extend(new.iter().map(|finding| line(replay.dump(), finding)));
+    /// Replays a dump, and notes the line of each finding while the dump still knows it.
+    fn run(&self, replay: &mut Replay, emulator: &mut Emulator, lines: &mut Vec<Option<u64>>) -> Result<BlankFrames> {
+        let mut blank = BlankFrames::default();
+        while let Some((frame, command)) = replay.next_command_for(emulator)? {
+            replay.execute(emulator, &command)?;
+            let new = &emulator.findings()[lines.len()..];
+            lines.extend(new.iter().map(|finding| replay.line_of(&finding.place)));
+            if command == Command::EndFrame && self.frames.contains(frame) {
+                blank.glance(frame, emulator);
+            }
+        }
+        Ok(blank)
     }
-    Ok(())
-}
-
-fn line(dump: &Dump, Finding { place, .. }: &Finding) -> Option<u64> {
-    match place.word.map_or(dump.place(), |word| dump.place_of_word(place.list, word)) {
-        Place::Line(line) => Some(line),
-        _ => None,
-    }
-    .filter(|_| dump.form() == magpie_dump::Form::Script)
 }
 
 impl Located {

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, bail};
 use magpie_dump::Draft;
 use magpie_emu::Picture;
-use magpie_snapshot::{encode_png, encode_rgb_png};
+use magpie_snapshot::encode_rgb_png;
 
 use super::interrupt::uninterrupted;
 
@@ -97,10 +97,6 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Writes a PNG without alpha, as a screen shows it.
 pub fn write_rgb_png(path: &Path, picture: &Picture) -> Result<()> {
     write_bytes(path, &encode_rgb_png(picture).with_context(|| path.display().to_string())?)
-}
-
-pub fn write_rgba_png(path: &Path, picture: &Picture) -> Result<()> {
-    write_bytes(path, &encode_png(picture).with_context(|| path.display().to_string())?)
 }
 
 /// Writes one of many files. The caller has checked its path, and holds back Ctrl-C.

@@ -106,7 +106,9 @@ export class DrawList {
       [ANY_CAUSE, "Not showing"],
     ]);
     const values = [...new Set([...names.keys(), ...labels, only])];
-    const options = values.map((value) => make("option", { value, selected: value === only }, names.get(value) ?? value));
+    const options = values.map((value) =>
+      make("option", { value, selected: value === only }, names.get(value) ?? value),
+    );
     byId("only").replaceChildren(...options);
   }
 

@@ -20,7 +20,8 @@ const PAGE_OF_DRAWS = 20;
 function movementKeys(page) {
   const { frames } = page.index;
   /** @type {(count: number) => void} */
-  const moveFrames = (count) => page.move({ frame: frames[frames.indexOf(page.choice.frame) + count] ?? page.choice.frame });
+  const moveFrames = (count) =>
+    page.move({ frame: frames[frames.indexOf(page.choice.frame) + count] ?? page.choice.frame });
   return new Map([
     ["arrowup", () => page.moveRows(-1)],
     ["arrowdown", () => page.moveRows(1)],

@@ -85,7 +85,9 @@ export class ReportPage {
     const drawn = frames.filter(({ draws }) => draws > 0);
     const last = drawn.at(-1);
     const draws = last ? `draws ${drawn[0].firstDraw} to ${last.firstDraw + last.draws - 1}` : "no draws";
-    showNotice(`Not in this report: ${missing}. It has frames ${frames[0].number} to ${frames.at(-1)?.number}, and ${draws}.`);
+    showNotice(
+      `Not in this report: ${missing}. It has frames ${frames[0].number} to ${frames.at(-1)?.number}, and ${draws}.`,
+    );
     markFrame(this.index, this.choice.frame);
     this.refresh();
   }

@@ -147,7 +147,8 @@ impl Report {
         self.refusal.map_or(Ok(()), Err)?;
         let screen = |(screen, picture): (Screen, Picture)| {
             let (picture, sources) = (self.blobs.add_picture(&picture), self.why.sources_of(screen));
-            let sources: Vec<_> = sources.iter().map(|source| coverage::store_source(source, &mut self.blobs)).collect();
+            let sources: Vec<_> =
+                sources.iter().map(|source| coverage::store_source(source, &mut self.blobs)).collect();
             json!({ "name": screen.name(), "picture": picture, "sources": sources })
         };
         let screens = screens.into_iter().map(screen).collect();

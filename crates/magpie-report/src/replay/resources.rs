@@ -65,5 +65,8 @@ struct Line<'a> {
 fn lines(listing: &str) -> Vec<Line<'_>> {
     let mut words = 0..;
     let is_instruction = |text: &str| !text.ends_with(':') && (!text.starts_with('.') || text.starts_with(".word"));
-    listing.lines().map(|text| Line { word: is_instruction(text.trim()).then(|| words.next()).flatten(), text }).collect()
+    listing
+        .lines()
+        .map(|text| Line { word: is_instruction(text.trim()).then(|| words.next()).flatten(), text })
+        .collect()
 }

@@ -52,13 +52,17 @@ impl Targets {
         let number = self.number_of(draw);
         let Known { target, color, depth } = &mut self.known[number];
         let mut updates = Vec::new();
-        for (copy, kind, content) in [(color, BufferKind::Color, Content::Color), (depth, BufferKind::Depth, Content::Depth)] {
+        for (copy, kind, content) in
+            [(color, BufferKind::Color, Content::Color), (depth, BufferKind::Depth, Content::Depth)]
+        {
             let changed = copy.update(draw, kind);
             // A picture of a target is turned a quarter, so its height is the length of a row in memory.
             let plane = Plane { content, width: target.size()[1], words: copy.pixels() };
             let pixels = match changed.len() {
                 0 => continue,
-                count if count > plane.words.len() / 2 => Pixels::Blob(blobs.add_encoded(Encoded::of_plane(plane)).blob),
+                count if count > plane.words.len() / 2 => {
+                    Pixels::Blob(blobs.add_encoded(Encoded::of_plane(plane)).blob)
+                }
                 _ => Pixels::Patch(self.patches.append(&plane.patch(&changed))),
             };
             self.bytes += size_of_val(&changed[..]);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use magpie_emu::{BufferKind, ColorChanges, DrawView, Picture, RenderTarget, TextureId};
+use magpie_emu::{BufferCopy, BufferKind, DrawView, Picture, RenderTarget, TextureId};
 
 /// Past this many pixels of textures, they are all forgotten.
 const MAX_TEXELS: usize = 8 << 20;
@@ -12,7 +12,7 @@ const MAX_TEXELS: usize = 8 << 20;
 pub struct Pictures {
     /// The latest colour buffer.
     target: Option<RenderTarget>,
-    changes: ColorChanges,
+    copy: BufferCopy,
     pixels: Vec<[u8; 4]>,
     textures: HashMap<TextureId, Arc<Picture>>,
     texels: usize,
@@ -23,10 +23,14 @@ impl Pictures {
         let target = view.render_target();
         let [width, height] = target.address(BufferKind::Color).map(|_| target.size())?;
         if self.target.replace(target) != self.target {
-            self.changes = ColorChanges::default();
+            self.copy = BufferCopy::default();
             self.pixels.resize(width as usize * height as usize, [0; 4]);
         }
-        self.changes.update(view, |[x, y], color| self.pixels[(y * width + x) as usize] = color);
+        for pixel in self.copy.update(view, BufferKind::Color) {
+            // A row of memory is a column of the picture, from the bottom up.
+            let (x, y) = (pixel / height, height - 1 - pixel % height);
+            self.pixels[(y * width + x) as usize] = self.copy.pixels()[pixel as usize].to_be_bytes();
+        }
         Picture::new(width, height, self.pixels.clone()).filter(|_| height > 0)
     }
 

@@ -48,7 +48,9 @@ impl Uses {
     /// Whether a target is sampled, or has a texture's size while other buffers go to the screens. One that is untiled
     /// for a screen never counts.
     pub fn is_off_screen(&self, target: &RenderTarget) -> bool {
-        let Some(address) = target.address(BufferKind::Color).or(target.address(BufferKind::Depth)) else { return false };
+        let Some(address) = target.address(BufferKind::Color).or(target.address(BufferKind::Depth)) else {
+            return false;
+        };
         let could_be_texture = target.size().iter().all(|side| side.is_power_of_two()) && !self.untiled.is_empty();
         (self.sampled.contains(&address) || could_be_texture) && !self.untiled.contains(&address)
     }

@@ -13,8 +13,8 @@ use magpie_emu::{BufferKind, Command, Emulator, PixelHistory, PixelSearch, Scree
 use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
-use crate::{follow, output};
 use crate::replay::Replay;
+use crate::{follow, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -106,7 +106,8 @@ impl Arguments {
             outcome.map_err(|refusal| replay.error_here(refusal))?;
             spent(&command);
         }
-        let shown = self.find(&emulator, &search).with_context(|| format!("{}, frame {}", replay.name(), self.frame))?;
+        let shown =
+            self.find(&emulator, &search).with_context(|| format!("{}, frame {}", replay.name(), self.frame))?;
         follow::look_ahead(&mut replay, &mut emulator, |emulator, command| {
             follow::step(&mut why, emulator, &command, Some(0)).map(drop)
         });

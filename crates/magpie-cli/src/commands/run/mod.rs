@@ -11,6 +11,7 @@ use magpie_emu::{BufferKind, Emulator, Finding};
 
 use self::destination::{Destination, Queue};
 use crate::arguments::{Host, parse_number, require_memory};
+use crate::blank::BlankFrames;
 use crate::findings;
 use crate::frames::Frames;
 use crate::input::Input;
@@ -71,13 +72,15 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     arguments.save.iter().try_for_each(|save| output::check(&save.path))?;
     let mut emulator = arguments.host.emulator();
     let mut destination = Destination::open(&arguments.out)?;
+    let mut blank = BlankFrames::default();
     let (written, found) = match arguments.stop_at {
         Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
-        None => destination.fill(|queue| arguments.run_frames(&mut replay, &mut emulator, queue))?,
+        None => destination.fill(|queue| arguments.run_frames(&mut replay, &mut emulator, &mut blank, queue))?,
     };
     destination.finish()?;
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
     findings::print(replay.dump().name(), &found);
+    blank.note(&arguments.input).into_iter().for_each(output::tell);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -85,11 +88,18 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
 type Outcome = (String, Vec<Finding>);
 
 impl Arguments {
-    fn run_frames(&self, replay: &mut Replay, emulator: &mut Emulator, queue: &Queue) -> Result<Outcome> {
+    fn run_frames(
+        &self,
+        replay: &mut Replay,
+        emulator: &mut Emulator,
+        blank: &mut BlankFrames,
+        queue: &Queue,
+    ) -> Result<Outcome> {
         let (mut frames, mut pictures) = (0, 0);
         while let Some(frame) = replay.next_frame(emulator)? {
             pictures += queue.add_screens(frame, emulator)?;
             frames += 1;
+            blank.glance(frame, emulator);
         }
         if pictures == 0 && self.save.is_empty() {
             output::tell("note: nothing is drawn and no screen is in use; --save ADDR:LEN=FILE writes memory");

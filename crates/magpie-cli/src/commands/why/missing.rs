@@ -60,14 +60,18 @@ impl Missing {
             return None;
         }
         let mut lines = vec!["The draws read memory that nothing loaded:".to_owned()];
-        lines.extend(gaps.iter().map(|gap| {
-            format!("  {:#010x?}  {} bytes of {}", gap.range, gap.range.len(), gap.names().join(" and "))
-        }));
+        lines.extend(
+            gaps.iter().map(|gap| {
+                format!("  {:#010x?}  {} bytes of {}", gap.range, gap.range.len(), gap.names().join(" and "))
+            }),
+        );
         lines.push("Stop the program in GDB where it submits the list, and save that memory:".into());
         lines.extend(gaps.iter().map(|gap| format!("  {}", gap.command())));
         if gaps.iter().any(|gap| FCRAM.contains(&gap.range.start)) {
             let difference = LINEAR_HEAP - OLD_LINEAR_HEAP;
-            lines.push(format!("If its linear heap is at {OLD_LINEAR_HEAP:#x}, subtract {difference:#x} from each address in FCRAM."));
+            lines.push(format!(
+                "If its linear heap is at {OLD_LINEAR_HEAP:#x}, subtract {difference:#x} from each address in FCRAM."
+            ));
         }
         lines.push("Then run Magpie again with:".into());
         lines.push(format!("  {}", gaps.iter().map(Gap::option).collect::<Vec<_>>().join(" ")));

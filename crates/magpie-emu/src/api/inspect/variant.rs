@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use magpie_pica::register::choices::{Choice, Source, FogMode, FragmentMode, LogicOperation};
+use magpie_pica::register::choices::{Choice, FogMode, FragmentMode, LogicOperation, Source};
 use magpie_pica::register::*;
 
 use crate::base::registers::Registers;

@@ -63,7 +63,8 @@ impl Write {
                 return is_new.then_some(Self { writer: PixelWriter::Load, read: 0..0, written, job: None });
             }
             Command::ConvertPixels(_) => {
-                let ranges = emulator.accesses(command).into_iter().map(|(Access::Reads(it) | Access::Replaces(it))| it);
+                let ranges =
+                    emulator.accesses(command).into_iter().map(|(Access::Reads(it) | Access::Replaces(it))| it);
                 let [read, written] = <[_; 2]>::try_from(ranges.collect::<Vec<_>>()).ok()?;
                 let exists = |range: &Range<u32>| emulator.read_memory(range.start, range.len()).is_some();
                 let is_done = exists(&read) && exists(&written) && !written.is_empty();

@@ -32,7 +32,10 @@ function subjectLink(scene, number) {
   const nearest = [draw, ...frame.draws].find((it) => it?.findings.includes(number));
   const place = placeOfDraw(index, nearest?.number ?? first ?? -1);
   if (!place || !(instruction || index.slots.some(({ name }) => name === subject))) return [`, ${subject}`];
-  return [", ", linkTo(scene, { ...place, tab: instruction ? "shader" : "state", focus: instruction ?? subject }, subject)];
+  return [
+    ", ",
+    linkTo(scene, { ...place, tab: instruction ? "shader" : "state", focus: instruction ?? subject }, subject),
+  ];
 }
 
 /**
@@ -45,7 +48,8 @@ function repeatsOf(scene, number) {
   if (count === 1) return [];
   const draws = scene.frame.draws.filter(({ findings }) => findings.includes(number));
   const line = make("p", {}, `${counted(count, "time")} in all.`, draws.length > 0 ? " In this frame:" : "");
-  for (const draw of draws.slice(0, MOST_DRAWS_LINKED)) line.append(" ", drawLink(scene, draw.number, `${draw.number}`));
+  for (const draw of draws.slice(0, MOST_DRAWS_LINKED))
+    line.append(" ", drawLink(scene, draw.number, `${draw.number}`));
   if (draws.length > MOST_DRAWS_LINKED) line.append(` and ${draws.length - MOST_DRAWS_LINKED} more`);
   return [line];
 }

@@ -80,7 +80,8 @@ async function screenStory({ index }, { name, picture, sources }, picked) {
 async function storyOf(scene, picked) {
   const summary = frameNumbered(scene.index, picked.frame);
   if (!summary) return null;
-  if (picked.picture === "texture") return { title: "A texel of a texture that this frame does not render", visits: [] };
+  if (picked.picture === "texture")
+    return { title: "A texel of a texture that this frame does not render", visits: [] };
   const frame = await readFrame(summary);
   const screen = frame.screens.find(({ name }) => name === picked.picture);
   const target = Number(picked.picture);

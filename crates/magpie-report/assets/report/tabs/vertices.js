@@ -13,7 +13,11 @@ export async function verticesTab({ frame, draw }) {
   if (total === 0) return [remark("This draw has no vertices, or its shader does not end.")];
   /** @type {(name: string, length: number) => string[]} */
   const numbered = (name, length) => Array.from({ length }, (_, number) => `${name} ${number}`);
-  const names = [...(hasPosition ? ["Clip position"] : []), ...numbered("Attribute", inputs), ...numbered("Output", outputs)];
+  const names = [
+    ...(hasPosition ? ["Clip position"] : []),
+    ...numbered("Attribute", inputs),
+    ...numbered("Output", outputs),
+  ];
   const head = make("tr", {}, make("th", {}, "Index"), ...names.map((name) => make("th", { colSpan: 4 }, name)));
   const rows = (await readVertices(frame, draw)).map(({ index, vectors }) =>
     make("tr", {}, make("th", {}, `${index}`), ...vectors.flat().map((value) => make("td", {}, floatText(value)))),

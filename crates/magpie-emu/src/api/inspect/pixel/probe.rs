@@ -1,7 +1,7 @@
 //! Reads a fragment's insides, by asking for each one in the way that a program could: with other registers.
 
 use magpie_pica::map::VRAM;
-use magpie_pica::register::choices::{Source, LogicOperation};
+use magpie_pica::register::choices::{LogicOperation, Source};
 use magpie_pica::register::*;
 use magpie_pixel::ColorFormat;
 
@@ -13,8 +13,7 @@ use crate::engine::DrawView;
 use crate::render::geometry::primitive::Rectangle;
 use crate::render::target::{DepthFormat, Target};
 
-const TEXTURE_SOURCES: [Source; 4] =
-    [Source::Texture0, Source::Texture1, Source::Texture2, Source::Texture3];
+const TEXTURE_SOURCES: [Source; 4] = [Source::Texture0, Source::Texture1, Source::Texture2, Source::Texture3];
 
 /// The last `most` fragments that a draw is about to put at `position` of its target, and how many precede them.
 pub fn fragments(view: &DrawView<'_>, position: [u32; 2], most: usize) -> (Vec<Fragment>, usize) {
@@ -78,9 +77,11 @@ impl Probe<'_> {
         let registers = &view.processor.registers;
         let is_lit = registers.flag(lighting_enable0::ENABLE) && !registers.flag(lighting_enable1::DISABLE);
         let (depths, rejections, vertex_colors) = (self.depths(), self.rejections(), self.input(Source::Primary));
-        let texels: [_; 4] = 
-            std::array::from_fn(|unit| registers.flag(TEXTURE_SWITCHES[unit]).then(|| self.input(TEXTURE_SOURCES[unit])));
-        let lighting = is_lit.then(|| [Source::FragmentPrimary, Source::FragmentSecondary].map(|source| self.input(source)));
+        let texels: [_; 4] = std::array::from_fn(|unit| {
+            registers.flag(TEXTURE_SWITCHES[unit]).then(|| self.input(TEXTURE_SOURCES[unit]))
+        });
+        let lighting =
+            is_lit.then(|| [Source::FragmentPrimary, Source::FragmentSecondary].map(|source| self.input(source)));
         let stages: [_; STAGES] = std::array::from_fn(|stage| self.stage(stage));
         let fog = view.draw.plan.fragment.fog.is_some().then(|| self.colors(|_| {}));
         let fragment = |(nth, hit): (usize, &Hit)| Fragment {

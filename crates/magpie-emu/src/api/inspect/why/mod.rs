@@ -26,9 +26,7 @@ use self::loaded::Loaded;
 use self::log::{Drawn, Log};
 use self::repaint::{Repainter, Subject};
 pub use self::sources::ScreenSource;
-pub use self::verdict::{
-    DrawCounts, Loss, MemoryContent, MissingMemory, PixelFate, PixelRun, RegisterValue, Verdict,
-};
+pub use self::verdict::{DrawCounts, Loss, MemoryContent, MissingMemory, PixelFate, PixelRun, RegisterValue, Verdict};
 use super::writes::{Placed, Write};
 use crate::api::emulator::Emulator;
 use crate::engine::DrawView;

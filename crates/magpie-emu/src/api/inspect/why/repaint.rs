@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::slice::from_ref;
 use std::sync::Arc;
 
-use magpie_pica::register::choices::{Source, LogicOperation};
+use magpie_pica::register::choices::{LogicOperation, Source};
 use magpie_pica::tiling::{TILE, tiled_index};
 use magpie_pixel::ColorFormat;
 

@@ -3,7 +3,7 @@
 //! Black text on a light page shows perfectly well. Black therefore counts as lost only on a dark background, or where
 //! something that is off or unset has made it.
 
-use magpie_pica::register::choices::{BlendFactor, Choice, Source, LogicOperation};
+use magpie_pica::register::choices::{BlendFactor, Choice, LogicOperation, Source};
 use magpie_pica::register::*;
 
 use super::Evidence;
@@ -30,7 +30,8 @@ impl Evidence<'_> {
         if !registers.draws_colors() {
             let remedy = "To draw colours, set the fragment mode back (C3D_FragOpMode).";
             let message = "it draws a shadow map or gas, and changes none of its pixels";
-            return (self.counts.written == 0).then(|| self.blame(Cause::Blend, &[color_operation::ID], message, remedy));
+            return (self.counts.written == 0)
+                .then(|| self.blame(Cause::Blend, &[color_operation::ID], message, remedy));
         }
         let mut colored = fragments.passed_pixels().filter(|&at| fragments.colors(at));
         if colored.clone().any(|at| fragments.after.colors()[at] & RGB != 0) {

@@ -12,7 +12,8 @@ impl Evidence<'_> {
         let Some(&(cause, _)) = self.counts.dropped.last() else { return self.without_triangles() };
         let triangles = &self.subject.triangles;
         let furthest = (0..triangles.count()).filter(|&number| triangles.cause_of(number) == cause);
-        let positions: Vec<_> = furthest.clone().flat_map(|it| triangles.vertices(it).map(|it| position(&it))).collect();
+        let positions: Vec<_> =
+            furthest.clone().flat_map(|it| triangles.vertices(it).map(|it| position(&it))).collect();
         match cause {
             Cause::Degenerate => self.not_loaded().unwrap_or_else(|| self.degenerate(&positions)),
             Cause::Clipped => self.clipped(&positions),

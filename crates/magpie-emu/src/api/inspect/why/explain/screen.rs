@@ -35,7 +35,9 @@ pub fn unseen(log: &Log, id: EventId, drawn: &Drawn, outlook: Outlook, screens: 
             ),
             match write.writer {
                 PixelWriter::Fill => "Clear the buffer before the draws, and not between them and the transfer.",
-                PixelWriter::Load => "Do not write that memory from the CPU, as a text console on the same screen does.",
+                PixelWriter::Load => {
+                    "Do not write that memory from the CPU, as a text console on the same screen does."
+                }
                 _ => "Give that job another destination, or run it before the draw.",
             },
         ),
@@ -71,7 +73,8 @@ pub fn unseen(log: &Log, id: EventId, drawn: &Drawn, outlook: Outlook, screens: 
                      GX_DisplayTransfer).",
                 )
             };
-            let message = format!("its pixels stay in the buffer at {address:#010x}: {reason}, and {}", screens_text(screens));
+            let message =
+                format!("its pixels stay in the buffer at {address:#010x}: {reason}, and {}", screens_text(screens));
             (Cause::NotShown, message, remedy)
         }
     };
@@ -81,7 +84,9 @@ pub fn unseen(log: &Log, id: EventId, drawn: &Drawn, outlook: Outlook, screens: 
 fn screens_text(screens: &[Showing]) -> String {
     let text = |showing: &Showing| match showing {
         Showing::Framebuffer(screen, it) => format!("the {} screen shows {:#010x}", screen.name(), it.address),
-        Showing::LastTarget(image) => format!("with no screen in use, only the last buffer, {:#010x}, is shown", image.0.address),
+        Showing::LastTarget(image) => {
+            format!("with no screen in use, only the last buffer, {:#010x}, is shown", image.0.address)
+        }
     };
     screens.iter().map(text).reduce(|all, next| format!("{all}, {next}")).unwrap_or("no screen is in use".into())
 }

@@ -15,7 +15,8 @@ impl Evidence<'_> {
         let hurdle = self.fragments.hurdles.iter().rfind(|hurdle| hurdle.arrivals.count > 0)?;
         let earlier: Vec<_> = tests_of(self.view).into_iter().take_while(|&test| test != hurdle.test).collect();
         let (arrived, stored) = (repainter.fragments(self.view, self.subject, &earlier), self.subject.before.depths());
-        let span = |words: &[u32], value: &dyn Fn(u32) -> u32| Span::of(marked(&hurdle.arrivals).map(|at| value(words[at])));
+        let span =
+            |words: &[u32], value: &dyn Fn(u32) -> u32| Span::of(marked(&hurdle.arrivals).map(|at| value(words[at])));
         let greatest = self.view.target.depth.map_or(0, |buffer| buffer.format.greatest());
         Some(match hurdle.test {
             FragmentTest::Scissor => self.scissored(),
@@ -36,14 +37,17 @@ impl Evidence<'_> {
     }
 
     fn scissored(&self) -> Loss {
-        let [left, bottom, right, top] = [scissortest_pos::X, scissortest_pos::Y, scissortest_dim::X, scissortest_dim::Y]
-            .map(|field| self.registers().get(field));
+        let [left, bottom, right, top] =
+            [scissortest_pos::X, scissortest_pos::Y, scissortest_dim::X, scissortest_dim::Y]
+                .map(|field| self.registers().get(field));
         let keeps_outside = self.registers().choice(scissortest_mode::MODE) == Some(Scissor::Outside);
         let (place, kept) = if keeps_outside { ("inside", "outside") } else { ("outside", "inside") };
         self.blame(
             Cause::Scissor,
             &[scissortest_mode::ID, scissortest_pos::ID, scissortest_dim::ID],
-            format!("it lies {place} the scissor box from ({left}, {bottom}) to ({right}, {top}), whose {kept} is kept"),
+            format!(
+                "it lies {place} the scissor box from ({left}, {bottom}) to ({right}, {top}), whose {kept} is kept"
+            ),
             "Switch the scissor test off, or move its box (C3D_SetScissor). The box is in the target's coordinates, \
              and a screen's target lies on its side: x runs up the picture, and y to the left.",
         )
@@ -71,7 +75,9 @@ impl Evidence<'_> {
         self.blame(
             Cause::StencilTest,
             &[stencil_test::ID, stencil_op::ID],
-            format!("every fragment fails the stencil test `{reference} {name} stored`, where the buffer holds {stored}"),
+            format!(
+                "every fragment fails the stencil test `{reference} {name} stored`, where the buffer holds {stored}"
+            ),
             "Check that an earlier draw or the clear writes the stencil value that this one expects, with a write mask \
              that is not 0; or switch the test off (C3D_StencilTest).",
         )
@@ -118,7 +124,9 @@ impl Evidence<'_> {
         };
         let [own, stored] = [own, stored].map(|span| span.text(|depth| format!("{depth:#x}")));
         let name = function.name();
-        let message = format!("every fragment fails the depth test `{name}`: its depth is {own}, and the buffer holds {stored}{reason}");
+        let message = format!(
+            "every fragment fails the depth test `{name}`: its depth is {own}, and the buffer holds {stored}{reason}"
+        );
         self.blame(Cause::DepthTest, &[depth_color_mask::ID, depthmap_scale::ID, depthmap_offset::ID], message, remedy)
     }
 }
