@@ -1,6 +1,5 @@
 //! Replays in which draws are followed to the screens.
 
-use anyhow::Result;
 use magpie_emu::{Command, Emulator, Error, Place, Why};
 
 use crate::replay::Replay;
@@ -38,19 +37,5 @@ pub fn look_ahead(
         if run(emulator, command).is_err() {
             break;
         }
-    }
-}
-
-impl Replay {
-    pub fn name(&self) -> &str {
-        self.dump().name()
-    }
-
-    pub fn error_here(&self, refusal: Error) -> anyhow::Error {
-        self.dump().error_here(refusal).into()
-    }
-
-    pub fn next_command_for(&mut self, _: &Emulator) -> Result<Option<(u64, Command)>> {
-        self.next_command()
     }
 }

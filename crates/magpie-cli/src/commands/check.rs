@@ -31,7 +31,7 @@ Exit status: 0 if there is no error, 1 if there is one, and 2 if a file cannot b
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Dumps in any form, gzipped or not; - is standard input
+    /// Programs, or dumps in any form, gzipped or not; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -96,12 +96,7 @@ impl Arguments {
         let outcome = self.run(&mut replay, &mut emulator, &mut lines);
         let first = all.len();
         all.extend(emulator.take_findings().into_iter().zip(lines).filter_map(|(finding, line)| {
-            Some(Located {
-                severity: self.policy.severity(finding.code)?,
-                finding,
-                file: replay.dump().name().into(),
-                line,
-            })
+            Some(Located { severity: self.policy.severity(finding.code)?, finding, file: replay.name().into(), line })
         }));
         // A shader's faults are found later than the other mistakes of its list.
         all[first..].sort_by_key(|Located { finding: Finding { place, .. }, .. }| {

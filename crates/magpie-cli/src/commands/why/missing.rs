@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use magpie_dump::Form;
+use magpie_dump::{Dump, Form};
 use magpie_emu::{Cause, MemoryContent, MissingMemory, Verdict};
 use magpie_pica::map::{FCRAM, VRAM};
 use serde_json::{Value, json};
@@ -26,7 +26,7 @@ struct Gap {
 impl Missing {
     /// A bare list comes with no memory at all. A recording lacks only runs of zeros, unless a draw is lost for them.
     pub fn of(verdicts: &[Verdict], replay: &Replay) -> Self {
-        let form = replay.dump().form();
+        let Some(form) = replay.dump().map(Dump::form) else { return Self(Vec::new()) };
         let is_bare = !matches!(form, Form::CiTrace | Form::Native | Form::Script);
         let lacks_memory = |verdict: &&Verdict| {
             is_bare || matches!(verdict.cause(), Some(Cause::NotLoaded | Cause::AlphaTest | Cause::Combiner))

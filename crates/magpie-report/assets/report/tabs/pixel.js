@@ -26,7 +26,8 @@ import { valueText } from "../viewer.js";
  * @returns {Promise<Visit[]>}
  */
 async function visitsOf(frame, touches, pixel) {
-  const [buffers, visits] = [new Buffers(frame), []];
+  const buffers = new Buffers(frame);
+  const visits = [];
   for (const { step, fate } of touches) {
     const { number, target } = frame.draws[step];
     const color = (await buffers.after(step, "color"))?.words[pixel];
