@@ -3,7 +3,7 @@
 use magpie_cmdlist::shader::Shader;
 use magpie_cmdlist::state::*;
 use magpie_cmdlist::{Command, CommandList};
-use magpie_emu::{BufferKind, ColorChanges, Emulator, FragmentTest, PixelHistory, PixelSearch, PixelWriter, Screen};
+use magpie_emu::{BufferCopy, BufferKind, Emulator, FragmentTest, PixelHistory, PixelSearch, PixelWriter, Screen};
 use std::borrow::Borrow;
 
 use crate::scene::*;
@@ -95,18 +95,17 @@ fn changed_pixels_add_up_to_the_picture() -> Outcome {
     paint(&mut list, RED, 0.25)?;
     list.set_scissor(Scissor::Inside, Window::new(3, 5).origin([6, 7]))?;
     paint(&mut list, GREEN, 0.5)?;
-    let (mut emulator, mut changes) = (Emulator::new(), ColorChanges::default());
-    let (mut pixels, mut counts) = ([[9; 4]; 24 * 16], Vec::new());
+    let (mut emulator, mut copy) = (Emulator::new(), BufferCopy::default());
+    let mut counts = Vec::new();
     for command in commands(&list) {
         emulator.execute_around(&command, |draw| {
-            let mut places = Vec::new();
-            changes.update(draw, |[x, y], color| {
-                pixels[(y * 24 + x) as usize] = color;
-                places.push([x, y]);
-            });
-            assert!(places.is_sorted());
-            assert_eq!(draw.buffer(BufferKind::Color).unwrap().pixels(), pixels);
-            counts.push(places.len());
+            let changed = copy.update(draw, BufferKind::Color);
+            assert!(changed.is_sorted());
+            let picture = draw.buffer(BufferKind::Color).unwrap();
+            for (pixel, word) in (0..).zip(copy.pixels()) {
+                assert_eq!(picture.pixel(pixel / 16, 15 - pixel % 16), Some(word.to_be_bytes()));
+            }
+            counts.push(changed.len());
         })?;
     }
     assert_eq!(counts, [24 * 16, 24 * 16, 0, 15]);
