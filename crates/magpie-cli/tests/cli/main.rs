@@ -15,6 +15,7 @@ mod release;
 mod run;
 mod scripts;
 mod test;
+mod why;
 
 use std::fs;
 use std::path::{Path, PathBuf};

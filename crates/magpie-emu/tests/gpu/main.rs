@@ -12,3 +12,4 @@ mod setters;
 mod strip_flags;
 mod strip_styles;
 mod timing;
+mod why;
