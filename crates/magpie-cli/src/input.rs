@@ -35,6 +35,8 @@ pub struct Reading {
     load: Vec<(u32, PathBuf)>,
     #[command(flatten)]
     pub program: program::Options,
+    #[arg(skip)]
+    is_quiet: bool,
 }
 
 /// An input that has been opened.
@@ -46,6 +48,16 @@ pub enum Source {
 impl Input {
     pub fn of(file: PathBuf) -> Self {
         Self { file, reading: Reading::default() }
+    }
+
+    /// Whether it can be read twice, which a pipe cannot.
+    pub fn can_reopen(&self) -> bool {
+        self.file.to_str() != Some("-") && self.file.is_file()
+    }
+
+    /// The same input, without the notes that its first opening has given.
+    pub fn again(&self) -> Self {
+        Self { file: self.file.clone(), reading: Reading { is_quiet: true, ..self.reading.clone() } }
     }
 
     pub fn open(&self) -> Result<Source> {
@@ -90,8 +102,9 @@ impl Input {
     fn prepare(&self, dump: Dump) -> Result<Source> {
         let loads: Vec<Command> = self.reading.load.iter().map(read_load).collect::<Result<_>>()?;
         tracing::info!(file = dump.name(), form = dump.form().name(), "opened");
-        dump.notes().iter().for_each(|note| tell(format_args!("note: {}: {note}", dump.name())));
-        if self.reading.program != program::Options::default() {
+        let notes = dump.notes().iter().filter(|_| !self.reading.is_quiet);
+        notes.for_each(|note| tell(format_args!("note: {}: {note}", dump.name())));
+        if !self.reading.is_quiet && self.reading.program != program::Options::default() {
             tell(format_args!("note: {} is a dump, so the options for programs do nothing", dump.name()));
         }
         Ok(Source::Dump(Box::new(Commands { loads: loads.into_iter(), dump })))

@@ -1,16 +1,19 @@
 //! The `magpie` command: one module a subcommand, and no emulation.
 
 mod arguments;
+mod blank;
 mod commands;
 mod difference;
 mod features;
 mod findings;
+mod follow;
 mod frames;
 mod input;
 mod output;
 mod policy;
 mod program;
 mod replay;
+mod verdicts;
 
 use std::io;
 use std::process::ExitCode;
@@ -27,6 +30,7 @@ Examples:
   magpie run game.3dsx --out frames   Write each frame's screens as PNG, from a program or a dump
   magpie exec tests.3dsx              Run a program until it exits, with its output and status
   magpie check game.ctf               Say why it would hang a console, or draw wrongly
+  magpie why game.ctf                 Say why a draw does not show
   magpie test tests/gpu               Compare a folder of dumps with their stored PNGs
   magpie info game.ctf                See what a dump holds
   magpie convert game.ctf game.mgs    Turn it into text to read and edit

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use magpie_dump::{Command, Dump};
-use magpie_emu::{DrawView, Emulator, Picture};
+use magpie_dump::{Command, Dump, Form};
+use magpie_emu::{DrawView, Emulator, Picture, Place};
 
 use crate::frames::Frames;
 use crate::input::{Input, Source};
@@ -35,6 +35,15 @@ impl Replay {
         let source = input.open()?;
         let frames = if matches!(source, Source::Program(_)) { frames.ending_after(DEFAULT_FRAMES) } else { frames };
         Ok(Self { source, frames, frame: 0, is_frame_open: false, started: Some(Instant::now()), bar: None })
+    }
+
+    /// Opens an input for a second replay, which repeats no note and none of a program's text.
+    pub fn reopen(input: &Input, frames: Frames) -> Result<Self> {
+        let mut replay = Self::open(&input.again(), frames)?;
+        if let Some(running) = replay.program_mut() {
+            running.transcript = Transcript::Kept(Default::default());
+        }
+        Ok(replay)
     }
 
     /// For one of several replays that run at once.
@@ -183,6 +192,29 @@ impl Replay {
         match running.failure() {
             Some(failure) if matches!(running.transcript, Transcript::Kept(_)) => Err(failure.into()),
             _ => Ok(()),
+        }
+    }
+
+    /// Whether the last frame that was asked for has ended.
+    pub fn is_over(&self) -> bool {
+        self.frame > self.frames.last()
+    }
+
+    /// Goes on for `count` frames from here, whichever were asked for. What a program prints or suffers there is not told.
+    pub fn run_on(&mut self, count: u64) {
+        if let Some(running) = self.program_mut().filter(|running| running.stop.is_none()) {
+            running.finish();
+            running.transcript = Transcript::Kept(Default::default());
+        }
+        self.frames = Frames::only(self.frame + count - 1);
+    }
+
+    /// The line of a script that something in the last command came from.
+    pub fn line_of(&self, place: &Place) -> Option<u64> {
+        let dump = self.dump().filter(|dump| dump.form() == Form::Script)?;
+        match place.word.map_or(dump.place(), |word| dump.place_of_word(place.list, word)) {
+            magpie_dump::Place::Line(line) => Some(line),
+            _ => None,
         }
     }
 

@@ -17,6 +17,7 @@ mod profile;
 mod report;
 mod run;
 mod test;
+mod why;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ pub enum Subcommand {
     Run(run::Arguments),
     Exec(exec::Arguments),
     Check(check::Arguments),
+    Why(why::Arguments),
     Explain(explain::Arguments),
     Profile(profile::Arguments),
     Test(test::Arguments),
@@ -51,6 +53,7 @@ impl Subcommand {
             Self::Run(arguments) => run::execute(arguments),
             Self::Exec(arguments) => exec::execute(arguments),
             Self::Check(arguments) => check::execute(arguments),
+            Self::Why(arguments) => why::execute(arguments),
             Self::Explain(arguments) => explain::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Test(arguments) => test::execute(arguments),

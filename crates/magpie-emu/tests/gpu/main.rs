@@ -15,3 +15,4 @@ mod strip_edges;
 mod strip_flags;
 mod strip_styles;
 mod timing;
+mod why;
