@@ -70,7 +70,8 @@ fn each_mistake_in_the_geometry_is_named() {
 
 #[test]
 fn each_mistake_in_the_fragments_is_named() {
-    let early_depth = "EARLYDEPTH_DATA depth=0xffffff\nEARLYDEPTH_CLEAR start\nEARLYDEPTH_TEST1 enable\nEARLYDEPTH_TEST2 enable";
+    let early_depth =
+        "EARLYDEPTH_DATA depth=0xffffff\nEARLYDEPTH_CLEAR start\nEARLYDEPTH_TEST1 enable\nEARLYDEPTH_TEST2 enable";
     let cases = [
         ("SCISSORTEST_MODE mode=inside\nSCISSORTEST_DIM x=7 y=7", "scissor", "outside the scissor box"),
         ("SCISSORTEST_MODE mode=outside\nSCISSORTEST_DIM x=239 y=399", "scissor", "inside the scissor box"),
@@ -82,7 +83,11 @@ fn each_mistake_in_the_fragments_is_named() {
         ("TEXUNIT_CONFIG enable0=off", "combiner", "texture unit 0, which is off"),
         ("TEXUNIT0_ADDR1 address=0x20400000", "combiner", "a texture at 0x20400000, which nothing loaded"),
         ("TEXENV5_SOURCE rgb0=fragment_primary alpha0=previous", "combiner", "lighting is off"),
-        ("TEXENV5_SOURCE rgb0=previous alpha0=constant\nBLEND_FUNC rgb_source=src_alpha rgb_destination=one", "combiner", "transparent"),
+        (
+            "TEXENV5_SOURCE rgb0=previous alpha0=constant\nBLEND_FUNC rgb_source=src_alpha rgb_destination=one",
+            "combiner",
+            "transparent",
+        ),
         ("BLEND_FUNC 0", "blend", "`zero` and `zero` makes every pixel black"),
         ("BLEND_FUNC rgb_source=zero rgb_destination=one", "blend", "as it was"),
         ("COLOR_OPERATION mode=color other=0xe40000", "blend", "the logic operation `clear`"),
@@ -97,7 +102,11 @@ fn each_mistake_in_the_fragments_is_named() {
 fn each_mistake_on_the_way_to_the_screen_is_named() {
     let cases = [
         (cube(&[(TRANSFER, &format!("{CLEAR}\n{TRANSFER}"))]), "overwritten", "a fill to 0x18000000"),
-        (cube(&[(TRANSFER, &format!("{TRANSFER}\n{}", TRANSFER.replace("0x180", "0x184")))]), "overwritten", "a transfer"),
+        (
+            cube(&[(TRANSFER, &format!("{TRANSFER}\n{}", TRANSFER.replace("0x180", "0x184")))]),
+            "overwritten",
+            "a transfer",
+        ),
         (cube(&[(TRANSFER, "")]), "not-shown", "nothing transfers"),
         (cube(&[(TRANSFER, ""), (CLEAR, &format!("{CLEAR}\n{TRANSFER}"))]), "not-shown", "comes before the draw"),
         (cube(&[("240 400\n", "240 64\n")]), "not-shown", "leaves them out"),
@@ -197,7 +206,8 @@ fn a_bare_list_is_told_what_to_load_until_it_shows() {
 fn run_and_check_point_to_why_only_if_no_draw_shows() {
     let solid = "triangular_strip {\n-9 -9 0\n900 -9 0\n-9 900 0\n}\npresent top\n";
     let later = cube(&[]) + &cube_with("BLEND_FUNC 0").replace("magpie script 1", "");
-    let folder = Folder::new().with("solid.mgs", solid).with("later.mgs", later).with("unsent.mgs", cube(&[(TRANSFER, "")]));
+    let folder =
+        Folder::new().with("solid.mgs", solid).with("later.mgs", later).with("unsent.mgs", cube(&[(TRANSFER, "")]));
     for command in ["run", "check"] {
         assert!(folder.succeeds(&format!("{command} later.mgs")).errors.contains("`magpie why later.mgs --frame 1`"));
         assert!(folder.succeeds(&format!("{command} unsent.mgs")).errors.contains("no draw shows in frame 0"));

@@ -1,7 +1,7 @@
 //! The verdicts on draws, against what a change of each one's colour does to the picture.
 
 use magpie_cmdlist::CommandList;
-use magpie_cmdlist::state::{Blend, BlendFactor, Comparison, Scissor, Window};
+use magpie_cmdlist::state::{Blend, Comparison, Scissor, Window};
 use magpie_emu::{Cause, FragmentTest, Why};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -21,14 +21,15 @@ struct Layer {
 fn layers() -> impl Strategy<Value = Vec<Layer>> {
     let alpha = prop::sample::select(vec![0, 128, 255, 255]);
     let layer = ([0..8i16, 0..8i16], [1..=16u16, 1..=16u16], alpha, 0.1..0.9f32, any::<bool>());
-    let layer = layer.prop_map(|(corner, size, alpha, depth, tests_depth)| Layer { corner, size, alpha, depth, tests_depth });
+    let layer =
+        layer.prop_map(|(corner, size, alpha, depth, tests_depth)| Layer { corner, size, alpha, depth, tests_depth });
     prop::collection::vec(layer, 1..=5)
 }
 
 /// Paints each layer grey, or the one numbered `marked` red.
 fn scene(layers: &[Layer], marked: Option<usize>) -> Result<CommandList, magpie_cmdlist::Error> {
     let mut list = canvas(24, 24);
-    list.set_blend(Some(Blend::new(BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha)))?;
+    list.set_blend(Some(Blend::default()))?;
     for (number, layer) in layers.iter().enumerate() {
         let window = Window::new(layer.size[0].into(), layer.size[1].into()).origin(layer.corner.map(Into::into));
         list.set_scissor(Scissor::Inside, window)?;

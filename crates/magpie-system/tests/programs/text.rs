@@ -14,6 +14,7 @@ fn each_line_comes_on_its_own_stream_without_escape_codes() {
         match event {
             Event::Text(stream, text) => printed.push((stream, String::from_utf8(text).unwrap())),
             Event::Command(command) => drop(gpu.execute(&command).unwrap()),
+            other => panic!("{other:?}"),
         }
     }
     let expected = [

@@ -1,9 +1,11 @@
 //! The render buffers of a draw, to be looked at later.
 
+use magpie_pica::register::choices::DepthFormat;
+
 use super::{BufferKind, DrawView, buffer_picture};
 use crate::api::emulator::Emulator;
 use crate::base::picture::Picture;
-use crate::render::target::{DepthFormat, Target};
+use crate::render::target::Target;
 
 /// Where a draw's colour and depth buffers lie, with their size and formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +25,7 @@ impl RenderTarget {
         let depth = self.0.depth.map(|buffer| buffer.format);
         match kind {
             BufferKind::Color => self.0.color.map(|_| u32::BITS),
-            BufferKind::Depth => depth.map(|format| format.greatest().count_ones()),
+            BufferKind::Depth => depth.map(|format| format.greatest_depth().count_ones()),
             BufferKind::Stencil => (depth == Some(DepthFormat::D24S8)).then_some(u8::BITS),
         }
     }

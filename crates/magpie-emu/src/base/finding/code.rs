@@ -117,7 +117,7 @@ impl Code {
     /// How bad it is.
     pub fn severity(self) -> Severity {
         match self.entry().harm {
-            Harm::Hang | Harm::WrongResult => Severity::Error,
+            Harm::Hang | Harm::WrongResult | Harm::PastLimit => Severity::Error,
             Harm::Risk => Severity::Warning,
             Harm::Remark => Severity::Note,
         }

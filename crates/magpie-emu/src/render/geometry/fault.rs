@@ -84,10 +84,6 @@ impl Faults {
         self.0.iter().copied()
     }
 
-    pub fn contains(&self, fault: Fault) -> bool {
-        self.iter().any(|incident| incident.fault == fault)
-    }
-
     pub fn len(&self) -> usize {
         self.0.len()
     }

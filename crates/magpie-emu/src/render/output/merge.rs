@@ -64,6 +64,7 @@ impl Output {
             if self.depth_stencil.is_late() {
                 passing = self.depth_stencil.apply(depth, passing, &mut band.depth[index]);
             }
+            band.merged += u64::from(bits(passing).count_ones());
             let Some(pixels) = band.color.get_mut(index) else { continue };
             let destination = pixels.words(simd);
             let result = match &self.operation {

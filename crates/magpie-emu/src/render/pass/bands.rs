@@ -72,6 +72,7 @@ impl Pass {
                 color: color.as_mut().map(|stored| stored.load(&target, &mut scratch.color)).unwrap_or_default(),
                 depth: depth.as_mut().map(|stored| stored.load(&target, &mut scratch.depth)).unwrap_or_default(),
                 early_depth,
+                merged: 0,
             };
             scratch.painter.get_or_insert_default().draw(level, meshes, draws, &mut band, counter);
             if let Some(stored) = color {

@@ -55,7 +55,11 @@ impl EarlyDepthBuffer {
         self.blocks.resize(blocks.max(self.blocks.len()), Lanes([self.cleared; LANES]));
     }
 
+    pub fn block(&self, index: usize) -> Lanes {
+        self.blocks.get(index).copied().unwrap_or(Lanes([self.cleared; LANES]))
+    }
+
     pub fn get(&self, pixel: usize) -> u32 {
-        self.blocks.get(pixel / LANES).map_or(self.cleared, |block| block.0[pixel % LANES])
+        self.block(pixel / LANES).0[pixel % LANES]
     }
 }

@@ -59,7 +59,7 @@ impl Loaded {
     pub fn inputs_of(&self, view: &DrawView<'_>) -> Vec<DrawInput> {
         let (draw, memory) = (view.draw, view.memory);
         let indices = match &draw.vertices {
-            Vertices::Indexed(indices) => span(indices.address, u64::from(indices.count) << u8::from(indices.is_wide)),
+            Vertices::Indexed(indices) => span(indices.address, indices.size()),
             _ => 0..0,
         };
         let samplers = draw.plan.fragment.samplers.iter().flatten();

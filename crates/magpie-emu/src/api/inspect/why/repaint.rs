@@ -35,12 +35,11 @@ impl Canvas {
     pub fn read(view: &DrawView<'_>, bands: Range<usize>) -> Self {
         let band_vectors = view.target.band_pixels() / LANES;
         let vectors = bands.start * band_vectors..bands.end * band_vectors;
-        let (stored, cleared) = &view.pass.early_depth;
         let has_early_depth = view.processor.registers.applies(FragmentTest::EarlyDepth);
         Self {
             color: unpack(view, view.target.color, &bands),
             depth: unpack(view, view.target.depth, &bands),
-            early_depth: vectors.filter(|_| has_early_depth).map(|at| *stored.get(at).unwrap_or(cleared)).collect(),
+            early_depth: vectors.filter(|_| has_early_depth).map(|at| view.pass.early_depth.block(at)).collect(),
             bands,
         }
     }

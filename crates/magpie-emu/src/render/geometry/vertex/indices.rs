@@ -24,13 +24,18 @@ impl IndexArray {
         }
     }
 
-    /// The indices as they are stored, if they lie in memory.
-    pub fn bytes<'a>(&self, memory: &'a Memory) -> Option<&'a [u8]> {
+    /// The array's length in bytes.
+    pub fn size(&self) -> u64 {
         let index_bytes = match self.format {
             IndexFormat::U8 => 1,
             IndexFormat::U16 => 2,
         };
-        memory.get(self.address, (self.count as usize).checked_mul(index_bytes)?)
+        u64::from(self.count) * index_bytes
+    }
+
+    /// The indices as they are stored, if they lie in memory.
+    pub fn bytes<'a>(&self, memory: &'a Memory) -> Option<&'a [u8]> {
+        memory.get(self.address, self.size().try_into().ok()?)
     }
 }
 

@@ -17,7 +17,7 @@ impl Evidence<'_> {
         let (arrived, stored) = (repainter.fragments(self.view, self.subject, &earlier), self.subject.before.depths());
         let span =
             |words: &[u32], value: &dyn Fn(u32) -> u32| Span::of(marked(&hurdle.arrivals).map(|at| value(words[at])));
-        let greatest = self.view.target.depth.map_or(0, |buffer| buffer.format.greatest());
+        let greatest = self.view.target.depth.map_or(0, |buffer| buffer.format.greatest_depth());
         Some(match hurdle.test {
             FragmentTest::Scissor => self.scissored(),
             FragmentTest::EarlyDepth => self.blame(
