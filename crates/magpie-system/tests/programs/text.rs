@@ -13,7 +13,7 @@ fn each_line_comes_on_its_own_stream_without_escape_codes() {
     while let Ok(event) = system.next_event(&gpu) {
         match event {
             Event::Text(stream, text) => printed.push((stream, String::from_utf8(text).unwrap())),
-            Event::Command(command) => drop(gpu.execute(&command).unwrap()),
+            Event::Command(command) => gpu.execute(&command).unwrap(),
             other => panic!("{other:?}"),
         }
     }
