@@ -80,9 +80,15 @@ static void put(uint32_t id, uint32_t value) {
     *cursor++ = 0xF0000 | id;
 }
 
+/* A command whose byte mask is empty does nothing. */
+static void put_padding(void) {
+    *cursor++ = 0;
+    *cursor++ = 0;
+}
+
 /* Ends a list with a write to FINALIZE or to a jump, which must end at a multiple of 16 bytes. Returns its size. */
 static uint32_t end_list(const uint32_t *list, uint32_t id, uint32_t value) {
-    if ((cursor - list) % 4 == 0) put(0x111, 1);
+    if ((cursor - list) % 4 == 0) put_padding();
     put(id, value);
     return (uint32_t)(cursor - list) * 4;
 }
@@ -246,8 +252,8 @@ static void make_mistake(const char *name) {
     if (!strcmp(name, "thread")) threadCreate(count, &lists_done, 4096, 0x30, -2, false);
     if (!strcmp(name, "hang")) {
         cursor = heap->list;
-        put(0x111, 1);
-        put(0x111, 1);
+        put_padding();
+        put_padding();
         SUBMIT(GX_LIST, ADDRESS(heap->list), 16);
     }
     if (!strcmp(name, "arguments")) {
