@@ -1,6 +1,6 @@
 # Adds snapshot tests to a Makefile that follows devkitPro's template. Put this line at its very end:
 #
-#     -include $(TOPDIR)/tools/magpie/integrations/magpie.mk
+#     include $(TOPDIR)/tools/magpie/integrations/magpie.mk
 #
 # make test          builds the program, runs it, and compares its screens with the snapshots
 # make test-update   builds the program, runs it, and stores its screens as the snapshots

@@ -62,10 +62,23 @@ jobs:
       - uses: actions/checkout@v4
       - run: .ci/install
 
+  action:
+    name: The action, on the example project
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: sudo apt-get update && sudo apt-get install --no-install-recommends gcc-arm-none-eabi
+      - run: make -C examples/homebrew
+      - uses: ./
+        with:
+          suite: examples/homebrew/tests
+          program: examples/homebrew/build/game.3dsx
+
   archives:
     name: The archive for ${{ matrix.os }}
     if: github.ref_type == 'tag'
-    needs: [linux, tests, oldest-rust, other-cpus, install]
+    needs: [linux, tests, oldest-rust, other-cpus, install, action]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     strategy:

@@ -1,4 +1,4 @@
-//! Renders dumps on other CPUs, and compares the pictures with this machine's. `.ci/cross` installs what it needs.
+//! Runs dumps and programs on other CPUs, and compares the pictures with this machine's. `.ci/cross` sets it up.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

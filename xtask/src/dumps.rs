@@ -8,7 +8,7 @@ use crate::generated::in_repository;
 
 #[derive(clap::Args)]
 pub struct Dumps {
-    /// Dumps in any form [default: those in fixtures/]
+    /// Dumps in any form, or programs [default: the dumps in fixtures/, and scene.3dsx]
     #[arg(value_name = "DUMP")]
     given: Vec<PathBuf>,
 }
@@ -23,6 +23,7 @@ impl Dumps {
         paths
             .retain(|path| path.extension().is_some_and(|ending| ["ctf", "mgd", "mgs"].iter().any(|it| ending == *it)));
         paths.sort();
+        paths.push(in_repository("fixtures/programs/scene.3dsx"));
         Ok(paths)
     }
 }

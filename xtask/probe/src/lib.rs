@@ -1,4 +1,4 @@
-//! Hashes a dump's pictures on any CPU, for `cargo xtask cross`.
+//! Hashes the pictures of a dump or a program on any CPU, for `cargo xtask cross`.
 
 mod hashes;
 #[cfg(target_arch = "wasm32")]

@@ -1,4 +1,4 @@
-//! Prints the hash of each frame of the dump on standard input.
+//! Prints the hash of each frame of the dump or program on standard input.
 
 use std::error::Error;
 use std::io::{self, Read};
