@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::*;
 
-const WARNING: &str = "list {\n  FINALIZE 1\n  FRAMEBUFFER_FLUSH start\n}\n";
+const WARNING: &str = "list {\n  FINALIZE 0x12345678\n  FRAMEBUFFER_FLUSH start\n}\n";
 
 fn findings(folder: &Folder, status: i32, arguments: &str) -> Value {
     let printed = folder.exits(status, &format!("check --json {arguments}")).out;
@@ -16,10 +16,10 @@ fn each_mistake_is_printed_with_its_line() {
     assert_eq!(
         heads,
         [
-            "error[output-not-written]: o1.w is mapped, and is not written before `end`",
-            "  --> broken.mgs:45, frame 0, word 70, draw 0",
-            "error[missing-finalize]: this list never signals that it is done: word 74 writes 0 to FINALIZE",
-            "  --> broken.mgs:47, frame 0, word 74",
+            "error[output-not-written]: o1.w is not written before `end`",
+            "  --> broken.mgs:46, frame 0, word 72, draw 0",
+            "error[missing-finalize]: this list never signals that it is done: word 76 writes 0 to FINALIZE",
+            "  --> broken.mgs:48, frame 0, word 76",
             "Found 2 errors in 1 file",
         ]
     );
@@ -37,7 +37,7 @@ fn json_names_the_instruction_or_the_register() {
 #[test]
 fn a_loaded_list_keeps_its_lines() {
     let script =
-        "load 0x20000000 list {\n  FRAMEBUFFER_FLUSH start\n  FOG_COLOR 0\n  FINALIZE 1\n}\nrun_list 0x20000000 24\n";
+        "load 0x20000000 list {\n  FOG_COLOR 1\n  FOG_COLOR 0\n  FINALIZE 0x12345678\n}\nrun_list 0x20000000 24\n";
     let found = findings(&Folder::new().with("odd.mgs", script), 1, "odd.mgs");
     assert_eq!(
         json!([found[0]["code"], found[0]["line"], found[0]["list"]]),

@@ -23,7 +23,9 @@ impl Job {
     /// Does the work, unless it leaves memory. What a console would make of it is for the hazards to say.
     pub fn run(&self, level: Level, memory: &mut Memory) {
         let footprint = self.shape().footprint();
-        if footprint.written.is_empty() {
+        // Memory that a host lends can be shorter than the console's, which is all that a footprint knows.
+        let exists = |range: &Range<u32>| memory.get(range.start, range.len()).is_some();
+        if footprint.written.is_empty() || !exists(&footprint.read) || !exists(&footprint.written) {
             return;
         }
         match self {

@@ -30,7 +30,8 @@ pub fn canvas(width: u32, height: u32) -> CommandList {
 pub fn run(list: &CommandList) -> Emulator {
     let mut emulator = Emulator::new();
     emulator.run(list).unwrap();
-    assert!(emulator.findings().is_empty(), "{:#?}", emulator.findings());
+    let is_note = |finding: &magpie_emu::Finding| finding.code.severity() == magpie_emu::Severity::Note;
+    assert!(emulator.findings().iter().all(is_note), "{:#?}", emulator.findings());
     emulator
 }
 

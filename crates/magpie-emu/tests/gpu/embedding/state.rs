@@ -101,7 +101,8 @@ fn a_restore_undoes_everything_that_came_after_the_save() {
 
 #[test]
 fn untouched_memory_takes_no_room() {
-    assert!(Emulator::new().save_state().len() < 256);
+    // The registers that do not start as zeros take less than one page of memory would.
+    assert!(Emulator::new().save_state().len() < 4096);
 }
 
 #[test]

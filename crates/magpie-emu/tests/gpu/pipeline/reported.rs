@@ -174,8 +174,9 @@ fn the_last_of_four_returns_in_a_row_is_missed() -> Outcome {
 
 #[test]
 fn gas_takes_the_greatest_density_that_was_drawn_as_full() -> Outcome {
-    let colors = std::array::from_fn(|step| [30 * step as u8, 0, 0]);
-    for (given, is_reset, share) in [(None, true, 1.0), (None, false, 0.5), (Some(2.0), true, 0.25)] {
+    // The ramp is level from its eighth colour on, since the table's differences are coarser than its colours.
+    let colors = std::array::from_fn(|step| [30 * step.min(7) as u8, 0, 0]);
+    for (given, is_reset, red) in [(None, true, 210.0), (None, false, 120.0), (Some(2.0), true, 60.0)] {
         let mut list = canvas(8, 8);
         let screen = list.target()?;
         list.set_fog(Some(&Fog::new([0; 3], FogTable::new(|_| 1.0))))?;
@@ -194,7 +195,7 @@ fn gas_takes_the_greatest_density_that_was_drawn_as_full() -> Outcome {
         list.set_texture(0, Some(&Texture::new(SPARE_VRAM, 8, 8, magpie_cmdlist::TextureFormat::Rgba8)))?;
         list.set_gas(Some(&Gas::new(colors).greatest_density(given)))?;
         cover_textured(&mut list, |x, y| [x, y, 0.0])?;
-        assert_near(&list, [share * 240.0 / 255.0, 0.0, 0.0, 1.0]);
+        assert_near(&list, [red / 255.0, 0.0, 0.0, 1.0]);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Where shader arithmetic departs from IEEE 754 (measured: aroulin/3ds-gpu-tests; documented: 3dbrew).
 //!
-//! Values keep the mantissa of an `f32`, because no source says how the chip rounds to its 16 bits.
+//! These functions keep the mantissa of an `f32`. An instruction [rounds](super::float24) its result afterwards.
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
 

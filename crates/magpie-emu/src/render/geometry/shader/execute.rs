@@ -6,6 +6,7 @@
 use magpie_pica::shader::Opcode;
 
 use super::arithmetic::{self, Extremes, flushed, one_if};
+use super::float24;
 use super::program::{FIRST_SPARE, Operation, SPARE_RESULT};
 use super::register_file::RegisterFile;
 use crate::base::simd::*;
@@ -75,10 +76,10 @@ impl<S: Simd, const IS_EXACT: bool> Step<'_, S, IS_EXACT> {
             Opcode::Dp3 => self.write_sum(self.dot3(), target),
             Opcode::Dp4 => self.write_sum(Self::add(self.dot3(), self.product(3)), target),
             Opcode::Dph => self.write_sum(Self::add(self.dot3(), self.read(1, 3)), target),
-            Opcode::Ex2 => self.write([arithmetic::exp2(self.read(0, 0)); 4], target),
-            Opcode::Lg2 => self.write([arithmetic::log2(self.read(0, 0)); 4], target),
-            Opcode::Rcp => self.write([arithmetic::reciprocal(self.read(0, 0)); 4], target),
-            Opcode::Rsq => self.write([arithmetic::reciprocal(flushed(self.read(0, 0)).sqrt()); 4], target),
+            Opcode::Ex2 => self.write_scalar(arithmetic::exp2(self.read(0, 0)), target),
+            Opcode::Lg2 => self.write_scalar(arithmetic::log2(self.read(0, 0)), target),
+            Opcode::Rcp => self.write_scalar(arithmetic::reciprocal(self.read(0, 0)), target),
+            Opcode::Rsq => self.write_scalar(arithmetic::reciprocal(flushed(self.read(0, 0)).sqrt()), target),
             Opcode::Dst => self.distance_vector(target),
             Opcode::Litp => self.prepare_lighting(active.lanes, target),
             Opcode::Cmp => return self.compare(active.lanes),
@@ -112,14 +113,20 @@ impl<S: Simd, const IS_EXACT: bool> Step<'_, S, IS_EXACT> {
         Self::add(Self::add(self.product(0), self.product(1)), self.product(2))
     }
 
+    /// A sum or a product as a register holds it.
+    #[inline(always)]
+    fn finish(&mut self, result: Floats<S>) -> Floats<S> {
+        float24::round(self.extremes.note(result))
+    }
+
     /// One component of the result of an instruction that treats each alike.
     #[inline(always)]
     fn component(&mut self, opcode: Opcode, at: usize) -> Floats<S> {
         let first = self.read(0, at);
         match opcode {
-            Opcode::Add => self.extremes.note(Self::add(first, self.read(1, at))),
-            Opcode::Mul => self.extremes.note(self.product(at)),
-            Opcode::Mad => self.extremes.note(Self::add(self.product(at), self.read(2, at))),
+            Opcode::Add => self.finish(Self::add(first, self.read(1, at))),
+            Opcode::Mul => self.finish(self.product(at)),
+            Opcode::Mad => self.finish(Self::add(self.product(at), self.read(2, at))),
             Opcode::Sge => one_if(first.simd_ge(self.read(1, at))),
             Opcode::Slt => one_if(first.simd_lt(self.read(1, at))),
             Opcode::Flr => first.floor(),
@@ -141,7 +148,13 @@ impl<S: Simd, const IS_EXACT: bool> Step<'_, S, IS_EXACT> {
     #[inline(always)]
     fn write_sum(&mut self, sum: Floats<S>, target: usize) {
         self.extremes.note(sum);
-        self.write([sum; 4], target);
+        self.write_scalar(sum, target);
+    }
+
+    /// Rounds the one result of an instruction, and gives it to every component that is written.
+    #[inline(always)]
+    fn write_scalar(&mut self, result: Floats<S>, target: usize) {
+        self.write([float24::round(result); 4], target);
     }
 
     #[inline(always)]
@@ -154,7 +167,7 @@ impl<S: Simd, const IS_EXACT: bool> Step<'_, S, IS_EXACT> {
     /// DST
     #[inline(always)]
     fn distance_vector(&mut self, target: usize) {
-        let product = self.extremes.note(self.product(1));
+        let product = self.finish(self.product(1));
         self.write([Floats::splat(self.simd, 1.0), product, self.read(0, 2), self.read(1, 3)], target);
     }
 

@@ -18,7 +18,9 @@
 //! - [`outputs`] watches that each output is written exactly once, since a console hangs otherwise.
 
 mod arithmetic;
+mod cells;
 mod execute;
+pub mod float24;
 mod flow;
 mod machine;
 mod outputs;

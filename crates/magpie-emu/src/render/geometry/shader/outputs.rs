@@ -1,5 +1,6 @@
 //! Keeps track of the writes to a shader's outputs.
 
+use super::cells::Cells;
 use super::program::Operation;
 use super::unit::Shader;
 use crate::render::geometry::fault::{Fault, Faults, Site};
@@ -11,35 +12,6 @@ pub const ALL_COMPONENTS: u8 = 0b1111;
 
 /// For each output register, a bit for each of some components.
 pub type OutputComponents = [u8; OUTPUTS];
-
-/// A bit for each component of each lane of one register: 16 for x, then 16 for y, and so on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cells(u64);
-
-impl Cells {
-    /// These components of every lane.
-    pub fn of_components(components: u8) -> Self {
-        // The product has copies of the four bits that lie 15 apart, so the mask keeps bit n at place 16 × n.
-        let first_lane = (u64::from(components) * 0x2000_4000_8001) & 0x0001_0001_0001_0001;
-        Self(first_lane * u64::from(u16::MAX))
-    }
-
-    /// Every component of these lanes.
-    #[inline(always)]
-    fn of_lanes(lanes: u16) -> Self {
-        Self(u64::from(lanes) * 0x0001_0001_0001_0001)
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// A bit for each component that any lane has.
-    fn components(self) -> u8 {
-        (0..4).map(|component| u8::from((self.0 >> (16 * component)) as u16 != 0) << component).sum()
-    }
-}
 
 #[derive(Default)]
 pub struct OutputWrites {
@@ -76,10 +48,10 @@ impl OutputWrites {
     #[inline(always)]
     pub fn is_second_write(&mut self, operation: &Operation, lanes: u16) -> bool {
         let output = usize::from(operation.destination) % OUTPUTS;
-        let writing = operation.output_cells.0 & Cells::of_lanes(lanes).0;
-        let again = self.written[output].0 & writing & self.mapped[output].0;
-        self.written[output].0 |= writing;
-        again != 0
+        let writing = operation.output_cells & Cells::of_lanes(lanes);
+        let again = self.written[output] & writing & self.mapped[output];
+        self.written[output] = self.written[output] | writing;
+        !again.is_empty()
     }
 
     /// A vertex shader has reached END in these lanes.
@@ -101,13 +73,13 @@ impl OutputWrites {
     }
 
     fn still_due(&self, lanes: u16) -> [Cells; OUTPUTS] {
-        std::array::from_fn(|output| Cells(self.due[output].0 & !self.written[output].0 & Cells::of_lanes(lanes).0))
+        std::array::from_fn(|output| self.due[output].without(self.written[output]) & Cells::of_lanes(lanes))
     }
 }
 
 fn note_unwritten(unwritten: &[Cells; OUTPUTS], site: Site, faults: &mut Faults) {
     // Nearly always there is nothing, which one pass without branches shows soonest.
-    if unwritten.iter().fold(0, |any, cells| any | cells.0) == 0 {
+    if unwritten.iter().fold(Cells::default(), |any, &cells| any | cells).is_empty() {
         return;
     }
     for (register, cells) in (0..).zip(unwritten).filter(|(_, cells)| !cells.is_empty()) {

@@ -2,7 +2,7 @@
 
 use magpie_pica::shader::{DESCRIPTORS, Descriptor, Instruction, Opcode, Relative, Source};
 
-use super::outputs::Cells;
+use super::cells::Cells;
 use crate::base::simd::Lanes;
 
 /// The interpreter's registers are the inputs, the temporaries and then the outputs, 16 of each.

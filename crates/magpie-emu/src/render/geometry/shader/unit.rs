@@ -5,6 +5,7 @@ use std::sync::Arc;
 use magpie_pica::register::*;
 use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, FLOAT_UNIFORMS};
 
+use super::float24;
 use super::program::Program;
 use super::uniforms::{UniformValues, Uniforms};
 use crate::base::registers::Registers;
@@ -87,6 +88,7 @@ impl ShaderUnit {
     }
 
     pub fn set_uniform(&mut self, index: usize, value: [f32; 4]) {
+        let value = value.map(float24::round_uniform);
         if index < FLOAT_UNIFORMS && self.values[index].map(f32::to_bits) != value.map(f32::to_bits) {
             self.values[index] = value;
             self.uniforms.set(index, value);
