@@ -177,7 +177,7 @@ fn a_long_frame_is_summed_up_by_cause() {
 #[test]
 fn a_bare_list_is_told_what_to_load_until_it_shows() {
     let folder = Folder::new().with_fixture("cube.mgs");
-    folder.succeeds("convert cube.mgs list.bin");
+    folder.succeeds("convert cube.mgs list.bin --lists-only");
     let (mut loads, mut rounds) = (String::new(), Vec::new());
     loop {
         let answer = folder.json(&format!("why list.bin --json{loads}"));

@@ -56,8 +56,8 @@ fn one_bit_fails_until_it_is_accepted() {
     folder.retouch(RED, 1, &[(300, 7)]);
     folder.fails("test .", "bottom_0000.png: 1 pixel changed by 1, at (300, 7)");
     let page = folder.text("magpie-failures.html");
-    assert_eq!(page.matches("data:image/png;base64,").count(), 3);
-    assert!(page.contains("colors.mgs 300 7 --screen bottom --frame 0"));
+    assert_eq!(page.matches("<canvas class=").count(), 3);
+    assert!(page.contains("colors.mgs <span class=\"position\">300 7</span> --screen bottom --frame 0"));
     let results: serde_json::Value = serde_json::from_str(&folder.exits(1, "test . --json").out).unwrap();
     let problem = &results["cases"][0]["problems"][0];
     assert_eq!((&problem["snapshot"], &problem["difference"]["bounds"]["x"]), (&RED.into(), &300.into()));

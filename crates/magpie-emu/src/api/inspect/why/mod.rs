@@ -3,7 +3,7 @@
 //! The question has two halves. What a draw does to its own target is found as it runs: its triangles are sorted by
 //! what drops them, and it is painted again on copies of its buffers with one more test each time (`fragments.rs`).
 //! Whether those pixels are ever seen depends on the future, so every write goes into a log, which is then read
-//! backwards from the screens (`outlook.rs`). Marking each pixel with its draws on the way forwards would need a set
+//! backwards from the screens (`walk.rs`). Marking each pixel with its draws on the way forwards would need a set
 //! of draws for every blended pixel; backwards, one value for each byte is enough.
 
 mod explain;
@@ -14,6 +14,7 @@ mod outlook;
 mod repaint;
 mod sources;
 mod verdict;
+mod walk;
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
@@ -107,7 +108,7 @@ impl Why {
     /// The verdict on each draw that was observed, in order. Only the end of a frame shows the screens, so the pixels
     /// of a frame that has not ended count as visible while they stay in their buffer.
     pub fn verdicts(&self) -> Vec<Verdict> {
-        outlook::verdicts(&self.log)
+        walk::verdicts(&self.log)
     }
 
     fn examine(&mut self, view: &DrawView<'_>, subject: &Subject) -> Drawn {
