@@ -1,41 +1,63 @@
-// Drives the page of a failed `magpie test` in headless Chromium. MAGPIE names the binary, and CHROMIUM the browser.
+// The page of a failed `magpie test`.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { clickAt, Folder, isInSight, ODD_NAME, pointAt, settle } from "./harness.js";
+import { cubeAfter, edited, fixture } from "./scripts.js";
 
-const NAME = "<img src=x onerror=alert(1)> & 'co'.mgs";
+/** A suite of one case, whose snapshots are those of `before` and whose script is now `after`. */
+function failed(name, file, buffers, before, after) {
+  const folder = new Folder(name).write("magpie.toml", `buffers = ${JSON.stringify(buffers)}\n`);
+  folder.write(file, before).magpie("test", ".", "--update");
+  folder.write(file, after).exits(1, "test", ".");
+  return Object.assign(folder, { open: (steps, how) => folder.visit("magpie-failures.html", steps, how) });
+}
 
-test("a failure shows both pictures, their values and the file's name", async (context) => {
-  const folder = mkdtempSync(join(tmpdir(), "magpie-failures-"));
-  context.after(() => rmSync(folder, { recursive: true }));
-  const statusWith = (/** @type {string} */ color, /** @type {string[]} */ ...options) => {
-    writeFileSync(join(folder, NAME), `clear ${color}\npresent top\n`);
-    return spawnSync(process.env.MAGPIE ?? "magpie", ["test", ".", ...options], { cwd: folder }).status;
-  };
-  assert.deepEqual([statusWith("1 0 0", "--update"), statusWith("0 0 1")], [0, 1]);
+const values = (page, article) => page.locator(`${article} output`).allInnerTexts();
+const colors = failed("colors", ODD_NAME, [], "clear 1 0 0\npresent top\n", "clear 0 0 1\npresent top\n");
 
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  context.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
-  /** @type {string[]} */
-  const faults = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  await page.goto(pathToFileURL(join(folder, "magpie-failures.html")).href);
-  assert.equal(await page.textContent("h2"), NAME);
+test("a failure shows both pictures, their values and the file's name", () =>
+  colors.open(async (page) => {
+    assert.equal(await page.textContent("h2"), ODD_NAME);
+    await pointAt(page, ".difference canvas", 30, 20);
+    assert.deepEqual(await values(page, "article"), ["255, 0, 0, 255", "0, 0, 255, 255"]);
+    const expectedPlace = await page.locator(".expected canvas").boundingBox();
+    await page.keyboard.press("s");
+    assert.deepEqual(await page.locator(".actual canvas").boundingBox(), expectedPlace);
+  }));
 
-  await page.hover(".difference img", { position: { x: 30.5, y: 20.5 } });
-  assert.equal(await page.textContent(".expected output"), "(30, 20) = 255, 0, 0, 255");
-  assert.equal(await page.textContent(".actual output"), "(30, 20) = 0, 0, 255, 255");
+test("at 4× zoom the pictures scroll together, and both values stay in view", () =>
+  colors.open(
+    async (page) => {
+      await page.selectOption("#zoom", "4");
+      await page.locator(".actual .window").evaluate((box) => box.scrollTo(900, 400));
+      await settle(page);
+      assert.equal(await page.locator(".expected .window").evaluate((box) => box.scrollLeft), 900);
+      await page.locator("main").evaluate((box) => box.scrollTo(0, 200));
+      await pointAt(page, ".actual canvas", 250, 160);
+      assert.equal(await page.innerText(".place"), "At 250, 160:");
+      for (const value of [".expected-value", ".actual-value"]) assert.ok(await isInSight(page, value), value);
+    },
+    { width: 900, height: 800 },
+  ));
 
-  const expectedPlace = await page.locator(".expected img").boundingBox();
-  await page.keyboard.press("s");
-  assert.deepEqual(await page.locator(".actual img").boundingBox(), expectedPlace);
-  assert.deepEqual(faults, []);
+test("a colour with an alpha of 0 keeps its value", () => {
+  const [red, green] = ["0xff000000", "0x00ff0000"].map((color) => edited(fixture("cube.mgs"), "0x1c2636ff", color));
+  return failed("alpha", "a.mgs", ["color"], red, green).open(async (page) => {
+    const article = 'article:has-text("--target")';
+    await page.locator(article).scrollIntoViewIfNeeded();
+    await pointAt(page, `${article} .actual canvas`, 5, 5);
+    assert.deepEqual(await values(page, article), ["255, 0, 0, 0", "0, 255, 0, 0"]);
+  });
+});
+
+test("a depth is one number, and a click gives the command that names its draw", async () => {
+  const folder = failed("depth", "a.mgs", ["depth"], cubeAfter(""), cubeAfter("DEPTHMAP_SCALE value=-0.5"));
+  await folder.open(async (page) => {
+    await clickAt(page, ".actual canvas", 170, 100);
+    const [expected, actual] = await values(page, "article");
+    assert.equal(Math.round(Number(expected) / Number(actual)), 2);
+    const [, ...words] = (await page.innerText("article code")).split(" ");
+    assert.match(folder.magpie(...words), new RegExp(`^Pixel 170, 100 [^]*draw 0, [^]*-> ${actual}`));
+  });
 });
