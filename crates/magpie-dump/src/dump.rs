@@ -199,7 +199,7 @@ impl Totals {
 fn peek(mut stream: Stream) -> Result<(Vec<u8>, Stream), Fault> {
     let head = read_whole(stream.by_ref().take(HEAD_BYTES as u64), HEAD_BYTES, "the file's head")?;
     if head.is_empty() {
-        return Err(Fault::at(Place::Byte(0), "the file is empty"));
+        return Err(Fault::at(Place::Byte(0), "the file is empty").foreign_if(true));
     }
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
 }

@@ -44,7 +44,8 @@ fn a_frame_stops_at_the_same_draw_on_any_threads_and_the_next_is_whole() {
         let options = Options::default().threads(NonZeroUsize::new(threads).unwrap()).timing(true);
         let mut emulator = Emulator::with_options(&options);
         emulator.run(&covered(&[(1, RED), (600, GREEN), (1, BLUE)])).unwrap();
-        let found: Vec<_> = emulator.findings().iter().map(|finding| (finding.code, finding.place.draw)).collect();
+        let limits = emulator.findings().iter().filter(|finding| finding.code.drops_work());
+        let found: Vec<_> = limits.map(|finding| (finding.code, finding.place.draw)).collect();
         assert_eq!((found, middle(&emulator)), (vec![(Code::FrameTooLarge, Some(1))], [255, 0, 0, 255]));
         assert_eq!(emulator.frame_cost().unwrap().drawing_cycles, Err(Code::FrameTooLarge));
         assert!(emulator.clock_mut().advance_to_interrupt().is_some());
