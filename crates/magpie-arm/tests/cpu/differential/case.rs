@@ -47,6 +47,11 @@ impl Case {
         Self { registers, code: bytes.map(u32::from_le_bytes), length: length as u32, data_seed: random.word() }
     }
 
+    /// Whether it is Thumb's `udf #1`. QEMU follows Linux, which takes that undefined instruction for a breakpoint.
+    pub fn is_linux_breakpoint(&self) -> bool {
+        self.registers.instruction_set == InstructionSet::Thumb && self.code[0] as u16 == 0xDE01
+    }
+
     /// The page of code and the page of data. Half of the data's words are addresses in the code, to be jumped to.
     pub fn memory(&self) -> FlatMemory {
         let mut words = vec![TRAP; PAGE_SIZE as usize / 4];

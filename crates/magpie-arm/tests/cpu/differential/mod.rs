@@ -23,7 +23,8 @@ const DIGESTED_CASES: usize = 2000;
 /// The cases of a group, each with its outcome in the interpreter.
 fn cases(group: &'static Group) -> impl Iterator<Item = (Case, Outcome)> {
     let mut random = Random::new(group.name);
-    let cases = std::iter::repeat_with(move || Case::new(group, &mut random));
+    let cases =
+        std::iter::repeat_with(move || Case::new(group, &mut random)).filter(|case| !case.is_linux_breakpoint());
     cases.filter_map(|case| Outcome::interpreted(&case).map(|outcome| (case, outcome)))
 }
 
