@@ -1,6 +1,6 @@
 //! What the DMA unit's registers ask for.
 
-use magpie_cmdlist::{BlockCopy, ColorFormat, Downscale, Fill, FillUnit, FillWidth, Lines, Tiling, Transfer};
+use magpie_cmdlist::{BlockCopy, ColorFormat, Fill, FillUnit, FillWidth, Lines, Tiling, Transfer};
 use magpie_pica::dma::Shape;
 use magpie_pica::placement::Alignment;
 use magpie_pica::register::Field;
@@ -95,8 +95,7 @@ fn transfer(registers: &ExternalRegisters) -> Option<Transfer> {
             (false, true) => Tiling::LinearToTiled,
             (false, false) => Tiling::TiledToLinear,
         },
-        downscale: *[Downscale::None, Downscale::X, Downscale::Xy]
-            .get(registers.get(transfer_flags::DOWNSCALE) as usize)?,
+        downscale: registers.choice(transfer_flags::DOWNSCALE)?,
         flip: registers.flag(transfer_flags::FLIP),
         block32: registers.flag(transfer_flags::BLOCK32),
     })

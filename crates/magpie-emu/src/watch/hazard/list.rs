@@ -29,7 +29,7 @@ pub fn check_alignment(list: List<'_>, findings: &mut Findings) {
 /// Register `id` is about to take `value`.
 #[inline(always)]
 pub fn check_write(id: u16, value: u32, registers: &Registers, findings: &mut Findings) {
-    if matches!(id, 0x200..=0x254 | 0x280..=0x2DF | restart_primitive::ID) {
+    if is_safe_during_vertex_input(id) {
         return;
     }
     if registers.flag(geostage_config2::ARRAYS) {
@@ -40,6 +40,13 @@ pub fn check_write(id: u16, value: u32, registers: &Registers, findings: &mut Fi
     if id == finalize::ID && value != 0 {
         check_finalize_value(value, registers, findings);
     }
+}
+
+/// The registers of the attribute loaders and of the shader units, and a restart (documented: 3dbrew and GBATEK, on
+/// `GEOSTAGE_CONFIG2`).
+#[inline(always)]
+fn is_safe_during_vertex_input(id: u16) -> bool {
+    matches!(id, 0x200..=0x254 | 0x280..=0x2DF | restart_primitive::ID)
 }
 
 /// One byte that matches raises the interrupt.

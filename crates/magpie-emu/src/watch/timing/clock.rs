@@ -76,7 +76,7 @@ impl Clock {
     }
 
     pub(crate) fn finish_dma_at_once(&mut self, job: &dma::Job) {
-        self.finish_at_once(count::dma(job).0);
+        self.finish_at_once(count::dma(job).unit);
     }
 
     /// All that it holds, for a saved state.

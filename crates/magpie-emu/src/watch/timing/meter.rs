@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::cost::Estimate;
-use super::count::{self, VertexCache};
+use super::count::{self, DmaWork, VertexCache};
 use super::{DrawCost, Estimates, FrameCost, JobCost, Stage, Traffic, Unit, model};
 use crate::base::finding::{Code, Place};
 use crate::base::memory::Memory;
@@ -58,7 +58,7 @@ impl Meter {
     }
 
     pub fn dma(&mut self, started: &dma::Job) {
-        let (unit, bytes, banks) = count::dma(started);
+        let DmaWork { unit, bytes, banks } = count::dma(started);
         let job = self.job(unit);
         (job.cycles, job.bytes, job.banks, job.interrupts) = (Ok(model::dma(bytes)), bytes, banks, true);
         job.estimates = job.estimates.with(Estimate::TransferWithinVram, unit == Unit::Transfer && bytes.fcram == 0);
@@ -68,7 +68,8 @@ impl Meter {
     pub fn queue_draw(&mut self, number: u64, draw: &Draw, words: u64, registers: &Registers, memory: &Memory) {
         let mut work = count::state(draw, registers);
         work.command_words = words.saturating_sub(std::mem::replace(&mut self.paid_words, words));
-        (work.shaded_vertices, work.scattered_vertices) = self.vertex_cache.misses(&draw.vertices, memory);
+        let misses = self.vertex_cache.misses(&draw.vertices, memory);
+        (work.shaded_vertices, work.scattered_vertices) = (misses.all, misses.scattered);
         let (place, estimates) = (draw.place, count::estimates(draw, registers));
         self.queued.push_back(DrawCost { number, place, start: 0, cycles: 0, limit: Stage::Commands, work, estimates });
     }

@@ -71,6 +71,43 @@ fn ordinary_numbers_give_the_documented_results() {
 }
 
 #[test]
+fn every_result_keeps_16_bits_of_mantissa() {
+    let bit = |place: i32| 2f32.powi(place);
+    check("add r5, A, B \n add o0, r5, -r0", [[bit(15), bit(16), bit(18), bit(20)], [1.0; 4]], [1.0, 1.0, 0.0, 0.0]);
+    let (side, square) = (1.0 + bit(-10), 1.0 + bit(-9));
+    check("mul o0, A, B", [[side; 4]; 2], [square; 4]);
+    check("mad o0, A, B, C", [[side; 4], [side; 4], [0.0; 4]], [square; 4]);
+    check("dst r5, A, B \n mov o0, r5.y", [[side; 4]; 2], [square; 4]);
+    for product in ["dp3", "dp4", "dph"] {
+        check(&format!("{product} o0, A, B"), [[side, 0.0, 0.0, 0.0]; 2], [square; 4]);
+    }
+    let nearest = |exact: f64, last_bit: i32| ((exact / 2f64.powi(last_bit)).round() * 2f64.powi(last_bit)) as f32;
+    check("rcp o0, A", [[3.0; 4]], [nearest(1.0 / 3.0, -18); 4]);
+    check("rsq o0, A", [[3.0; 4]], [nearest(3f64.sqrt().recip(), -17); 4]);
+    check("ex2 o0, A", [[0.5; 4]], [nearest(2f64.sqrt(), -16); 4]);
+    check("lg2 o0, A", [[3.0; 4]], [nearest(3f64.log2(), -16); 4]);
+    check("mov o0, A", [[1.0 + bit(-20), 1.0 + bit(-16), 2.0 - bit(-20), 0.0]], [1.0, 1.0 + bit(-16), 2.0, 0.0]);
+}
+
+#[test]
+fn what_is_too_large_for_7_bits_of_exponent_is_infinite() {
+    let (large, greatest) = (2f32.powi(32), 2f32.powi(63));
+    check("mul o0, A, B", [[large; 4], [large, -large, large / 2.0, 1.0]], [INF, -INF, greatest, large]);
+    check("add o0, A, B", [[greatest; 4], [greatest, 0.0, -greatest, 1.0]], [INF, greatest, 0.0, greatest]);
+    check("dp3 o0, A, B", [[large; 4]; 2], [INF; 4]);
+    check("ex2 o0, A", [[64.0; 4]], [INF; 4]);
+    check("mov o0, A", [[f32::MAX, f32::MIN, greatest, NAN]], [INF, -INF, greatest, NAN]);
+}
+
+#[test]
+fn one_is_zero_after_63_halvings() {
+    for (halvings, result) in [(62, LEAST), (63, 0.0)] {
+        let code = format!("mov r5, A \n {} mov o0, r5", "mul r5, B, r5 \n ".repeat(halvings));
+        check(&code, [[1.0; 4], [0.5; 4]], [result; 4]);
+    }
+}
+
+#[test]
 fn products_treat_infinity_and_subnormals_as_the_chip_does() {
     for (a, b, product) in [
         (0.0, INF, 0.0),

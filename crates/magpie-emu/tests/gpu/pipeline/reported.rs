@@ -137,6 +137,37 @@ fn vertex_uniforms_reach_a_geometry_unit_that_is_idle_and_shared() -> Outcome {
 }
 
 #[test]
+fn a_geometry_shader_runs_though_its_unit_is_not_set_apart() -> Outcome {
+    let mut list = covering_through(&relay("mov r0, v1", ""));
+    write_field(&mut list, vsh_com_mode::SEPARATE, 0)?;
+    draw_on(&mut list, 0, 3)?;
+    assert_eq!(only_color(&list), GREEN);
+    Ok(())
+}
+
+#[test]
+fn the_scissor_box_includes_its_last_pixel_and_has_ten_bits() -> Outcome {
+    let mut list = canvas(16, 16);
+    list.set_scissor(Scissor::Inside, Window::new(1, 1))?;
+    list.write_register(scissortest_pos::ID, 0xFC00_FC00 | 2 << 16 | 3)?;
+    list.write_register(scissortest_dim::ID, 0xFC00_FC00 | 10 << 16 | 8)?;
+    list.set_shader(&pass_through(&[Semantic::POSITION]))?;
+    cover(&mut list, |x, y| [at(x, y, 0.5)])?;
+    assert_window(&list, |x, y| full_where((3..=8).contains(&x) && (2..=10).contains(&y)));
+    Ok(())
+}
+
+#[test]
+fn the_viewport_s_corner_has_a_sign() -> Outcome {
+    let mut list = canvas(16, 16);
+    list.write_register(viewport_xy::ID, (1024 - 6) << 16 | (1024 - 4))?;
+    list.set_shader(&pass_through(&[Semantic::POSITION]))?;
+    cover(&mut list, |x, y| [at(x, y, 0.5)])?;
+    assert_window(&list, |x, y| full_where(x < 12 && y < 10));
+    Ok(())
+}
+
+#[test]
 fn a_geometry_shader_starts_with_two_inputs() {
     let address = magpie_pica::map::internal_address(sh_inputbuffer_config::IDS[1]);
     assert_eq!(Emulator::new().read_register(address), Some(sh_inputbuffer_config::COUNT_MINUS_1.encode(1)));

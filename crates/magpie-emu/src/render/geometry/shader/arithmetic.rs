@@ -1,11 +1,12 @@
 //! Where shader arithmetic departs from IEEE 754 (measured: aroulin/3ds-gpu-tests; documented: 3dbrew).
 //!
-//! These functions keep the mantissa of an `f32`. An instruction [rounds](super::float24) its result afterwards.
+//! These functions compute in `f32`. An instruction then rounds its result to a [`float24`].
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
 
 use magpie_pica::shader::Relation;
 
+use super::float24;
 use crate::base::simd::*;
 
 /// The bits of 2⁻⁶², the least normal float24.
@@ -39,6 +40,12 @@ pub fn add<S: Simd, const IS_EXACT: bool>(a: Floats<S>, b: Floats<S>) -> Floats<
     if IS_EXACT { flushed(flushed(a) + flushed(b)) } else { a + b }
 }
 
+/// A sum or a product as a register holds it. Unless `IS_EXACT`, it must not overflow.
+#[inline(always)]
+pub fn round<S: Simd, const IS_EXACT: bool>(value: Floats<S>) -> Floats<S> {
+    if IS_EXACT { float24::round(value) } else { float24::round_small(value) }
+}
+
 #[inline(always)]
 pub fn reciprocal<S: Simd>(value: Floats<S>) -> Floats<S> {
     flushed(Floats::splat(value.token(), 1.0) / flushed(value))
@@ -49,7 +56,8 @@ pub fn is_subnormal(value: f32) -> bool {
     (1..LEAST_NORMAL as u32).contains(&value.abs().to_bits())
 }
 
-/// Watches each lane for a value that is NaN, or so small that a subnormal term could show in it.
+/// Watches each lane for a value that is NaN, too large for a float24, or so small that a subnormal term could show
+/// in it.
 #[derive(Clone, Copy)]
 pub struct Extremes<S: Simd> {
     /// Sizes without their sign bit. The least has one taken off, which turns zero into the greatest.
@@ -68,6 +76,7 @@ impl<S: Simd> Extremes<S> {
 
     #[inline(always)]
     pub fn note(&mut self, value: Floats<S>) -> Floats<S> {
+        // Doubling shifts the sign out, and what is left orders as the sizes do.
         let size = value.to_bits() + value.to_bits();
         (self.least, self.greatest) = (self.least.min(size - 1), self.greatest.max(size));
         value
@@ -76,7 +85,7 @@ impl<S: Simd> Extremes<S> {
     /// A bit for each lane that has had such a value.
     #[inline(always)]
     pub fn lanes(&self) -> u16 {
-        bits(self.least.simd_lt(Self::LEAST_SAFE * 2) | self.greatest.simd_gt(INFINITY as u32 * 2))
+        bits(self.least.simd_lt(Self::LEAST_SAFE * 2) | self.greatest.simd_ge(float24::TOO_LARGE.to_bits() * 2))
     }
 }
 

@@ -113,10 +113,10 @@ impl<S: Simd, const IS_EXACT: bool> Step<'_, S, IS_EXACT> {
         Self::add(Self::add(self.product(0), self.product(1)), self.product(2))
     }
 
-    /// A sum or a product as a register holds it.
+    /// Rounds a sum or a product, and notes whether the plain arithmetic was enough for it.
     #[inline(always)]
     fn finish(&mut self, result: Floats<S>) -> Floats<S> {
-        float24::round(self.extremes.note(result))
+        arithmetic::round::<S, IS_EXACT>(self.extremes.note(result))
     }
 
     /// One component of the result of an instruction that treats each alike.
@@ -147,11 +147,11 @@ impl<S: Simd, const IS_EXACT: bool> Step<'_, S, IS_EXACT> {
 
     #[inline(always)]
     fn write_sum(&mut self, sum: Floats<S>, target: usize) {
-        self.extremes.note(sum);
-        self.write_scalar(sum, target);
+        let sum = self.finish(sum);
+        self.write([sum; 4], target);
     }
 
-    /// Rounds the one result of an instruction, and gives it to every component that is written.
+    /// Rounds the result of a function of one number, and gives it to every component that is written.
     #[inline(always)]
     fn write_scalar(&mut self, result: Floats<S>, target: usize) {
         self.write([float24::round(result); 4], target);

@@ -5,7 +5,7 @@
 
 use magpie_pica::shader::{Condition, Instruction, Opcode};
 
-use super::unit::Shader;
+use super::unit::{LoopUniform, Shader};
 use crate::render::geometry::fault::Fault;
 
 const CALL_DEPTH: usize = 4;
@@ -109,7 +109,7 @@ impl Flow {
             _ if !holds => (next, Ok(())),
             Opcode::Jmpc | Opcode::Jmpu => (target, Ok(())),
             Opcode::Loop => {
-                let [repeats, start, step, _] = shader.integers[usize::from(instruction.uniform() % 4)];
+                let LoopUniform { repeats, start, step } = shader.integers[usize::from(instruction.uniform() % 4)];
                 self.counter = start;
                 (next, self.loops.push(Loop { body: Scope { end: target + 1, resume: next }, repeats, step }))
             }

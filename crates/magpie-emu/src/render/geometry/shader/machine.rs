@@ -1,4 +1,17 @@
 //! Takes groups of lanes through a shader's code.
+//!
+//! All lanes start as one [`Group`]. Where they branch differently it splits, and the group that is furthest behind
+//! runs next. So the others wait where it may catch up, and groups that reach the same state join again:
+//!
+//! ```text
+//!                       ┌─ lanes 0 to 9 ─── then … ─┐
+//! 16 lanes ── … ── ifc ─┤                           ├─ 16 lanes ── … ── end
+//!                       └─ lanes 10 to 15 ─ else … ─┘
+//! ```
+//!
+//! The chip departs from IEEE 754 only for extreme values, and its rules for those take four times as long. So a batch
+//! of vertices first runs with plain arithmetic while [`Extremes`] watches the results. If it sees such a value, the
+//! batch runs again with the exact rules, and so does the rest of the draw.
 
 use magpie_pica::shader::{FLOAT_UNIFORMS, Opcode};
 
@@ -53,9 +66,9 @@ pub struct Machine {
     waiting: Vec<Group>,
     /// A bit for each lane that has a vertex.
     lanes: u16,
-    /// Whether the chip's rules for extreme values are applied. That takes four times as long, so a batch first runs
-    /// without them, and again only if it `met_extremes`.
+    /// Whether the chip's rules for extreme values are applied.
     is_exact: bool,
+    /// Whether this batch has run without them, and needed them.
     met_extremes: bool,
     /// The instructions run in this draw, counted once for each group.
     steps: u64,

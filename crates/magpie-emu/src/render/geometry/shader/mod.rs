@@ -13,7 +13,8 @@
 //! it would take.
 //!
 //! - [`program`] decodes the code once for each upload, and finds its runs of instructions that cannot branch.
-//! - [`machine`] takes a group of lanes through those runs, and [`execute`] does their [`arithmetic`].
+//! - [`machine`] takes a group of lanes through those runs, and [`execute`] does their [`arithmetic`] in
+//!   [`float24`].
 //! - [`flow`] splits a group whose lanes branch differently, and joins groups that reach the same state.
 //! - [`outputs`] watches that each output is written exactly once, since a console hangs otherwise.
 

@@ -88,7 +88,7 @@ impl ShaderUnit {
     }
 
     pub fn set_uniform(&mut self, index: usize, value: [f32; 4]) {
-        let value = value.map(float24::round_uniform);
+        let value = value.map(float24::round_one);
         if index < FLOAT_UNIFORMS && self.values[index].map(f32::to_bits) != value.map(f32::to_bits) {
             self.values[index] = value;
             self.uniforms.set(index, value);
@@ -104,7 +104,7 @@ impl ShaderUnit {
             kind,
             program: program.clone(),
             uniforms: self.uniforms.clone(),
-            integers: std::array::from_fn(|index| registers.word(integers[index]).to_le_bytes()),
+            integers: std::array::from_fn(|index| LoopUniform::new(registers.word(integers[index]))),
             booleans: own.get(sh_booluniform::BITS) as u16,
             entry: own.get(sh_entrypoint::WORD) as u16 % CODE_WORDS as u16,
             outputs: own.get(sh_outmap_mask::OUTPUTS) as u16,
@@ -115,14 +115,32 @@ impl ShaderUnit {
     }
 }
 
+/// An integer uniform, which only LOOP reads.
+#[derive(Clone, Copy)]
+pub struct LoopUniform {
+    /// The turns after the first.
+    pub repeats: u8,
+    /// The first value of `aL`.
+    pub start: u8,
+    /// What each turn adds to `aL`.
+    pub step: u8,
+}
+
+impl LoopUniform {
+    fn new(word: u32) -> Self {
+        let [repeats, start, step, _] = word.to_le_bytes();
+        Self { repeats, start, step }
+    }
+}
+
 /// A shader with everything that it reads but its inputs.
 #[derive(Clone)]
 pub struct Shader {
     pub kind: ShaderKind,
     pub program: Arc<Program>,
     pub uniforms: Uniforms,
-    /// For each loop: its repeats, its counter's start and its step.
-    pub integers: [[u8; 4]; 4],
+    /// `i0` to `i3`
+    pub integers: [LoopUniform; 4],
     pub booleans: u16,
     pub entry: u16,
     /// A bit for each output register in use.

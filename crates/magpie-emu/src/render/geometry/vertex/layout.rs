@@ -72,7 +72,7 @@ impl Attribute {
             Element::I8 => each!(at => to_floats(signed_bits(words[0], at as u32 * 8, 8))),
             Element::U8 => each!(at => to_floats(words[0] >> (at as u32 * 8) & 0xFF)),
             Element::I16 => each!(at => to_floats(signed_bits(words[at / 2], at as u32 % 2 * 16, 16))),
-            Element::F32 => each!(at => float24::round_attribute(words[at].bitcast())),
+            Element::F32 => each!(at => float24::round(words[at].bitcast())),
         };
         *input = each!(at => Lanes::of(values[at]));
         // What the array leaves out comes from (0, 0, 0, 1) (measured: citra-emu/citra pull 963).

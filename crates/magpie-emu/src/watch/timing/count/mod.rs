@@ -4,6 +4,7 @@ mod shaders;
 mod vertices;
 
 use magpie_cmdlist::FillUnit;
+use magpie_pica::dma::Image;
 use magpie_pica::map::VRAM;
 use magpie_pica::register::choices::ProceduralShape;
 use magpie_pica::register::{lighting_num_lights, texunit3_proctex0};
@@ -57,25 +58,35 @@ fn is_plain_ramp(registers: &Registers) -> bool {
     !registers.flag(texunit3_proctex0::NOISE) && is_coordinate(texunit3_proctex0::RGB_SHAPE) && has_plain_alpha
 }
 
-/// A job's unit, its bytes, and a bit for each bank of VRAM that it fills.
-pub fn dma(job: &Job) -> (Unit, Traffic, u8) {
-    let both =
-        |source: (u32, u64), target: (u32, u64)| Traffic::at(source.0, source.1).plus(Traffic::at(target.0, target.1));
+/// What a fill, a transfer or a copy gives a console to do.
+pub struct DmaWork {
+    pub unit: Unit,
+    /// What it reads and writes, without any gaps.
+    pub bytes: Traffic,
+    /// A bit for each bank of VRAM that it fills.
+    pub banks: u8,
+}
+
+pub fn dma(job: &Job) -> DmaWork {
+    let moving =
+        |read: Traffic, written: Traffic| DmaWork { unit: Unit::Transfer, bytes: read.plus(written), banks: 0 };
     match job {
         Job::Fill(fill) => {
             let (second_bank, end) = (VRAM.start.midpoint(VRAM.end), fill.address.saturating_add(fill.size));
-            let banks = u8::from(fill.address < second_bank) | u8::from(end > second_bank) << 1;
-            let unit = if fill.unit == FillUnit::First { Unit::Fill0 } else { Unit::Fill1 };
-            (unit, Traffic::at(fill.address, fill.size.into()), banks)
+            DmaWork {
+                unit: if fill.unit == FillUnit::First { Unit::Fill0 } else { Unit::Fill1 },
+                bytes: Traffic::at(fill.address, fill.size.into()),
+                banks: u8::from(fill.address < second_bank) | u8::from(end > second_bank) << 1,
+            }
         }
-        Job::Transfer(transfer) => {
-            let [read, written] = [transfer.input(), transfer.output()]
-                .map(|image| u64::from(image.width) * u64::from(image.height) * u64::from(image.pixel_bytes));
-            (Unit::Transfer, both((transfer.source, read), (transfer.target, written)), 0)
-        }
+        Job::Transfer(transfer) => moving(pixels_of(transfer.input()), pixels_of(transfer.output())),
         Job::Copy(copy) => {
             let total = copy.total.unsigned_abs().into();
-            (Unit::Transfer, both((copy.source.address, total), (copy.target.address, total)), 0)
+            moving(Traffic::at(copy.source.address, total), Traffic::at(copy.target.address, total))
         }
     }
+}
+
+fn pixels_of(image: Image) -> Traffic {
+    Traffic::at(image.address, u64::from(image.width) * u64::from(image.height) * u64::from(image.pixel_bytes))
 }

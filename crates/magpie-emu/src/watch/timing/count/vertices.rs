@@ -9,6 +9,13 @@ const ENTRIES: u64 = 32;
 const STREAMS: usize = 4;
 const NEAR: u32 = 8;
 
+/// The vertices of a draw that a console would load and shade.
+pub struct Misses {
+    pub all: u64,
+    /// Those that lie far from the ones before.
+    pub scattered: u64,
+}
+
 #[derive(Default)]
 pub struct VertexCache {
     selection: Selection,
@@ -19,10 +26,10 @@ pub struct VertexCache {
 }
 
 impl VertexCache {
-    /// How many of a draw's vertices miss the cache, and how many of those are scattered. Only indices can hit.
-    pub fn misses(&mut self, vertices: &Vertices, memory: &Memory) -> (u64, u64) {
+    /// Only a draw with indices can hit the cache.
+    pub fn misses(&mut self, vertices: &Vertices, memory: &Memory) -> Misses {
         if !matches!(vertices, Vertices::Indexed(_)) {
-            return (vertices.count() as u64, 0);
+            return Misses { all: vertices.count() as u64, scattered: 0 };
         }
         self.selection.select_all(vertices, memory);
         self.expiries.resize(1 << u16::BITS, 0);
@@ -41,6 +48,6 @@ impl VertexCache {
             }
         }
         self.time = time;
-        (time - start, scattered)
+        Misses { all: time - start, scattered }
     }
 }
