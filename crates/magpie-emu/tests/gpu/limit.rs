@@ -14,14 +14,14 @@ const RED: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 const GREEN: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
 const BLUE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
 
-/// One draw of triangles whose bounds are all of a 1024×1024 target. Each is a 512th of a frame's limit.
+/// One draw of triangles whose bounds are all of a 1024×1016 target. Each is about a 512th of a frame's limit.
 pub fn cover(list: &mut CommandList, triangles: u32, color: [f32; 4]) -> Outcome {
     let corners = [[-1.0, -1.0], [1.0, -1.0], [0.0, 1.0]].map(|[x, y]: [f32; 2]| [[x, y, -0.5, 1.0], color]);
     let triangle: Vec<u8> = corners.iter().flatten().flatten().flat_map(|value| value.to_le_bytes()).collect();
     // Each colour has memory of its own, so that draws can share a list.
     let address = FREE_MEMORY + 0x2_0000 * (1 + color.iter().position(|&channel| channel == 1.0).unwrap() as u32);
     list.load(address, &triangle.repeat(triangles as usize))?;
-    list.set_target(&Target::new(VRAM.start + 0x20_0000, 1024, 1024))?;
+    list.set_target(&Target::new(VRAM.start + 0x20_0000, 1024, 1016))?;
     list.set_shader(&pass_through(&[Semantic::POSITION, Semantic::COLOR]))?;
     let entries = [0, 1].map(|register| ArrayEntry::Input(register, AttributeFormat::F32x4));
     list.set_attributes(&[VertexArray::new(address, entries.into())], &[])?;
