@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
+use magpie_pica::register::choices::{Choice, LightingLayers, LightingTable};
 use magpie_pica::register::{self as table, lighting_config0, lighting_lut_data};
 
 use super::tables::{fixed, slopes};
@@ -17,23 +18,11 @@ const LIGHTS: usize = 8;
 /// Bits of `LIGHTING_CONFIG0` that are always set and not understood (documented: 3dbrew, GPU/Internal Registers).
 const CONFIG0_FILLER: u32 = 0x8000_0400;
 
-/// The numbers of the tables: D0, D1, Fresnel, red, green and blue, then the first of those that each light has.
-const SHARED_TABLES: [usize; 6] = [0, 1, 3, 6, 5, 4];
-const SPOT_TABLES: usize = 8;
-const DISTANCE_TABLES: usize = 16;
-
-/// Which of D0, D1, Fresnel, red, green, blue and spot each of the configurations 0 to 6 has. Later ones are slower,
-/// and the last, which has everything, is numbered 8.
-const CONFIGURATIONS: [[u8; 7]; 7] = [
-    [1, 0, 0, 1, 0, 0, 1],
-    [0, 0, 1, 1, 0, 0, 1],
-    [1, 1, 0, 1, 0, 0, 0],
-    [1, 1, 1, 0, 0, 0, 0],
-    [1, 1, 0, 1, 1, 1, 1],
-    [1, 0, 1, 1, 1, 1, 1],
-    [1, 1, 1, 1, 0, 0, 1],
-];
-const FULL_CONFIGURATION: usize = 8;
+/// The tables that all lights share.
+const SHARED_TABLES: [LightingTable; 6] = {
+    use LightingTable::*;
+    [D0, D1, Fresnel, Red, Green, Blue]
+};
 
 /// A function with results from 0 to 1, sampled at 256 points.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -161,11 +150,15 @@ impl Lighting {
     }
 
     /// The quickest configuration that has every table in use. Only the full one has the input `CosPhi`.
-    fn configuration(&self) -> usize {
-        let needs = self.lookups().map(|lookup| lookup.is_some()).into_iter().chain([self.spot_tables().count() > 0]);
-        let needs_all = self.lookups().iter().flatten().any(|lookup| lookup.input == LookupInput::CosPhi);
-        let suffices = |tables: &[u8; 7]| !needs_all && needs.clone().zip(tables).all(|(need, &has)| !need || has == 1);
-        CONFIGURATIONS.iter().position(suffices).unwrap_or(FULL_CONFIGURATION)
+    fn configuration(&self) -> LightingLayers {
+        let lookups = self.lookups();
+        let shared = SHARED_TABLES.into_iter().zip(lookups).filter_map(|(table, lookup)| lookup.and(Some(table)));
+        let spot = self.spot_tables().next().and(Some(LightingTable::Spot0));
+        let needs_cos_phi = lookups.iter().flatten().any(|lookup| lookup.input == LookupInput::CosPhi);
+        let suffices = |layers: &LightingLayers| {
+            shared.clone().chain(spot).all(|table| layers.has(table)) && (layers.has_cos_phi() || !needs_cos_phi)
+        };
+        LightingLayers::ALL.iter().copied().find(suffices).unwrap_or(LightingLayers::Config7)
     }
 
     /// A bit for each light that is off or lacks a `feature`.
@@ -210,10 +203,12 @@ impl Encoder {
     }
 
     fn light_tables(&mut self, lighting: &Lighting) -> Result<(), Error> {
-        let shared = SHARED_TABLES.into_iter().zip(lighting.lookups().map(|lookup| Some(&lookup?.table)));
-        let spots = (SPOT_TABLES..).zip(lighting.lights.iter().map(|light| Some(&light.spot.as_ref()?.1)));
-        let distances =
-            (DISTANCE_TABLES..).zip(lighting.lights.iter().map(|light| Some(&light.attenuation.as_ref()?.1)));
+        let shared =
+            SHARED_TABLES.map(Choice::code).into_iter().zip(lighting.lookups().map(|lookup| Some(&lookup?.table)));
+        let spots =
+            (LightingTable::Spot0.code()..).zip(lighting.lights.iter().map(|light| Some(&light.spot.as_ref()?.1)));
+        let distances = (LightingTable::Distance0.code()..)
+            .zip(lighting.lights.iter().map(|light| Some(&light.attenuation.as_ref()?.1)));
         for (number, table) in shared.chain(spots).chain(distances).filter_map(|(number, table)| Some((number, table?)))
         {
             set!(self, lighting_lut_index { TABLE: number, INDEX: 0 });
@@ -284,7 +279,7 @@ impl Encoder {
         set!(
             self,
             lighting_config0 {
-                LAYERS: lighting.configuration(),
+                LAYERS: lighting.configuration().code(),
                 FRESNEL_PRIMARY: fresnel[0],
                 FRESNEL_SECONDARY: fresnel[1],
                 SHADOW: lighting.shadow.is_some(),

@@ -5,6 +5,7 @@ use core::ops::Range;
 use magpie_pica::map::VRAM;
 use magpie_pica::placement::Alignment;
 use magpie_pica::register::{earlydepth_clear, framebuffer_flush, framebuffer_invalidate};
+use magpie_pica::screen::{Panel, ROW_PIXELS};
 
 use super::{Culling, DepthFormat, Scissor};
 use crate::check::{aligned, in_memory, in_vram, require, within};
@@ -41,7 +42,8 @@ settings! {
 impl Default for Target {
     /// The top screen's size in RGBA8 at the start of VRAM, with a D24S8 buffer at the start of its second bank.
     fn default() -> Self {
-        Self::new(VRAM.start, 240, 400).depth(Some((VRAM.start.midpoint(VRAM.end), DepthFormat::D24S8)))
+        Self::new(VRAM.start, ROW_PIXELS, Panel::Top.rows())
+            .depth(Some((VRAM.start.midpoint(VRAM.end), DepthFormat::D24S8)))
     }
 }
 

@@ -1,12 +1,14 @@
 //! Stops a frame at the limit on its work. The pass does the counting for draws.
 
+use magpie_pica::screen::{ROW_PIXELS, WIDE_ROWS};
+
 use super::{Bus, Engine};
 use crate::base::finding::{Code, Place};
 use crate::dma::Job;
 use crate::render::pass::{Allowance, FRAME_STEPS, Work};
 
 /// The top screen in wide mode, with four bytes a pixel.
-const LARGEST_SCREEN_BYTES: usize = 800 * 240 * 4;
+const LARGEST_SCREEN_BYTES: usize = (WIDE_ROWS * ROW_PIXELS * 4) as usize;
 
 impl Engine {
     pub fn renew_allowance(&mut self) {

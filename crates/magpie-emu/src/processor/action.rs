@@ -1,5 +1,6 @@
 //! What a write to each register sets off.
 
+use magpie_pica::port::{Port, Unit};
 use magpie_pica::register::{self, *};
 
 bitflags::bitflags! {
@@ -20,14 +21,14 @@ impl Default for Changes {
     }
 }
 
-/// A number is a shader unit.
+/// Each data port has a variant of its own, so that a write is dispatched with a single jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Store(Changes),
-    Code(u8),
-    Descriptor(u8),
-    UniformIndex(u8),
-    Uniform(u8),
+    Code(Unit),
+    Descriptor(Unit),
+    UniformIndex(Unit),
+    Uniform(Unit),
     /// A register of the vertex shader that reaches this one of the geometry shader too.
     Shared(u16),
     AttributeIndex,
@@ -54,6 +55,20 @@ impl Action {
         static ACTIONS: [Action; register::COUNT] = actions();
         ACTIONS.get(usize::from(id)).copied().unwrap_or(Self::Store(Changes::empty()))
     }
+
+    /// The action of the registers that deliver words to `port`.
+    const fn feeding(port: Port) -> Self {
+        match port {
+            Port::Code(unit) => Self::Code(unit),
+            Port::Descriptors(unit) => Self::Descriptor(unit),
+            Port::Uniforms(unit) => Self::Uniform(unit),
+            Port::Attributes => Self::Attribute,
+            Port::LightingTables => Self::LightingTable,
+            Port::ProceduralTables => Self::ProceduralTable,
+            Port::FogTable => Self::FogTable,
+            Port::GasTable => Self::GasTable,
+        }
+    }
 }
 
 const fn actions() -> [Action; register::COUNT] {
@@ -75,20 +90,9 @@ const fn actions() -> [Action; register::COUNT] {
         (texenv_combiner::IDS, COMBINER),
         (texenv_scale::IDS, COMBINER),
         (texenv_update_buffer::IDS, COMBINER),
-        (vsh_codetransfer_data::IDS, Code(0)),
-        (gsh_codetransfer_data::IDS, Code(1)),
-        (vsh_opdescs_data::IDS, Descriptor(0)),
-        (gsh_opdescs_data::IDS, Descriptor(1)),
-        (&[sh_floatuniform_config::IDS[0]], UniformIndex(0)),
-        (&[sh_floatuniform_config::IDS[1]], UniformIndex(1)),
-        (vsh_floatuniform_data::IDS, Uniform(0)),
-        (gsh_floatuniform_data::IDS, Uniform(1)),
-        (fixedattrib_index::IDS, AttributeIndex),
-        (fixedattrib_data::IDS, Attribute),
-        (lighting_lut_data::IDS, LightingTable),
-        (proctex_lut_data::IDS, ProceduralTable),
-        (fog_lut_data::IDS, FogTable),
-        (gas_lut_data::IDS, GasTable),
+        (&[Port::Uniforms(Unit::Vertex).index_register()], UniformIndex(Unit::Vertex)),
+        (&[Port::Uniforms(Unit::Geometry).index_register()], UniformIndex(Unit::Geometry)),
+        (&[Port::Attributes.index_register()], AttributeIndex),
         (primitive_config::IDS, ConfigurePrimitive),
         (restart_primitive::IDS, RestartPrimitive),
         (drawarrays::IDS, DrawArrays),
@@ -112,12 +116,20 @@ const fn actions() -> [Action; register::COUNT] {
     }
     let mut special = SPECIAL;
     while let [(ids, action), rest @ ..] = special {
-        let mut ids = *ids;
-        while let [id, others @ ..] = ids {
-            actions[*id as usize] = *action;
-            ids = others;
-        }
+        assign(&mut actions, ids, *action);
         special = rest;
     }
+    let mut ports = Port::ALL.as_slice();
+    while let [port, rest @ ..] = ports {
+        assign(&mut actions, port.data_registers(), Action::feeding(*port));
+        ports = rest;
+    }
     actions
+}
+
+const fn assign(actions: &mut [Action], mut ids: &[u16], action: Action) {
+    while let [id, rest @ ..] = ids {
+        actions[*id as usize] = action;
+        ids = rest;
+    }
 }

@@ -64,7 +64,7 @@ impl Processor {
         match action {
             Action::Store(changes) if changed != 0 => self.changes |= changes,
             Action::Store(_) => {}
-            Action::Uniform(unit) => self.take_uniform(unit.into(), value),
+            Action::Uniform(unit) => self.take_uniform(unit, value),
             _ => self.act(action, value, changed),
         }
     }

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use magpie_pica::float::unpack_vector;
+use magpie_pica::port::{IMMEDIATE_VERTICES, Port, Unit};
 use magpie_pica::register::*;
 
 use super::{Action, Changes, Partial, Processor};
 use crate::render::geometry::shader::ShaderUnit;
-
-/// The fixed attribute that stands for immediate vertices.
-const IMMEDIATE: usize = 15;
 
 /// The noise and the two maps have half as many entries as the colours and their differences.
 pub fn procedural_table_length(table: u32) -> usize {
@@ -31,15 +29,15 @@ impl Processor {
     pub(super) fn act(&mut self, action: Action, value: u32, changed: u32) {
         match action {
             Action::Code(unit) => {
-                self.has_geometry_code |= unit == 1;
-                let index = self.next_index(sh_codetransfer_config::INDEX, unit.into());
-                self.reached_units(unit.into()).iter_mut().for_each(|unit| unit.set_code(index, value));
+                self.has_geometry_code |= unit == Unit::Geometry;
+                let index = self.next_index(Port::Code(unit));
+                self.reached_units(unit).iter_mut().for_each(|unit| unit.set_code(index, value));
             }
             Action::Descriptor(unit) => {
-                let index = self.next_index(sh_opdescs_config::INDEX, unit.into());
-                self.reached_units(unit.into()).iter_mut().for_each(|unit| unit.set_descriptor(index, value));
+                let index = self.next_index(Port::Descriptors(unit));
+                self.reached_units(unit).iter_mut().for_each(|unit| unit.set_descriptor(index, value));
             }
-            Action::UniformIndex(unit) => self.partial_uniforms[usize::from(unit)] = Partial::default(),
+            Action::UniformIndex(unit) => self.partial_uniforms[unit as usize] = Partial::default(),
             Action::Shared(twin) => self.share(twin, value, changed),
             Action::AttributeIndex => {
                 self.partial_attribute = Partial::default();
@@ -60,8 +58,8 @@ impl Processor {
 
     /// Reads a port's index, and moves it on.
     #[inline(always)]
-    fn next_index(&mut self, field: Field, instance: usize) -> usize {
-        let word = &mut self.registers.0[usize::from(field.ids[instance])];
+    fn next_index(&mut self, port: Port) -> usize {
+        let (field, word) = (port.index(), &mut self.registers.0[usize::from(port.index_register())]);
         let index = field.decode(*word);
         *word = *word & !field.mask() | field.encode(index + 1) & field.mask();
         index as usize
@@ -73,7 +71,8 @@ impl Processor {
         !self.registers.flag(vsh_com_mode::SEPARATE) && !self.has_geometry_shader()
     }
 
-    fn reached_units(&mut self, unit: usize) -> &mut [ShaderUnit] {
+    fn reached_units(&mut self, unit: Unit) -> &mut [ShaderUnit] {
+        let unit = unit as usize;
         if self.shares_fourth_unit() { &mut self.units[unit..] } else { &mut self.units[unit..=unit] }
     }
 
@@ -91,14 +90,14 @@ impl Processor {
     }
 
     #[inline(always)]
-    pub(super) fn take_uniform(&mut self, unit: usize, word: u32) {
-        let is_float32 = self.registers.instance(unit % 2).flag(sh_floatuniform_config::FLOAT32);
-        let Some([w, z, y, x]) = self.partial_uniforms[unit % 2].push(word, if is_float32 { 4 } else { 3 }) else {
+    pub(super) fn take_uniform(&mut self, unit: Unit, word: u32) {
+        let is_float32 = self.registers.instance(unit as usize).flag(sh_floatuniform_config::FLOAT32);
+        let Some([w, z, y, x]) = self.partial_uniforms[unit as usize].push(word, if is_float32 { 4 } else { 3 }) else {
             return;
         };
         let value = if is_float32 { [x, y, z, w].map(f32::from_bits) } else { unpack_vector([w, z, y]) };
-        let index = self.next_index(sh_floatuniform_config::INDEX, unit % 2);
-        for unit in self.reached_units(unit % 2) {
+        let index = self.next_index(Port::Uniforms(unit));
+        for unit in self.reached_units(unit) {
             unit.set_uniform(index, value);
         }
     }
@@ -106,13 +105,13 @@ impl Processor {
     fn take_attribute(&mut self, word: u32) {
         let Some([first, second, third, _]) = self.partial_attribute.push(word, 3) else { return };
         let value = unpack_vector([first, second, third]);
-        let index = self.registers.get(fixedattrib_index::INDEX) as usize;
-        if index == IMMEDIATE {
+        let index = self.registers.get(fixedattrib_index::INDEX);
+        if index == IMMEDIATE_VERTICES {
             self.immediate.push(value);
-        } else if let Some(attribute) = self.fixed_attributes.get_mut(index) {
+        } else if let Some(attribute) = self.fixed_attributes.get_mut(index as usize) {
             *attribute = value;
             self.changes |= Changes::LAYOUT;
-            self.next_index(fixedattrib_index::INDEX, 0);
+            self.next_index(Port::Attributes);
         }
     }
 
@@ -123,21 +122,21 @@ impl Processor {
         }
         let has_changed = match port {
             Action::LightingTable => {
-                let index = self.next_index(lighting_lut_index::INDEX, 0);
+                let index = self.next_index(Port::LightingTables);
                 set(self.tables.lighting.get_mut(self.registers.get(lighting_lut_index::TABLE) as usize), index, entry)
             }
             Action::ProceduralTable => {
-                let (index, table) = (self.next_index(proctex_lut::INDEX, 0), self.registers.get(proctex_lut::TABLE));
+                let (index, table) = (self.next_index(Port::ProceduralTables), self.registers.get(proctex_lut::TABLE));
                 set(self.tables.procedural.get_mut(table as usize), index % procedural_table_length(table), entry)
             }
             Action::FogTable => {
-                let index = self.next_index(fog_lut_index::INDEX, 0);
+                let index = self.next_index(Port::FogTable);
                 let is_first = self.tables.fog_sent >> (index % 128) & 1 == 0;
                 self.tables.fog_sent |= 1 << (index % 128);
                 set(Some(&mut self.tables.fog), index, entry) || is_first
             }
             _ => {
-                let index = self.next_index(gas_lut_index::INDEX, 0);
+                let index = self.next_index(Port::GasTable);
                 set(Some(&mut self.tables.gas), index, entry)
             }
         };

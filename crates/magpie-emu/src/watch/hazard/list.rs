@@ -1,6 +1,6 @@
 //! Where a list begins, what it writes when, and how it ends.
 
-use magpie_pica::list::Header;
+use magpie_pica::list::{END, Exit, Header};
 use magpie_pica::placement::Alignment;
 use magpie_pica::register::{self, finalize, geostage_config2, restart_primitive};
 
@@ -17,7 +17,7 @@ const NEARBY_WORDS: u32 = 64;
 /// The register that FINALIZE is compared with. Only the CPU writes it (documented: GBATEK, `GPUREG_IRQ_CMP`).
 const COMPARE_REGISTER: u16 = 0x020;
 /// What libctru and the system's own programs leave there.
-const USUAL_COMPARE_VALUE: u32 = 0x1234_5678;
+const USUAL_COMPARE_VALUE: u32 = END[0];
 
 pub fn check_alignment(list: List<'_>, findings: &mut Findings) {
     if let Some(address) = list.address().filter(|&address| !Alignment::LIST.allows(address)) {
@@ -37,7 +37,7 @@ pub fn check_write(id: u16, value: u32, registers: &Registers, findings: &mut Fi
             format!("{} is written while bit 0 of GEOSTAGE_CONFIG2 is set", Subject::Register(id))
         });
     }
-    if id == finalize::ID && value != 0 {
+    if Exit::of(id, value, u32::MAX) == Some(Exit::Finalize) {
         check_finalize_value(value, registers, findings);
     }
 }
