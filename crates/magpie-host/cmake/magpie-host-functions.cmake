@@ -41,12 +41,13 @@ function(magpie_add_host_library name)
     "${libctru}/include" "${citro3d}/include" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include")
   target_compile_definitions(${name} PUBLIC __3DS__ PRIVATE CITRO3D_BUILD)
   # The first two options are the console's own. The libraries cast pointers to 32 bits, which is sound because the
-  # linear heap and VRAM lie at their addresses on a console.
+  # linear heap and VRAM lie at their addresses on a console. They also shift into the sign bit throughout, and the
+  # reports of that would bury the program's own.
   target_compile_options(${name}
     PUBLIC -fshort-enums -funsigned-char
       "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpermissive>"
       "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fms-extensions>"
-    PRIVATE -w)
+    PRIVATE -w -fno-sanitize=undefined)
   # A position-independent executable leaves those addresses free.
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERFACE_POSITION_INDEPENDENT_CODE ON)
   target_link_options(${name} INTERFACE "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-pie>")

@@ -11,18 +11,36 @@ const STACK_BYTES: usize = 2 << 20;
 const PATIENCE_SECONDS: u32 = 30;
 
 struct Handling {
-    save: fn(),
+    save: extern "C" fn(),
     /// What each of [`SIGNALS`] did before, such as calling a sanitiser.
     earlier: [libc::sigaction; SIGNALS.len()],
 }
 
 static HANDLING: OnceLock<Handling> = OnceLock::new();
+/// It is not on the heap, where a leak checker would report it: only the kernel would hold its address.
+static mut STACK: [u8; STACK_BYTES] = [0; STACK_BYTES];
 
 /// Has `save` called at a crash, unless the program installs handlers of its own.
-pub fn watch(save: fn()) {
-    let stack = vec![0u8; STACK_BYTES].leak();
-    let stack = libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: STACK_BYTES };
-    // SAFETY: the stack is never freed, zeros are a valid `sigaction`, and `on_crash` takes what `SA_SIGINFO` passes.
+pub fn watch(save: extern "C" fn()) {
+    watch_signals(save);
+    watch_sanitiser(save);
+}
+
+/// A sanitiser ends the process after its report with neither a signal nor exit handlers, but it takes a callback.
+fn watch_sanitiser(save: extern "C" fn()) {
+    type SetCallback = unsafe extern "C" fn(extern "C" fn());
+    // SAFETY: the sanitisers' `common_interface_defs.h` declares the function so. Without a sanitiser it is null.
+    unsafe {
+        let address = libc::dlsym(libc::RTLD_DEFAULT, c"__sanitizer_set_death_callback".as_ptr());
+        if let Some(set_callback) = mem::transmute::<*mut c_void, Option<SetCallback>>(address) {
+            set_callback(save);
+        }
+    }
+}
+
+fn watch_signals(save: extern "C" fn()) {
+    let stack = libc::stack_t { ss_sp: (&raw mut STACK).cast(), ss_flags: 0, ss_size: STACK_BYTES };
+    // SAFETY: nothing else uses the stack, zeros are a valid `sigaction`, and `on_crash` takes what `SA_SIGINFO` passes.
     let earlier = unsafe {
         libc::sigaltstack(&stack, ptr::null_mut());
         let mut action: libc::sigaction = mem::zeroed();

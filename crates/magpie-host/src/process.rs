@@ -58,7 +58,7 @@ extern "C" fn finish_at_exit() {
     }
 }
 
-fn finish_after_crash() {
+extern "C" fn finish_after_crash() {
     // If the layer itself was at work, its state cannot be trusted.
     if !IS_IN_LAYER.get()
         && let Err(error) = guarded(|slot| slot.as_mut().map_or(Ok(0), Console::finish))

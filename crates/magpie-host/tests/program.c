@@ -224,11 +224,19 @@ static void scan_slowly(void) {
     }
 }
 
+/* Only a sanitiser notices this. */
+static void overrun(const char *text) {
+    char *volatile copy = malloc(strlen(text));
+    strcpy(copy, text);
+    free(copy);
+}
+
 /* Presents two frames, or as many as it may, and then crashes. */
 static void crash(const char *how) {
     for (int frame = 0; frame < 2 && aptMainLoop(); frame++) present();
     aptMainLoop();
     if (!strcmp(how, "abort")) abort();
+    if (!strcmp(how, "overrun")) overrun(how);
     if (!strcmp(how, "kill")) raise(SIGKILL);
     *(volatile int *)(uintptr_t)osConvertVirtToPhys(how) = 1;
 }

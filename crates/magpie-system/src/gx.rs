@@ -21,6 +21,9 @@ pub const VIDEO_MEMORY: Window = Window { start: 0x1F00_0000, physical: VRAM };
 /// Where early firmware put the linear heap. The system font is still seen through it.
 pub const OLD_LINEAR_HEAP: Window = Window { start: 0x1400_0000, physical: FCRAM.start..FCRAM.start + (128 << 20) };
 
+/// `GSPGPU_ReadHWRegs` and `GSPGPU_WriteHWRegs` name a register by its distance from this physical address.
+pub const REGISTER_BASE: u32 = 0x1000_0000;
+
 /// The GPU's address for the program's `address`, if the GPU reaches it.
 pub fn physical(address: u32) -> Option<u32> {
     [LINEAR_HEAP, VIDEO_MEMORY, OLD_LINEAR_HEAP].iter().find_map(|window| {

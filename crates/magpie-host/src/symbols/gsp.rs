@@ -6,15 +6,12 @@ use std::slice;
 use anyhow::{Context, Result, anyhow, ensure};
 use magpie_emu::{Command, Emulator};
 use magpie_pica::map::LCD_REGISTERS;
-use magpie_system::gx::{self, Presentation, Request};
+use magpie_system::gx::{self, Presentation, REGISTER_BASE, Request};
 
 use super::{SUCCESS, Status, status};
 use crate::delivery;
 use crate::events::{self, Callback};
 use crate::process::with_console;
-
-/// Where the register offsets of `GSPGPU_WriteHWRegs` count from.
-const REGISTER_BASE: u32 = 0x1000_0000;
 
 #[unsafe(no_mangle)]
 extern "C" fn gspInit() -> Status {

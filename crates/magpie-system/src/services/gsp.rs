@@ -7,7 +7,7 @@ use magpie_pica::map::{EXTERNAL_REGISTERS, INTERNAL_REGISTERS, LCD_REGISTERS};
 
 use super::ipc::{Answer, Call, done, reply};
 use super::{Setup, SharedBlock};
-use crate::gx::{self, Interrupt, Presentation, Request, Work};
+use crate::gx::{self, Interrupt, Presentation, REGISTER_BASE, Request, Work};
 use crate::kernel::{Kernel, ObjectId, Refusal};
 use crate::memory::Memory;
 
@@ -36,8 +36,6 @@ const REQUESTS_AT: u32 = 0x820;
 const REQUEST_SLOTS: u32 = 15;
 const REQUEST_BYTES: u32 = 32;
 
-/// Registers are named by their distance from here.
-const REGISTER_BASE: u32 = 0x1000_0000;
 const MAX_REGISTER_BYTES: u32 = 0x80;
 /// How long every job takes (assumed). The GPU's real cost would tie a program's course to the model of its timing.
 const JOB_TICKS: u64 = 30_000;
