@@ -120,9 +120,8 @@ impl FromStr for KeyScript {
     type Err = KeysError;
 
     fn from_str(text: &str) -> Result<Self, KeysError> {
-        let presses = text.split(|letter: char| letter.is_whitespace() || ",;\u{FEFF}".contains(letter));
-        let parse = |press: &str| parse_press(press).map_err(|cause| KeysError { press: press.into(), cause });
-        presses.filter(|press| !press.is_empty()).map(parse).collect::<Result<_, _>>().map(Self)
+        let parse = |press: String| parse_press(&press).map_err(|cause| KeysError { press, cause });
+        presses(text).into_iter().map(parse).collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -156,8 +155,25 @@ impl KeyQueue {
     }
 }
 
+/// Splits a script at commas, semicolons and white space. `L + UP @ 3` stays one press.
+fn presses(script: &str) -> Vec<String> {
+    const JOINERS: [char; 2] = ['+', '@'];
+    let mut presses = Vec::new();
+    for part in script.split([',', ';', '\n', '\r', '\u{FEFF}']) {
+        let mut joined: Vec<String> = Vec::new();
+        for word in part.split_whitespace() {
+            match joined.last_mut() {
+                Some(press) if press.ends_with(JOINERS) || word.starts_with(JOINERS) => press.push_str(word),
+                _ => joined.push(word.into()),
+            }
+        }
+        presses.append(&mut joined);
+    }
+    presses
+}
+
 fn parse_press(press: &str) -> Result<(Keys, RangeInclusive<u64>), String> {
-    let (keys, frames) = press.split_once('@').ok_or("expected KEYS@FRAMES without spaces, such as A+UP@10..20")?;
+    let (keys, frames) = press.split_once('@').ok_or("expected KEYS@FRAMES, such as A+UP@10..20")?;
     let keys = parse_keys(keys)?;
     let frames: FrameRange = frames.parse()?;
     Ok((keys, frames.first..=frames.last))
@@ -197,6 +213,11 @@ mod tests {
     fn touches_and_the_circle_pad_have_positions() {
         let held = "10x20@..=0 cpad_left+cpad_up@0".parse::<KeyScript>().unwrap().held_in(0);
         assert_eq!((held.bits(), held.touch(), held.circle_pad()), (0x6010_0000, Some([10, 20]), [-156, 156]));
+    }
+
+    #[test]
+    fn spaces_may_stand_around_the_signs_of_a_press() {
+        assert_eq!("\u{FEFF}L + up @ 3..5 a +b@ 7\r\n\r\n".parse::<KeyScript>(), "L+UP@3..5,A+B@7".parse());
     }
 
     #[test]
