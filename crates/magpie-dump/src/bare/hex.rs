@@ -1,6 +1,7 @@
 //! Rows of hexadecimal numbers: typed or logged, or with offsets as from `xxd` and GDB.
 
 use magpie_pica::list::Header;
+use magpie_pica::map::is_memory;
 
 use super::plausibility::is_sound;
 use super::{ListBytes, at_line, hex_value, numbered_lines, quoted, without_hex_prefix};
@@ -10,6 +11,8 @@ use crate::error::Fault;
 const TELLING_NUMBERS: usize = 16;
 /// More bytes in a row than the numbers of a date and a time make.
 const DATA_BYTES: usize = 8;
+/// What parts a label from its row, as in `list:`, `list =` and `[12:00:01]`.
+const LABEL_ENDS: [char; 3] = [':', '=', ']'];
 /// What GDB prints between the rows.
 const DEBUGGER_LINES: [&str; 3] = ["(gdb)", "--type", "---type"];
 
@@ -85,8 +88,9 @@ fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, Fault>> {
         let cause = format!("{} is not a hexadecimal word", quoted(stray));
         if is_past_title || is_mistyped_row(row.numbers) {
             Some(Err(at_line(line, cause)))
-        } else if has_command(row.numbers) || has_run_of_bytes(row.numbers) {
-            Some(Err(at_line(line, format!("{cause}, but the line seems to hold some of the list: part the two"))))
+        } else if may_hold_data(row.numbers) {
+            let remedy = "put the list's words on a line of their own, or begin a title with `#`";
+            Some(Err(at_line(line, format!("{cause}, but the line seems to hold some of the list: {remedy}"))))
         } else {
             None
         }
@@ -95,9 +99,28 @@ fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, Fault>> {
 
 /// The row in `list: 00000001 000f0110`. A title such as `Address: 0x20000000` begins no command, and stays whole.
 fn after_label(text: &str) -> &str {
-    let Some((_, row)) = text.rsplit_once([':', '=', ']']) else { return text };
-    let values: Option<Vec<u64>> = numbers(row).take(2).map(|number| hex_value(digits(number))).collect();
-    if matches!(values.as_deref(), Some(&[_, header]) if is_header(header)) { row } else { text }
+    let Some((_, row)) = text.rsplit_once(LABEL_ENDS) else { return text };
+    let mut words = numbers(row).map(digits);
+    let (Some(value), Some(header)) = (words.next(), words.next()) else { return text };
+    let is_padding = header == "00000000";
+    let begins_command = hex_value(value).is_some() && (is_padding || hex_value(header).is_some_and(is_header));
+    if begins_command { row } else { text }
+}
+
+/// Whether a line that is not a row has numbers which could be the list's. To skip it as a title might lose them.
+fn may_hold_data(line: &str) -> bool {
+    let after_any_label = line.rsplit(LABEL_ENDS).next().unwrap_or(line);
+    let mut pairs = numbers(after_any_label).zip(numbers(after_any_label).skip(1));
+    pairs.any(|(first, second)| may_be_command(first, second)) || has_command(line) || has_run_of_bytes(line)
+}
+
+/// A command may have a mistake in its header, so any two whole words count, except a range of addresses.
+fn may_be_command(first: &str, second: &str) -> bool {
+    let [first, second] = [first, second].map(digits);
+    let (Some(_), Some(header)) = (hex_value(first), hex_value(second)) else { return false };
+    let is_prose = first.len() < 8 && !first.contains(|letter: char| letter.is_ascii_digit());
+    let are_whole_words = first.len() == 8 && second.len() == 8;
+    !is_prose && (is_header(header) || (are_whole_words && !is_memory(header as u32, 1)))
 }
 
 /// Whether anywhere in `text` a word is followed by a header.

@@ -5,6 +5,9 @@ use magpie_pica::register;
 
 /// A list may have mistakes, but not in more than one of so many commands.
 const COMMANDS_FOR_EACH_ODD_ONE: usize = 4;
+/// A file that begins with so many sound commands is a list, whatever follows.
+const TELLING_COMMANDS: usize = 4;
+const OUT_OF_STEP: &str = "the words stop being GPU commands here: is one missing, or one too many?";
 
 /// Whether `words` look like a list, which may be cut short.
 fn is_list(words: &[u32]) -> bool {
@@ -13,7 +16,8 @@ fn is_list(words: &[u32]) -> bool {
 
 /// The same, with the mistakes that [`doubt`] knows by name.
 pub fn resembles_list(words: &[u32]) -> bool {
-    is_list(words) || is_reversed_list(words) || is_shifted_list(words)
+    let survey = Survey::of(words);
+    survey.is_list() || survey.begins_as_list() || is_reversed_list(words) || is_shifted_list(words)
 }
 
 fn is_reversed_list(words: &[u32]) -> bool {
@@ -33,14 +37,20 @@ pub fn is_sound(header: Header) -> bool {
 pub fn doubt(words: &[u32]) -> Option<(usize, String)> {
     let survey = Survey::of(words);
     if survey.is_list() {
-        let cause = "the list is cut short inside a command";
-        return survey.cut_command.map(|word| (word, cause.into()));
+        let start = survey.cut_command?;
+        // A value that is taken for a header often announces more words than there are.
+        return Some(match survey.first_odd {
+            Some(odd) if odd == start + 1 => (odd, OUT_OF_STEP.into()),
+            _ => (start, "the list is cut short inside a command".into()),
+        });
     }
     let cause = if is_reversed_list(words) {
         "the bytes of each word seem reversed: binary words are little-endian, and 8 hex digits are one word's value, \
          as from `xxd -e`"
     } else if is_shifted_list(words) {
         "the list seems to begin at its second word: is the first a length or a title, or is one missing?"
+    } else if survey.begins_as_list() {
+        OUT_OF_STEP
     } else {
         "this is no dump that Magpie knows: it has no signature, and its words are not GPU commands"
     };
@@ -52,6 +62,7 @@ pub fn doubt(words: &[u32]) -> Option<(usize, String)> {
 struct Survey {
     sound: usize,
     odd: usize,
+    sound_before_odd: usize,
     first_odd: Option<usize>,
     cut_command: Option<usize>,
 }
@@ -63,6 +74,7 @@ impl Survey {
         for command in commands(words) {
             if is_sound(command.header) {
                 survey.sound += 1;
+                survey.sound_before_odd += usize::from(survey.odd == 0);
             } else if command.header.0 != 0 {
                 survey.odd += 1;
                 survey.first_odd.get_or_insert(command.start + 1);
@@ -76,6 +88,10 @@ impl Survey {
             end = command.end();
         }
         Self { cut_command: (end < words.len()).then_some(end), ..survey }
+    }
+
+    fn begins_as_list(&self) -> bool {
+        self.sound_before_odd >= TELLING_COMMANDS
     }
 
     fn is_list(&self) -> bool {

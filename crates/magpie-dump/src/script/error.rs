@@ -20,3 +20,8 @@ pub fn fault(number: usize, text: &str, span: Range<usize>, message: &str) -> Fa
     let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
     Fault::at(Place::Line(number as u64), format!("{message}\n{excerpt}"))
 }
+
+/// Where `part`, which is a slice of `text`, begins in it.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}

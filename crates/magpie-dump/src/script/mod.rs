@@ -1,6 +1,5 @@
 //! `.mgs`, the text form of a dump. `docs/scripts.md` describes it.
 
-mod commas;
 mod dma;
 mod error;
 mod limits;

@@ -110,6 +110,8 @@ fn doubts_are_named_with_their_place() {
     assert_refused("00000001 000f0110\n0000000z 000f0110\n", &["file:2", "`0000000z`"]);
     assert_refused("0000000z 000f0110\n00000001 000f0110\n", &["file:1", "`0000000z`"]);
     assert_refused("16\n00000001 000f0110\n12345678 000f0010\n", &["second word"]);
+    let lacks_a_word = ["00000001 000f0110\n".repeat(4), "000f0110\n".into(), "7fffffff 000f0110\n".repeat(9)].concat();
+    assert_refused(lacks_a_word, &["file:6", "is one missing"]);
     assert_refused("00: 00000001 000f0110\n10: 12345678 000f0010\n", &["file:2", "0x10", "0x8"]);
     assert_refused("u32 a[] = {1, 0xF0110};\nu32 b[] = {2, 0xF0110};", &["file:2", "second array"]);
     assert_refused("u32 a[] = {\n1, HEADER(2)};", &["file:2", "`HEADER`"]);
@@ -130,9 +132,16 @@ fn a_label_is_no_part_of_its_row_and_takes_none_of_it() {
     for title in ["Address: 0x20000000", "Range: 0x20000000 0x20000010", "Saved 2024-01-02 10:30:15", "Size = 16"] {
         assert_eq!(read(format!("{title}\n00000001 000f0110\n12345678 000f0010\n")), list(&words), "{title}");
     }
-    for first in ["words 00000001 000f0110", "00000001 000f0110 <- start", "list: 01 00 00 00 10 01 0f 00"] {
+    for first in [
+        "words 00000001 000f0110",
+        "list 1 f0110",
+        "list: 00000001 00000110",
+        "00000001 000f0110 <- start",
+        "list: 01 00 00 00 10 01 0f 00",
+    ] {
         assert_refused(format!("{first}\n12345678 000f0010\n"), &["file:1", "some of the list"]);
     }
+    assert_eq!(read("list: 00000000 00000000\n12345678 000f0010\n"), list(&[0, 0, FINALIZE[0], FINALIZE[1]]));
     assert_refused(format!("Frame 1: \t2ff\t1111\t00000001\n{COPY_ALL}"), &["file:1", "expected a name"]);
 }
 

@@ -1,5 +1,7 @@
 //! A script's text, as lines and then as words.
 
+mod commas;
+mod hints;
 mod word;
 mod words;
 
@@ -9,8 +11,8 @@ use std::ops::Range;
 pub use self::word::{Word, variant_name};
 pub use self::words::Words;
 use super::error::{Parsed, fault};
-use super::{commas, limits};
-use crate::error::{Fault, Place, quoted, stray};
+use super::limits;
+use crate::error::{Fault, Place, stray};
 
 /// One line, without its end.
 pub struct Line {
@@ -29,12 +31,13 @@ impl Line {
     }
 
     pub fn error(&self, span: Range<usize>, message: impl ToString) -> Fault {
-        let mut message = message.to_string();
-        // A decimal comma shifts the words after it, so the fault may show far from it.
-        if let Some(number) = commas::decimal(self.before_comment()).map(|span| &self.text[span]) {
-            message += &format!(" (if {} is one number, write it with a point)", quoted(number));
-        }
-        fault(self.number, &self.text, span, &message)
+        let hint = hints::for_line(self.before_comment(), &self.text).map(|hint| format!(" ({hint})"));
+        self.plain_error(span, &(message.to_string() + &hint.unwrap_or_default()))
+    }
+
+    /// An error that says all there is to say, as those of the assembler do, whose syntax is not a script's.
+    pub fn plain_error(&self, span: Range<usize>, message: &str) -> Fault {
+        fault(self.number, &self.text, span, message)
     }
 
     fn refuse_stray_characters(&self) -> Parsed<()> {
@@ -103,9 +106,4 @@ impl<R: BufRead> Lines<R> {
             }
         }
     }
-}
-
-/// Where `part`, which is a slice of `text`, begins in it.
-pub fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
 }

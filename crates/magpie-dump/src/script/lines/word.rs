@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use magpie_cmdlist::Error;
 
-use super::{Line, offset_in};
+use super::Line;
 use crate::error::{Fault, quoted};
-use crate::script::error::Parsed;
+use crate::script::error::{Parsed, offset_in};
 use crate::script::number::{self, Float};
 use crate::script::suggest::suggestion;
 
@@ -59,7 +59,8 @@ impl Word<'_> {
         let number = number::integer(self.text).filter(|number| range.contains(number));
         let (least, most) = range.into_inner();
         number.ok_or_else(|| {
-            self.error(format!("{}: expected an integer from {least} to {most}", Error::InvalidValue.name()))
+            let (code, found) = (Error::InvalidValue.name(), self.quoted());
+            self.error(format!("{code}: expected an integer from {least} to {most}, not {found}"))
         })
     }
 
@@ -90,7 +91,8 @@ impl Word<'_> {
     }
 
     pub fn float_bits(&self, float: Float) -> Parsed<u32> {
-        float.parse(self.text).ok_or_else(|| self.error(format!("{}: expected a number", Error::InvalidValue.name())))
+        let refusal = || format!("{}: expected a number, not {}", Error::InvalidValue.name(), self.quoted());
+        float.parse(self.text).ok_or_else(|| self.error(refusal()))
     }
 
     /// The value that goes with this word in `table`.

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Line, Word, offset_in};
+use super::{Line, Word, commas};
 use crate::error::{Fault, quoted};
-use crate::script::commas;
-use crate::script::error::{Parsed, fault};
+use crate::script::error::{Parsed, offset_in};
 
 /// The rest of a line. Spaces and commas part its words, and `=`, `{` and `}` stand alone.
 #[derive(Clone)]
@@ -98,7 +97,7 @@ impl<'a> Words<'a> {
         let word = Word { line: self.line, text: &self.rest[span] };
         let [one, several] = [mark, " "].map(|mark| quoted(&word.text.replace(',', mark)));
         let message = format!("{} is ambiguous: write {one} or {several}", word.quoted());
-        Err(fault(self.line.number, &self.line.text, word.span(), &message))
+        Err(self.line.plain_error(word.span(), &message))
     }
 
     /// All that is left, to point at.

@@ -154,7 +154,7 @@ fn program(lines: &mut Lines<impl BufRead>, brace: Word<'_>) -> Parsed<(Program,
     let is_source = assembly::has_declarations(&text);
     let program = if is_source { assembly::link(&[&text]) } else { assembly::assemble(&text) };
     program.map(|program| (program, is_source)).map_err(|error| match starts.get(error.line - 1) {
-        Some((start, line)) => line.error(error.span.start - start..error.span.end - start, error.message),
+        Some((start, line)) => line.plain_error(error.span.start - start..error.span.end - start, error.message),
         None => brace.error(error.message),
     })
 }

@@ -88,12 +88,53 @@ fn a_comma_that_can_only_part_numbers_does_so() {
 }
 
 #[test]
+fn a_habit_from_another_language_is_named() {
+    for (statement, hint) in [
+        ("clear 1 0 0 // red", "a comment begins with `#`"),
+        ("clear 1 0 0;", "needs no `;`"),
+        ("fill_color(1, 0, 0)", "no brackets"),
+        ("fill_color #ff8000", "three numbers from 0 to 1"),
+        ("fill_color 1 0.5f 0", "not `0.5f`"),
+        ("list { FINALIZE 1 }", "the line after its `{`"),
+    ] {
+        assert_refused(&format!("end_frame\n{statement}"), 2, &[hint]);
+    }
+    let error = detected("list {\nshader vertex {\nmvo o0, v0 ; a comment\n}\n}").unwrap_err().to_string();
+    assert!(error.contains("mvo") && !error.contains("needs no"), "{error}");
+}
+
+#[test]
+fn a_refusal_of_the_builder_names_the_argument_its_value_and_the_rule() {
+    for (statement, parts) in [
+        ("texture 0x18200000 rgba8 100 64", ["GL_INVALID_VALUE", "width is 100", "power of two"]),
+        ("target 0x18000000 rgba8 64 60", ["GL_INVALID_VALUE", "height is 60", "multiple of 8"]),
+        ("clear_depth 2", ["GL_INVALID_VALUE", "is 2", "from 0 to 1"]),
+        ("load 0x100 u32 1", ["GL_INVALID_VALUE", "0x00000100", "VRAM"]),
+        ("pixel_store GL_PACK_ALIGNMENT 3", ["GL_INVALID_VALUE", "is 3", "1, 2, 4 or 8"]),
+        ("block_copy 0x20000000 0 0 0x18000008 0 0 16", ["GL_ERROR_8075_DMP", "0x18000008", "16 bytes"]),
+        ("transfer 0x18000000 rgb565 0x20000000 rgb8 64 64", ["GL_INVALID_OPERATION", "Rgb565", "another size"]),
+    ] {
+        assert_refused(statement, 1, &parts);
+    }
+}
+
+#[test]
 fn a_number_that_would_do_nothing_is_refused() {
     assert_refused("list {\nVIEWPORT_WIDTH 120\n}", 2, &["`value=120`"]);
     assert_refused("list {\nDEPTHMAP_SCALE -1\n}", 2, &["`value=-1`"]);
     assert_eq!(words("VIEWPORT_WIDTH 4579328"), words("VIEWPORT_WIDTH value=120"));
     assert_refused("write 0x68 1", 1, &["not an id"]);
     assert_refused("load 0x20000000 f32 1e99", 1, &["expected a number"]);
+}
+
+#[test]
+fn aliases_and_labels_that_differ_in_case_are_two() {
+    let shader = |text: &str| words(&format!("shader vertex {{\n{text}\nend\n}}"));
+    assert_eq!(shader(".alias Tint c0\n.alias tint c1\nmov o0, Tint\nmov o1, tint"), shader("mov o0, c0\nmov o1, c1"));
+    assert_eq!(
+        shader("jmpc cmp.x, done\njmpc cmp.x, Done\ndone: nop\nDone: nop"),
+        shader("jmpc cmp.x, 2\njmpc cmp.x, 3\nnop\nnop")
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lines::offset_in;
+use crate::script::error::offset_in;
 
 /// The bytes of the first `0,5` in `text`, unless the text also has commas that can only part numbers, as in `0.5,1`.
 pub fn decimal(text: &str) -> Option<Range<usize>> {
