@@ -89,6 +89,16 @@ fn a_conversion_that_would_change_a_picture_is_refused() {
 }
 
 #[test]
+fn a_frame_past_a_limit_is_copied_whole_but_not_cut() {
+    let draw =
+        b"list {\nNUMVERTICES count=3000000\nSTART_DRAW_FUNC0 configuring=off\nDRAWARRAYS 1\nFINALIZE 0x12345678\n}\n";
+    let folder = Folder::new().with("a.mgs", [&fixture("cube.mgs")[..], draw].concat());
+    folder.refuses("convert a.mgs cut.mgd --frames 1", "magpie explain");
+    folder.succeeds("convert a.mgs whole.mgd");
+    assert_eq!(folder.names_in("."), ["a.mgs", "whole.mgd"]);
+}
+
+#[test]
 fn a_cut_begins_earlier_if_no_command_can_restore_its_state() {
     // With no screen in use, a frame without a draw shows the colour buffer of the last one.
     let script =

@@ -4,6 +4,7 @@
 
 use magpie_dump::{Command, Dump};
 use magpie_emu::{Emulator, Screen};
+use magpie_pica::port::Port;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -11,6 +12,8 @@ use super::*;
 
 const REDRAW: &str = "START_DRAW_FUNC0 configuring=off\nDRAWELEMENTS 1\nFRAMEBUFFER_FLUSH start\n";
 const END: &str = "FINALIZE 0x12345678\nFINALIZE 0x12345678\n";
+
+const TABLES: [Port; 4] = [Port::LightingTables, Port::ProceduralTables, Port::FogTable, Port::GasTable];
 
 /// Writes that change how the cube looks.
 fn change() -> impl Strategy<Value = String> {
@@ -26,6 +29,21 @@ fn change() -> impl Strategy<Value = String> {
             "TEXENV_UPDATE_BUFFER mask=1 5\nFOG_COLOR 0x4080c0\nFOG_LUT_INDEX 0\nFOG_LUT_DATA0{}\n",
             format!(" {entry}").repeat(128)
         )),
+        // Sources 1, 2 and 6 are the two colours of lighting, and the procedural texture.
+        prop::sample::select(vec![1, 2, 6]).prop_map(|source| format!(
+            "LIGHTING_ENABLE0 1\nLIGHTING_ENABLE1 0\nLIGHT0_DIFFUSE 0x8020080\nLIGHT0_SPECULAR0 0x40300\n\
+             TEXUNIT_CONFIG 0x11401\nTEXENV4_SOURCE {}\nTEXENV4_COMBINER rgb=add\n", 0xF_000F | source << 4
+        )),
+        // An upload goes on from wherever the last one stopped, unless it sets the index.
+        (prop::sample::select(TABLES.to_vec()), any::<bool>(), any::<[u32; 2]>()).prop_map(|(port, rewinds, [a, b])| {
+            let index = if rewinds { format!("{} 0\n", port.index_register()) } else { String::new() };
+            format!("{index}{}{}\n", port.data_register(), format!(" {a} {b}").repeat(64))
+        }),
+        // The shader's third instruction, `dp4 r0.z, c6, v0`, takes another row of a matrix.
+        (0..8u32).prop_map(|row| format!("shader vertex {{\n.org 2\n.word {}\n}}\n", 0x0A02_0003 | row << 12)),
+        prop::collection::vec((prop_oneof![0x080..0x108u16, 0x140..0x1DAu16], 1..16, any::<u32>()), 1..6).prop_map(
+            |writes| writes.iter().map(|(register, mask, value)| format!("{register} mask={mask} {value}\n")).collect()
+        ),
     ]
 }
 
@@ -64,6 +82,7 @@ fn statement() -> impl Strategy<Value = String> {
         )),
         1 => Just("block_copy 0x20110000 32 48 0x20104000 64 16 4096\n".to_owned()),
         2 => Just("transfer 0x18000000 rgba8 0x20100000 rgb8 240 400\n".to_owned()),
+        1 => (0..3).prop_map(|rows| format!("pixel_store GL_UNPACK_SKIP_ROWS {rows}\n")),
         1 => Just("show bottom 0x18000000 rgba8\n".to_owned()),
     ]
 }
@@ -80,7 +99,7 @@ fn pictures(path: &Path) -> Vec<Vec<(Screen, Vec<[u8; 4]>)>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 10, rng_seed: RngSeed::Fixed(17), failure_persistence: None, max_shrink_iters: 64, ..Config::default() })]
+    #![proptest_config(Config { cases: 16, rng_seed: RngSeed::Fixed(17), failure_persistence: None, max_shrink_iters: 64, ..Config::default() })]
 
     #[test]
     fn every_cut_and_every_form_draws_the_same(

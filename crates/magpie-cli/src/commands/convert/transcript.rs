@@ -9,6 +9,7 @@ use magpie_emu::Emulator;
 
 use super::Arguments;
 use super::pictures::Fingerprint;
+use crate::findings;
 use crate::replay::Replay;
 
 /// Where the commands that are written come from.
@@ -68,6 +69,8 @@ impl Transcript {
                 }
             }
         }
+        // A draw that was dropped has read no memory and drawn nothing, so it can be neither recorded nor compared.
+        findings::require_complete(replay.name(), emulator.findings())?;
         transcript.notes.extend(writer.finish()?);
         if let Method::Record { start } = method
             && start < arguments.frames.first()
