@@ -58,6 +58,10 @@ pub(super) fn reason(shape: Shape, flaw: Flaw) -> String {
         (Flaw::WiderThanInput, Shape::Transfer { input, .. }) => {
             format!("the transfer's width is {}, and must be at most its source's, {}", input.width, input.pitch)
         }
+        (Flaw::CropsAndShrinks, Shape::Transfer { input, .. }) => format!(
+            "the transfer's width is {}, and must equal its source's, {}, when it downscales from tiles to rows",
+            input.width, input.pitch
+        ),
         (Flaw::CopyTooSmall, Shape::Copy { total, .. }) => {
             format!("the copy's total is {total}, and must be at least 16, or 192 if it has gaps")
         }

@@ -104,12 +104,12 @@ impl Transfer {
     /// Checks that a console would do the transfer.
     ///
     /// # Errors
-    /// Those of [`Self::validate_arguments`], and then `GL_INVALID_VALUE` for a transfer that would hang because it has
-    /// too few rows or a width that is not aligned.
+    /// Those of [`Self::validate_arguments`], and then `GL_INVALID_VALUE` for a transfer that has too few rows or a width
+    /// that is not aligned, or that both crops and downscales from tiles to rows. `GL_INVALID_OPERATION` if it changes
+    /// the size of a pixel from rows to tiles, which the sources dispute that a console can do.
     pub fn validate(&self) -> Result<(), Error> {
         self.validate_arguments()?;
-        let flaw = self.shape().flaws().into_iter().find(|&flaw| flaw != Flaw::DisputedFormats);
-        flaw.map_or(Ok(()), |flaw| Err(refusal(self.shape(), flaw)))
+        self.shape().flaws().first().map_or(Ok(()), |&flaw| Err(self.refusal(flaw)))
     }
 
     /// Checks what an emulator needs to run the transfer. It reports any other flaw as a finding.
@@ -127,16 +127,21 @@ impl Transfer {
                 image.order.side()
             );
         }
-        self.shape().flaws().into_iter().try_for_each(|flaw| match flaw {
-            Flaw::Misaligned(_) | Flaw::OutsideMemory(_) | Flaw::TooNarrow | Flaw::WiderThanInput => {
-                Err(refusal(self.shape(), flaw))
-            }
-            Flaw::Formats => Err(Error::InvalidOperation.because(format_args!(
-                "a transfer cannot convert {:?} to {:?}: only Rgba8 converts to a format of another size",
-                self.source_format, self.target_format
-            ))),
-            _ => Ok(()),
-        })
+        let cannot_run = |flaw: &Flaw| {
+            use Flaw::{Formats, Misaligned, OutsideMemory, TooNarrow, WiderThanInput};
+            matches!(flaw, Misaligned(_) | OutsideMemory(_) | TooNarrow | WiderThanInput | Formats)
+        };
+        self.shape().flaws().into_iter().find(cannot_run).map_or(Ok(()), |flaw| Err(self.refusal(flaw)))
+    }
+
+    fn refusal(&self, flaw: Flaw) -> Error {
+        let rule = match flaw {
+            Flaw::Formats => "only Rgba8 converts to a format of another size",
+            Flaw::DisputedFormats => "from rows to tiles, a console may not be able to change the size of a pixel",
+            _ => return refusal(self.shape(), flaw),
+        };
+        let (from, to) = (self.source_format, self.target_format);
+        Error::InvalidOperation.because(format_args!("a transfer cannot convert {from:?} to {to:?}: {rule}"))
     }
 
     /// The writes that do the transfer. The last one starts it.

@@ -163,14 +163,16 @@ const CALLS: &[(&str, Call)] = &[
     }),
 ];
 
-/// Warnings about what the calls meant, which the builder cannot know, and about rules that the sources dispute.
+/// Warnings about what the calls meant, which the builder cannot know.
 const THE_CALLER_S_OWN: &[&str] =
-    &["texture-never-written", "screen-format-mismatch", "nan-position", "transfer-formats-disputed"];
+    &["texture-never-written", "screen-format-mismatch", "nan-position", "texture-unit-off"];
 
 #[test]
 fn whatever_the_builder_accepts_raises_no_error() {
+    // `PROPTEST_CASES` can ask for more.
+    let cases = ProptestConfig::default().cases.max(400);
     let config =
-        ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..Default::default() };
+        ProptestConfig { cases, rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..Default::default() };
     let accepted = RefCell::new(BTreeMap::<&str, u32>::new());
     let calls = prop::collection::vec((0..CALLS.len(), any::<[u16; 32]>()), 1..48);
     let outcome = TestRunner::new(config).run(&calls, |calls| {

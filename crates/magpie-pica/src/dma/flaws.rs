@@ -56,6 +56,8 @@ pub enum Flaw {
     PartialBlocks,
     /// A transfer reads more columns than its input has.
     WiderThanInput,
+    /// From tiles to rows, a transfer both crops and downscales, which is said to garble its output.
+    CropsAndShrinks,
     /// A copy moves under 16 bytes, or under 192 with a gap (measured for 0 bytes: citra-emu/citra pull 2809).
     CopyTooSmall,
     /// A side of a copy has a gap, and a line width of 0 (measured: citra-emu/citra pull 2809).
@@ -76,6 +78,7 @@ impl Shape {
                 flaws.extend(outside_memory([input.extent(), output.extent()]));
                 flaws.extend(size_flaw(&input, &output));
                 flaws.extend((input.width > input.pitch).then_some(Flaw::WiderThanInput));
+                flaws.extend(crops_and_shrinks(&input, &output).then_some(Flaw::CropsAndShrinks));
                 flaws.extend(format_flaw(&input, &output));
             }
             Self::Copy { source, target, total } => {
@@ -134,6 +137,10 @@ fn size_flaw(input: &Image, output: &Image) -> Option<Flaw> {
         let width = [input.width, input.pitch, last_width].into_iter().find(|width| !width.is_multiple_of(multiple))?;
         Some(Flaw::WidthAlignment { width, multiple })
     }
+}
+
+fn crops_and_shrinks(input: &Image, output: &Image) -> bool {
+    output.order == Order::Linear && input.width < input.pitch && output.width < input.width
 }
 
 /// From tiles, RGBA8 converts to any format, and the others to those of their own size. GBATEK gives that table for

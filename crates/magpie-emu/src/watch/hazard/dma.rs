@@ -3,7 +3,7 @@
 //! The rules are those of [`Shape::flaws`], which the builder follows too. This module puts each flaw into words, and
 //! adds the few mistakes that only the registers can make.
 
-use magpie_cmdlist::{BlockCopy, ColorFormat, Downscale, Tiling, Transfer};
+use magpie_cmdlist::{BlockCopy, ColorFormat, Tiling, Transfer};
 use magpie_pica::dma::{Flaw, Image, Lines, Shape, Side};
 use magpie_pica::register::Field;
 use magpie_pica::register::external::*;
@@ -126,6 +126,10 @@ impl Request<'_> {
                 (Code::TransferAlignment, transfer_output_size::ID, message)
             }
             Flaw::WiderThanInput => (Code::TransferEnlarges, transfer_output_size::ID, describe_sizes(registers)),
+            Flaw::CropsAndShrinks => {
+                let message = describe_sizes(registers) + ", and downscales too";
+                (Code::TransferCropsAndShrinks, transfer_output_size::ID, message)
+            }
             Flaw::CopyTooSmall => {
                 let has_gaps = matches!(self.job, Job::Copy(copy) if copy.has_gaps());
                 let (gap, size) = (if has_gaps { "has a gap, and " } else { "" }, registers.get(copy_size::BYTES));
@@ -181,8 +185,6 @@ fn check_transfer_registers(transfer: &Transfer, registers: &ExternalRegisters, 
         findings.report(mistake(Code::TransferEnlarges), || describe_sizes(registers));
     } else if width < input_width && !is_cropped {
         findings.report(mistake(Code::MissingCropFlag), || describe_sizes(registers) + ", without the crop flag");
-    } else if width < input_width && transfer.tiling == Tiling::TiledToLinear && transfer.downscale != Downscale::None {
-        findings.report(mistake(Code::TransferCropsAndShrinks), || describe_sizes(registers) + ", and downscales too");
     }
 }
 
