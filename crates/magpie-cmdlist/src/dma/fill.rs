@@ -2,36 +2,13 @@
 
 use magpie_pica::dma::Shape;
 use magpie_pica::map::external_address;
+use magpie_pica::register::choices::FillWidth;
 use magpie_pica::register::external::{fill_control, fill_end, fill_start, fill_value};
 
 use super::refusal::refusal;
 use super::{RegisterWrite, write};
 use crate::Error;
 use crate::check::require;
-
-/// How much of its value a fill repeats. The value is the chip's code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FillWidth {
-    /// The low 16 bits.
-    Bits16,
-    /// The low 24 bits.
-    Bits24,
-    /// All 32 bits.
-    #[default]
-    Bits32,
-}
-
-impl FillWidth {
-    /// The width in bytes.
-    pub const fn bytes(self) -> usize {
-        self as usize + 2
-    }
-
-    /// The width that is this many bytes.
-    pub fn from_bytes(bytes: usize) -> Option<Self> {
-        [Self::Bits16, Self::Bits24, Self::Bits32].into_iter().find(|width| width.bytes() == bytes)
-    }
-}
 
 /// One of the two fill units, which a console runs side by side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -12,11 +12,11 @@ mod transfer;
 pub use block_copy::BlockCopy;
 pub use convert::ConvertPixels;
 pub use cut::{Cut, Region, TiledImage};
-pub use fill::{Fill, FillUnit, FillWidth};
+pub use fill::{Fill, FillUnit};
 pub use magpie_pica::dma::Lines;
 use magpie_pica::map::external_address;
 use magpie_pica::register::Field;
-pub use magpie_pica::register::choices::Downscale;
+pub use magpie_pica::register::choices::{Downscale, FillWidth};
 pub use transfer::{Tiling, Transfer};
 
 /// A register's address, and the value to write to it.

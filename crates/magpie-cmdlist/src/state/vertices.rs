@@ -37,7 +37,7 @@ impl ArrayEntry {
     /// The size of a component, which is also its alignment, and their number.
     fn components(self) -> (u32, u32) {
         match self {
-            Self::Input(_, format) => ([1, 1, 2, 4][format as usize % 4], format as u32 / 4 + 1),
+            Self::Input(_, format) => (format.component_bytes(), format.components()),
             Self::Padding(words) => (4, words.into()),
         }
     }

@@ -1,6 +1,6 @@
 //! What the DMA unit's registers ask for.
 
-use magpie_cmdlist::{BlockCopy, ColorFormat, Downscale, Fill, FillUnit, FillWidth, Lines, Tiling, Transfer};
+use magpie_cmdlist::{BlockCopy, ColorFormat, Downscale, Fill, FillUnit, Lines, Tiling, Transfer};
 use magpie_pica::dma::Shape;
 use magpie_pica::placement::Alignment;
 use magpie_pica::register::Field;
@@ -67,11 +67,7 @@ fn fill(registers: &ExternalRegisters, unit: usize) -> Fill {
         address,
         size: end.saturating_sub(address),
         value: registers.word(fill_value::IDS),
-        width: match registers.get(fill_control::WIDTH) {
-            0 => FillWidth::Bits16,
-            2 => FillWidth::Bits32,
-            _ => FillWidth::Bits24,
-        },
+        width: registers.choice(fill_control::WIDTH).unwrap_or_default(),
         unit: [FillUnit::First, FillUnit::Second][unit],
     }
 }

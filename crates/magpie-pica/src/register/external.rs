@@ -11,7 +11,7 @@ registers! { EXTERNAL:
     State fill_value "FILL#_VALUE" [0x006, 0x00A] {}
     /// Starts a fill.
     Trigger fill_control "FILL#_CONTROL" [0x007, 0x00B] {
-        BUSY 0..1 Flag, FINISHED 1..2 Flag, WIDTH 8..10 FillPattern::KIND,
+        BUSY 0..1 Flag, FINISHED 1..2 Flag, WIDTH 8..10 FillWidth::KIND,
     }
     /// Which units are busy.
     State status "STATUS" [0x00D] { FILL0 26..27 Flag, FILL1 27..28 Flag, TRANSFER 30..31 Flag, LIST 31..32 Flag }

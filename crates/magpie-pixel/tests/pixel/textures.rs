@@ -119,3 +119,18 @@ fn only_whole_tiles_that_exist_are_decoded() {
     decode_texture(TextureFormat::A8, &[3; 4096], usize::MAX, usize::MAX, &mut pixels[..100], 20);
     assert!(!pixels.contains(&3));
 }
+
+#[test]
+fn the_registers_name_each_format_by_its_code() {
+    use magpie_pica::register::{Field, Kind, colorbuffer_format, external::transfer_flags, texunit_type};
+    use magpie_pixel::{ColorFormat, TextureFormat};
+
+    fn assert_names<Format: std::fmt::Debug>(field: Field, from_code: fn(u32) -> Option<Format>) {
+        let Kind::Choice(names) = field.kind else { panic!("{} holds no choice", field.name) };
+        let formats: Vec<_> = (0..).map_while(from_code).map(|format| format!("{format:?}").to_lowercase()).collect();
+        assert_eq!(formats, names);
+    }
+    assert_names(texunit_type::FORMAT, TextureFormat::from_code);
+    assert_names(colorbuffer_format::FORMAT, ColorFormat::from_code);
+    assert_names(transfer_flags::INPUT_FORMAT, ColorFormat::from_transfer_code);
+}

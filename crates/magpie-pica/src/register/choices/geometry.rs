@@ -44,3 +44,20 @@ choices! {
         Geometry = 3 "geometry",
     }
 }
+
+impl AttributeFormat {
+    /// The size of one component, which is also its alignment.
+    pub const fn component_bytes(self) -> u32 {
+        use AttributeFormat::*;
+        match self {
+            I8x1 | I8x2 | I8x3 | I8x4 | U8x1 | U8x2 | U8x3 | U8x4 => 1,
+            I16x1 | I16x2 | I16x3 | I16x4 => 2,
+            F32x1 | F32x2 | F32x3 | F32x4 => 4,
+        }
+    }
+
+    /// The number of components. A code has the type in its low two bits, and this number less 1 above them.
+    pub const fn components(self) -> u32 {
+        (self as u32 >> 2) + 1
+    }
+}
