@@ -129,8 +129,8 @@ impl CommandList {
     ///
     /// # Errors
     /// For every kind of draw, `GL_INVALID_OPERATION` if it cannot work: there is no shader, or a strip has replaced it;
-    /// the shader never writes part of an output; a test is on that the target has no buffer for; or the draw reads
-    /// arrays and there are none.
+    /// the shader's code shows a mistake that hangs a console, such as an output that it never writes; a test is on
+    /// that the target has no buffer for; or the draw reads arrays and there are none.
     pub fn draw_arrays(&mut self, primitive: Primitive, first: u32, count: u32) -> Result<(), Error> {
         self.draw(count == 0, |list| {
             list.require_attributes()?;

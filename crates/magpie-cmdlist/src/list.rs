@@ -67,8 +67,8 @@ pub(crate) struct Progress {
 /// Work for the GPU. A reference to a list iterates over its [`Command`]s.
 ///
 /// # Errors
-/// A call that is refused leaves the list and its state as they were. Any call can give [`Error::NoRoomForRequest`] when it
-/// needs one request too many, [`Error::OutOfMemory`] when its words do not fit in the buffer, and
+/// A call that is refused leaves the list and its state as they were. Any call can give [`Error::NoRoomForRequest`]
+/// when it needs one request too many, [`Error::OutOfMemory`] when its words do not fit in the buffer, and
 /// [`Error::InvalidValue`] for a value that the chip cannot take.
 #[derive(Clone)]
 pub struct CommandList {
@@ -248,7 +248,8 @@ impl CommandList {
         )
     }
 
-    /// The commands that would end the open run. The GPU drops 8 bytes past a multiple of 16, so a second FINALIZE pads.
+    /// The commands that would end the open run. The GPU drops 8 bytes past a multiple of 16, so a second
+    /// FINALIZE pads it.
     fn ending(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
         let length = self.open_run().len();
         let flush: &[u16] =

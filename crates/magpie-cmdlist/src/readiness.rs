@@ -8,7 +8,7 @@ use magpie_pica::register::{depth_color_mask, depthbuffer_read, drawarrays, draw
 use magpie_pica::register::{earlydepth_test1, fixedattrib_data, fixedattrib_index, framebuffer_block32};
 use magpie_pica::register::{sh_codetransfer_end, sh_entrypoint, sh_outmap_mask, stencil_test};
 
-use crate::shader::UnwrittenOutput;
+use crate::shader::Mistake;
 use crate::state::{DEPTH_ACCESS, STENCIL_ACCESS};
 use crate::{CommandList, Error};
 
@@ -20,7 +20,7 @@ pub(crate) enum ShaderState {
     /// The shader for strips.
     Strip,
     /// The caller's, with its first mistake.
-    Set(Option<UnwrittenOutput>),
+    Set(Option<Mistake>),
     /// Whatever an earlier list or a raw write has left.
     Unknown,
 }
@@ -68,12 +68,7 @@ impl CommandList {
         match self.progress.shader {
             ShaderState::Strip => refuse("a strip has replaced the shader: call `set_shader` again before this draw"),
             ShaderState::Missing => self.refuse_hazard(|| refuse("the draw has no shader: call `set_shader` first")),
-            ShaderState::Set(Some(output)) => self.refuse_hazard(|| {
-                refuse(format_args!(
-                    "the vertex shader never writes {output}, and a console hangs unless every component of an \
-                     output is written"
-                ))
-            }),
+            ShaderState::Set(Some(mistake)) => self.refuse_hazard(|| refuse(mistake)),
             ShaderState::Set(None) | ShaderState::Unknown => Ok(()),
         }
     }

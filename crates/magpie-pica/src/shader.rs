@@ -1,7 +1,11 @@
 //! Shader instructions (documented: 3dbrew, GPU/Shader Instruction Set).
 
+use crate::interface::Bank;
+
 /// The words of code that a shader unit addresses.
 pub const CODE_WORDS: usize = 4096;
+/// The words of code that a vertex unit holds. Only the geometry shader's unit has more (documented: libctru).
+pub const VERTEX_UNIT_WORDS: usize = 512;
 /// The operand descriptors that an instruction can name.
 pub const DESCRIPTORS: usize = 128;
 /// The float uniforms of a shader unit.
@@ -133,6 +137,13 @@ impl Instruction {
             (true, false) => [self.narrow(17), self.wide(10, 22), self.narrow(5)],
             (true, true) => [self.narrow(17), self.narrow(12), self.wide(5, 22)],
         }
+    }
+
+    /// Whether it reads two different input registers, which gives a wrong result (documented: picasso's manual).
+    pub fn reads_two_inputs(self) -> bool {
+        let registers = self.sources().into_iter().take(self.opcode().source_count()).map(|source| source.register);
+        let mut inputs = registers.filter(|&register| register < Bank::Input.size());
+        inputs.next().is_some_and(|first| inputs.any(|other| other != first))
     }
 
     const fn narrow(self, shift: u32) -> Source {

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use magpie_pica::port::Port;
 use magpie_pica::register::{self as table, sh_entrypoint, sh_outmap_o};
-use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS};
+use magpie_pica::shader::{CODE_WORDS, DESCRIPTORS, VERTEX_UNIT_WORDS};
 
+use super::mistakes::Destination;
 use super::uniforms::UPPER_FILLER;
 use super::{GeometryMode, OUTPUT_REGISTERS, Shader, Unit};
 use crate::check::{require, within};
@@ -28,7 +29,11 @@ impl Encoder {
     pub(crate) fn vertex_shader(&mut self, shader: &Shader) -> Result<(), Error> {
         self.vertex_stage(shader, false)?;
         self.write(table::gsh_misc0::ID, 0);
-        set!(self, sh_inputbuffer_config[Unit::Geometry as usize] { COUNT_MINUS_1: 0, TO_UNIFORMS: 0, MODE: VERTEX_UNIT_MODE });
+        set!(self, sh_inputbuffer_config[Unit::Geometry as usize] {
+            COUNT_MINUS_1: 0,
+            TO_UNIFORMS: 0,
+            MODE: VERTEX_UNIT_MODE,
+        });
         self.output_map(&shader.outputs.values().copied().collect::<Outputs>())
     }
 
@@ -56,7 +61,10 @@ impl Encoder {
             GeometryMode::Variable { full_vertices } => {
                 set!(self, geostage_config { VARIABLE_SIZE: true });
                 self.write(table::gsh_misc0::ID, table::gsh_misc0::MODE.encode(GeometryInput::Variable as u32));
-                set!(self, gsh_misc1 { FULL_VERTICES_MINUS_1: i32::from(full_vertices) - 1 => "the geometry shader's `full_vertices`, less 1," });
+                within("the geometry shader's `full_vertices`", full_vertices, 1..=u8::MAX)?;
+                set!(self, gsh_misc1 {
+                    FULL_VERTICES_MINUS_1: full_vertices - 1 => "the geometry shader's `full_vertices`, less 1,",
+                });
             }
             GeometryMode::Fixed { vertices, first_uniform } => set!(
                 self,
@@ -79,8 +87,8 @@ impl Encoder {
     }
 
     fn upload(&mut self, unit: Unit, shader: &Shader) -> Result<(), Error> {
-        // A file's code is shared by its shaders, and a vertex unit holds only the first 512 words of it.
-        let capacity = if unit == Unit::Vertex { 512 } else { CODE_WORDS };
+        // A file's code is shared by its shaders, and a vertex unit holds only the start of it.
+        let capacity = if unit == Unit::Vertex { VERTEX_UNIT_WORDS } else { CODE_WORDS };
         let room = capacity.saturating_sub(shader.origin.into());
         let code = &shader.code[..shader.code.len().min(room)];
         let (words, entry) = (shader.code.len(), shader.interface.entry);
@@ -151,7 +159,7 @@ impl CommandList {
     /// Sends a vertex shader with its constants, and switches any geometry shader off.
     pub fn set_shader(&mut self, vertex: &Shader) -> Result<(), Error> {
         self.record(|list| {
-            list.progress.shader = ShaderState::Set(vertex.unwritten_output());
+            list.progress.shader = ShaderState::Set(vertex.mistake(Destination::Rasterizer));
             list.out.vertex_shader(vertex)
         })
     }
@@ -163,7 +171,9 @@ impl CommandList {
             let vertices =
                 if geometry.interface.geometry == Some(GeometryMode::Point) { point_vertices.into() } else { 1 };
             within("`point_vertices`", vertices, 1..=16)?;
-            list.progress.shader = ShaderState::Set(vertex.unwritten_output());
+            let mistake =
+                vertex.mistake(Destination::GeometryShader).or_else(|| geometry.mistake(Destination::Rasterizer));
+            list.progress.shader = ShaderState::Set(mistake);
             list.out.vertex_stage(vertex, true)?;
             list.out.geometry_stage(geometry, vertices * vertex.outputs.len())?;
             list.out.output_map(&rasterized_outputs(vertex, geometry))

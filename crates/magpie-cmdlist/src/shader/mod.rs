@@ -2,8 +2,8 @@
 
 mod bind;
 mod load;
+mod mistakes;
 mod named;
-mod outputs;
 mod uniforms;
 
 use alloc::{collections::BTreeMap, vec::Vec};
@@ -13,8 +13,8 @@ pub use magpie_pica::assembly::{Program, assemble};
 use magpie_pica::interface::Interface;
 pub use magpie_pica::interface::{Bank, GeometryMode, Uniform};
 pub use magpie_pica::port::Unit;
+pub(crate) use mistakes::Mistake;
 pub use named::UniformValue;
-pub(crate) use outputs::UnwrittenOutput;
 
 use crate::Error;
 use crate::check::within;

@@ -54,7 +54,7 @@ pub(super) struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    /// Around the line between the first and the last of these `vertices`, given the plane of each of a strip's triangles.
+    /// Around the line between the first and the last of these `vertices`, given the plane of each triangle.
     pub fn new(planes: &'a [Option<Plane>], vertices: RangeInclusive<usize>) -> Self {
         // Triangle n has the vertices n, n + 1 and n + 2.
         let between = |from: usize, to: usize| &planes[from.saturating_sub(2)..planes.len().min(to + 1)];

@@ -6,7 +6,7 @@ use magpie_cmdlist::shader::{Shader, Unit, assemble};
 use magpie_cmdlist::state::*;
 use magpie_cmdlist::strip::{FacetFlags, InteriorStyle, LineType, Strip, StripState, VertexFlags, VertexFormat};
 use magpie_cmdlist::{BlockCopy, Capacity, ColorFormat, CommandList, Error, Fill, Framebuffer, Lines, Panel};
-use magpie_cmdlist::{TextureFormat, Transfer, Unpack};
+use magpie_cmdlist::{Downscale, TextureFormat, Tiling, Transfer, Unpack};
 
 use crate::lists::TRIANGLE;
 use crate::{Outcome, commands, ready};
@@ -90,11 +90,17 @@ const INVALID_VALUES: &[Mistake] = &[
     ("fill has 16 bytes at 0x20000000", |list| list.fill(Fill { address: FCRAM, size: 16, ..Fill::default() })),
     ("transfer's width is 56", |list| list.transfer(Transfer::new(VRAM, FCRAM, 56, 64))),
     ("transfer's height is 8", |list| list.transfer(Transfer::new(VRAM, FCRAM, 64, 8))),
+    ("width is 64, and must equal its source's, 128", |list| {
+        list.transfer(Transfer { source_width: 128, downscale: Downscale::X, ..Transfer::new(VRAM, FCRAM, 64, 64) })
+    }),
     ("bottom screen", |list| list.show(&Framebuffer::new(Panel::Bottom, FCRAM).right_eye(Some(VRAM)))),
 ];
 const INVALID_OPERATIONS: &[Mistake] = &[
     ("both", |list| with_data(list, &[0.0; 21], 4, VertexFlags::VERTEX_COLOR | VertexFlags::VERTEX_INTENSITY)),
     ("pattern", |list| in_style(list, StripState::default().interior_style(InteriorStyle::Pattern { size: [8.0; 2] }))),
+    ("Rgba8 to Rgb8: from rows to tiles", |list| {
+        list.transfer(Transfer { tiling: Tiling::LinearToTiled, ..Transfer::new(VRAM, FCRAM, 64, 64) })
+    }),
     ("Rgb565 to Rgb8", |list| {
         list.transfer(Transfer { source_format: ColorFormat::Rgb565, ..Transfer::new(VRAM, FCRAM, 64, 64) })
     }),
@@ -155,6 +161,25 @@ fn a_refused_call_leaves_no_trace() -> Outcome {
     Ok(())
 }
 
+fn with_code(list: &mut CommandList, code: &str) -> Outcome {
+    list.set_shader(&Shader::new(&assemble(code).unwrap(), &[Semantic::POSITION])?)
+}
+
+#[test]
+fn a_shader_that_may_be_sound_is_accepted() -> Outcome {
+    for code in [
+        "mov o0, v0\nmov o0.w, c0\nmov o0.z, c0\nend",
+        "ifu b0\nmov o0, v0\n.else\nmov o0, c0\n.end\nend",
+        "mova a0.x, v0\nnop\nmova a0.y, v0\nadd o0, v0, v0\nend",
+        "for i0\nbreak\n.end\nmov o0, v0\nend",
+    ] {
+        let mut list = small_list();
+        with_code(&mut list, code)?;
+        list.draw_arrays(Primitive::Triangles, 0, 3)?;
+    }
+    Ok(())
+}
+
 /// Each sets up a list in which a draw cannot work.
 const UNREADY: &[Mistake] = &[
     ("no shader", |list| {
@@ -169,6 +194,12 @@ const UNREADY: &[Mistake] = &[
         let program = assemble("mov o0, v0\nmov o1.xy, v0\nend").unwrap();
         list.set_shader(&Shader::new(&program, &[Semantic::POSITION, Semantic::TEXCOORD0])?)
     }),
+    ("writes o0.y again at instruction 2", |list| with_code(list, "mov o0, v0\nnop\nmov o0.y, c0\nend")),
+    ("writes o0.xyzw again at instruction 1", |list| with_code(list, "mov o0, v0\nmov o0, c0\nend")),
+    ("`mova` in a row at instruction 1", |list| with_code(list, "mova a0.x, v0\nmova a0.y, v0\nmov o0, v0\nend")),
+    ("two input registers at instruction 0", |list| with_code(list, "add o0, v0, v1\nend")),
+    ("`break` at instruction 1", |list| with_code(list, "mov o0, v0\nbreak\nend")),
+    ("must stop with `end`", |list| with_code(list, "mov o0, v0")),
     ("no depth buffer", |list| {
         list.set_target(&Target::default().depth(None))?;
         list.set_depth_test(Some(Comparison::Greater), true)

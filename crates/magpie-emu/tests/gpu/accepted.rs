@@ -49,7 +49,11 @@ impl Dice {
 
     fn shader(&mut self) -> Shader {
         let third = self.pick(&["mov o2, v2", "mov o2, v2", "mov o2.xy, v2", ""]);
-        let program = assemble(&format!("mov o0, v0\nmov o1, v1\n{third}\nend")).unwrap();
+        let [first, second] = [0; 2].map(|_| {
+            let risky = self.pick(&["mova a0.x, c0", "mov o1.w, c0", "mov o2.zw, c0", "add r0, v0, v1", "break"]);
+            self.pick(&["", "", "", risky])
+        });
+        let program = assemble(&format!("mov o0, v0\nmov o1, v1\n{first}\n{second}\n{third}\nend")).unwrap();
         Shader::new(&program, &[Semantic::POSITION, Semantic::COLOR, Semantic::TEXCOORD0][..self.pick(&[1, 2, 3])])
             .unwrap()
     }
@@ -85,6 +89,24 @@ const CALLS: &[(&str, Call)] = &[
         list.set_depth_test(dice.flag().then(|| dice.pick(Comparison::ALL)), dice.flag())?;
         list.set_stencil_test(dice.pick(&[None, None, Some(StencilTest::new(Comparison::Always, 1))]))?;
         list.set_scissor(dice.pick(Scissor::ALL), Window::new(dice.pick(&[0, 1, 50]), 50))
+    }),
+    ("rasterizer", |list, dice| {
+        list.set_viewport(Window::new(dice.pick(&[0, 1, 64, 1024]), 64).origin([dice.pick(&[0, -9, 500]), 0]))?;
+        list.set_clip_plane(dice.flag().then(|| [dice.pick(&[1.0, 1e30, f32::NAN]); 4]))?;
+        list.set_early_depth_test(dice.pick(&[None, None, None, Some((EarlyComparison::Greater, 0))]))
+    }),
+    ("combiner", |list, dice| {
+        let combiner = Combiner::of(dice.pick(Combine::ALL), [0; 3].map(|_| dice.pick(Source::ALL)));
+        list.set_combiner(dice.pick(&[0, 1, 5]), &combiner)?;
+        list.set_blend(dice.flag().then(|| Blend::default().color_factors([dice.pick(BlendFactor::ALL); 2])))
+    }),
+    ("effects", |list, dice| {
+        list.set_fragment_mode(dice.pick(FragmentMode::ALL))?;
+        list.set_fog(dice.flag().then(|| Fog::new([9; 3], FogTable::new(|depth| depth))).as_ref())?;
+        list.set_procedural_texture(dice.flag().then(|| ProceduralTexture::new(vec![[9; 4]; 2])).as_ref())?;
+        let lights = vec![Light::new([0.0, 0.0, dice.pick(&[1.0, 0.0, f32::NAN]), 0.0]); dice.pick(&[1, 8])];
+        list.set_lighting(dice.flag().then(|| Lighting::new(lights)).as_ref())?;
+        if dice.flag() { list.set_gas(Some(&Gas::new([[9; 3]; 9]))) } else { Ok(()) }
     }),
     ("shader", |list, dice| list.set_shader(&dice.shader())),
     ("geometry shader", |list, dice| {
@@ -163,9 +185,9 @@ const CALLS: &[(&str, Call)] = &[
     }),
 ];
 
-/// Warnings about what the calls meant, which the builder cannot know.
+/// Warnings about what the calls meant, which the builder cannot know, and about a rule that the sources dispute.
 const THE_CALLER_S_OWN: &[&str] =
-    &["texture-never-written", "screen-format-mismatch", "nan-position", "texture-unit-off"];
+    &["texture-never-written", "screen-format-mismatch", "nan-position", "texture-unit-off", "output-amended"];
 
 #[test]
 fn whatever_the_builder_accepts_raises_no_error() {

@@ -42,20 +42,13 @@ pub fn instruction<'a>(line: &'a str, aliases: &Aliases<'a>, dialect: Dialect) -
     let (word, need) = arithmetic(line, mnemonic, word, &arguments, aliases)?;
     let need = match dialect {
         Dialect::Exact => need,
-        Dialect::Picasso if reads_two_inputs(Instruction(word)) => {
+        // picasso lets CMP do it.
+        Dialect::Picasso if mnemonic != "cmp" && Instruction(word).reads_two_inputs() => {
             return Err(Fault(line, "the chip cannot read two input registers at once: move one to a temporary first"));
         }
         Dialect::Picasso => need.of_used_components(Instruction(word).opcode()),
     };
     Ok((word, Missing::Descriptor(Need { slot, ..need })))
-}
-
-/// picasso lets CMP do it.
-fn reads_two_inputs(instruction: Instruction) -> bool {
-    let (opcode, sources) = (instruction.opcode(), instruction.sources().map(|source| source.register));
-    let mut inputs = sources[..opcode.source_count()].iter().filter(|&&register| register < Bank::Input.size());
-    let first = inputs.next();
-    opcode != Opcode::Cmp && inputs.any(|other| Some(other) != first)
 }
 
 /// The first word, and the arguments between commas. A last comma is ignored.

@@ -1,14 +1,11 @@
 //! The code that the shader units hold.
 
 use magpie_pica::register::geostage_config;
-use magpie_pica::shader::{Instruction, Opcode};
+use magpie_pica::shader::{Instruction, Opcode, VERTEX_UNIT_WORDS};
 
 use super::Scene;
 use crate::base::finding::{Code, Findings, Subject};
 use crate::render::geometry::shader::{Shader, ShaderUnit};
-
-/// Only the geometry shader's unit holds more code than this (documented: libctru).
-const VERTEX_UNIT_WORDS: usize = 512;
 
 /// All that the checks of the code depend on.
 #[derive(Clone, Copy, PartialEq)]
