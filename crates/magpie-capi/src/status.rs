@@ -91,9 +91,15 @@ pub(crate) fn c_string(text: impl Display) -> CString {
     CString::new(text.to_string().replace('\0', " ")).unwrap_or_default()
 }
 
-/// `found`, which is what the number `code` means as a `kind`.
-pub(crate) fn known<Choice>(found: Option<Choice>, kind: &str, code: u32) -> Outcome<Choice> {
-    found.ok_or_else(|| Failure::new(MAGPIE_GL_INVALID_ENUM, format!("GL_INVALID_ENUM: {code:#x} is no {kind}")))
+/// `found`, which is what the `code` in `argument` means. If it means nothing, the error says what it `must_be`.
+pub(crate) fn known<Choice>(
+    found: Option<Choice>,
+    argument: &str,
+    code: u32,
+    must_be: impl Display,
+) -> Outcome<Choice> {
+    let reason = || format!("`{argument}` is {code} ({code:#x}), and must be {must_be}");
+    Ok(found.ok_or_else(|| magpie_cmdlist::Error::InvalidEnum.because(reason()))?)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use magpie_cmdlist::{Capacity, CommandList, Context, ListId};
+use magpie_cmdlist::{Capacity, CommandList, Context, Error, ListId};
 
 use crate::pointers::{self, required};
 use crate::status::*;
@@ -25,8 +25,8 @@ pub struct magpie_context {
 
 impl magpie_context {
     fn id(&self, name: u64) -> Outcome<ListId> {
-        let unknown = || Failure::new(MAGPIE_GL_INVALID_VALUE, format!("GL_INVALID_VALUE: there is no list {name}"));
-        self.names.get(&name).copied().ok_or_else(unknown)
+        let reason = || format!("`list` is {name}, and must be from magpie_create_list and not deleted");
+        Ok(self.names.get(&name).copied().ok_or_else(|| Error::InvalidValue.because(reason()))?)
     }
 
     pub(crate) fn list(&self, name: u64) -> Outcome<&CommandList> {

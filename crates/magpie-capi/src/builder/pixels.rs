@@ -35,11 +35,11 @@ pub const MAGPIE_GL_PACK_SKIP_PIXELS: u32 = 0x0D04;
 pub const MAGPIE_GL_PACK_ALIGNMENT: u32 = 0x0D05;
 
 fn parameter(code: u32) -> Outcome<StoreParameter> {
-    known(StoreParameter::from_code(code), "pixel-store parameter", code)
+    known(StoreParameter::from_code(code), "name", code, "one of MAGPIE_GL_PACK_* and MAGPIE_GL_UNPACK_*")
 }
 
-fn pixel_format(code: u32) -> Outcome<PixelFormat> {
-    known(PixelFormat::from_code(code), "pixel format", code)
+fn pixel_format(argument: &str, code: u32) -> Outcome<PixelFormat> {
+    known(PixelFormat::from_code(code), argument, code, "from magpie_pixel_format or magpie_pixel_format_gl")
 }
 
 /// Sets a MAGPIE_GL_UNPACK_* or MAGPIE_GL_PACK_* parameter, as glPixelStorei does.
@@ -107,7 +107,8 @@ pub extern "C" fn magpie_convert_pixels(
     height: u32,
 ) -> magpie_status {
     with_bound(context, |list| {
-        let (source_format, target_format) = (pixel_format(source_format)?, pixel_format(target_format)?);
+        let source_format = pixel_format("source_format", source_format)?;
+        let target_format = pixel_format("target_format", target_format)?;
         Ok(list.convert_pixels(ConvertPixels { source, source_format, target, target_format, width, height })?)
     })
 }

@@ -60,7 +60,7 @@ impl magpie_light {
             MAGPIE_LIGHT_AMBIENT => Ok(StripLight::Ambient { color }),
             MAGPIE_LIGHT_DIRECTIONAL => Ok(StripLight::Directional { color, towards: place }),
             MAGPIE_LIGHT_POSITIONAL => Ok(StripLight::Positional { color, position: place }),
-            _ => known(None, "kind of light", kind),
+            _ => known(None, "kind", kind, "one of MAGPIE_LIGHT_*"),
         }
     }
 }
@@ -122,6 +122,10 @@ fn at_most(field: &str, value: u32, most: u32) -> Result<u32, Error> {
     Ok(value)
 }
 
+fn entry<Choice: Copy>(all: &[Choice], field: &str, index: u32) -> Outcome<Choice> {
+    known(all.get(index as usize).copied(), field, index, format_args!("from 0 to {}", all.len() - 1))
+}
+
 impl magpie_strip_state {
     fn initial() -> Self {
         let state = StripState::default();
@@ -149,16 +153,15 @@ impl magpie_strip_state {
             MAGPIE_INTERIOR_CROSS_HATCH => Ok(hatch(true)),
             MAGPIE_INTERIOR_OUTLINE => Ok(InteriorStyle::Outline),
             MAGPIE_INTERIOR_POINT => Ok(InteriorStyle::Point),
-            unknown => known(None, "interior style", unknown),
+            unknown => known(None, "interior_style", unknown, "one of MAGPIE_INTERIOR_*"),
         }
     }
 
     fn decode(&self) -> Outcome<StripState> {
-        let flags = known((self.flags & !STRIP_FLAGS == 0).then_some(self.flags), "set of strip flags", self.flags)?;
-        let has = |flag| flags & flag != 0;
+        known((self.flags & !STRIP_FLAGS == 0).then_some(()), "flags", self.flags, "made of MAGPIE_STRIP_*")?;
+        let has = |flag| self.flags & flag != 0;
         let channels = at_most("write_enable", self.write_enable, 0xF)?;
         let lights = &self.lights[..at_most("light_count", self.light_count, self.lights.len() as u32)? as usize];
-        let (line, mode) = (self.perimeter_type, self.drawing_mode);
         Ok(StripState::default()
             .vertex_format(vertex_format(self.extra_coordinates, self.vertex_flags, self.facet_flags)?)
             .transform(has(MAGPIE_STRIP_TRANSFORM).then_some(self.transform))
@@ -166,10 +169,10 @@ impl magpie_strip_state {
             .interior_style(self.interior_style()?)
             .edged(has(MAGPIE_STRIP_EDGED))
             .perimeter_color(self.perimeter_color)
-            .perimeter_type(*known(LineType::ALL.get(line as usize), "perimeter type", line)?)
+            .perimeter_type(entry(LineType::ALL, "perimeter_type", self.perimeter_type)?)
             .perimeter_repeat_length(self.perimeter_repeat_length)
             .line_width(self.line_width)
-            .drawing_mode(*known(LogicOperation::ALL.get(mode as usize), "drawing mode", mode)?)
+            .drawing_mode(entry(LogicOperation::ALL, "drawing_mode", self.drawing_mode)?)
             .write_enable(std::array::from_fn(|channel| channels >> channel & 1 != 0))
             .cull_back_faces(has(MAGPIE_STRIP_CULL_BACK_FACES))
             .lights(lights.iter().map(magpie_light::decode).collect::<Outcome<_>>()?)

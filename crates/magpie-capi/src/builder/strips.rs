@@ -29,8 +29,8 @@ pub const MAGPIE_FACET_CLOCKWISE: u32 = 2;
 pub const MAGPIE_FACET_COUNTER_CLOCKWISE: u32 = 4;
 
 pub(super) fn vertex_format(extra_coordinates: u32, vertex_flags: u32, facet_flags: u32) -> Outcome<VertexFormat> {
-    let vertex = known(VertexFlags::from_bits(vertex_flags), "set of vertex flags", vertex_flags)?;
-    let facet = known(FacetFlags::from_bits(facet_flags), "set of facet flags", facet_flags)?;
+    let vertex = known(VertexFlags::from_bits(vertex_flags), "vertex_flags", vertex_flags, "made of MAGPIE_VERTEX_*")?;
+    let facet = known(FacetFlags::from_bits(facet_flags), "facet_flags", facet_flags, "made of MAGPIE_FACET_*")?;
     Ok(VertexFormat::new(extra_coordinates as usize, vertex, facet))
 }
 

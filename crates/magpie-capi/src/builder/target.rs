@@ -1,5 +1,7 @@
 //! What strips are drawn to and with. Formats and choices have the chip's numbers, as libctru's enums do.
 
+use std::fmt::{self, Debug};
+
 use magpie_cmdlist::state::{Comparison, DepthFormat, Filter, Target, Texture, Wrap};
 use magpie_cmdlist::{ColorFormat, Framebuffer, Panel, TextureFormat};
 
@@ -9,8 +11,15 @@ use crate::pointers::{self, Growing};
 use crate::status::*;
 
 /// The choice among `all` that the chip numbers `code`.
-fn choice<Choice: Copy>(all: &[Choice], number: fn(Choice) -> u32, kind: &str, code: u32) -> Outcome<Choice> {
-    known(all.iter().copied().find(|&choice| number(choice) == code), kind, code)
+/// The one of `all` whose `number` is the `code` in `argument`. An error lists them.
+fn choice<Choice: Copy + Debug>(
+    all: &[Choice],
+    number: fn(Choice) -> u32,
+    argument: &str,
+    code: u32,
+) -> Outcome<Choice> {
+    let list = fmt::from_fn(|out| out.debug_map().entries(all.iter().map(|&it| (number(it), it))).finish());
+    known(all.iter().copied().find(|&it| number(it) == code), argument, code, format_args!("one of {list}"))
 }
 
 /// The render buffers. A new list draws to 240 by 400 RGBA8 pixels at the start of VRAM, with D24S8 at its middle.
@@ -44,8 +53,8 @@ pub unsafe extern "C" fn magpie_set_target(
     with_bound(context, |list| {
         // SAFETY: the header's contract.
         let given = unsafe { pointers::read(target, "target") }?;
-        let format = known(ColorFormat::from_code(given.format), "colour format", given.format)?;
-        let depth_format = choice(DepthFormat::ALL, |it| it as u32, "depth format", given.depth_format)?;
+        let format = choice(&ColorFormat::ALL, ColorFormat::code, "format", given.format)?;
+        let depth_format = choice(DepthFormat::ALL, |it| it as u32, "depth_format", given.depth_format)?;
         let depth = (given.depth_address != 0).then_some((given.depth_address, depth_format));
         Ok(list.set_target(&Target::new(given.address, given.width, given.height).format(format).depth(depth))?)
     })
@@ -73,7 +82,7 @@ pub extern "C" fn magpie_set_depth_test(
     write: bool,
 ) -> magpie_status {
     with_bound(context, |list| {
-        let comparison = choice(Comparison::ALL, |it| it as u32, "comparison", function)?;
+        let comparison = choice(Comparison::ALL, |it| it as u32, "function", function)?;
         Ok(list.set_depth_test(enabled.then_some(comparison), write)?)
     })
 }
@@ -104,11 +113,11 @@ unsafe impl Growing for magpie_texture {}
 
 impl magpie_texture {
     fn decode(&self) -> Outcome<Texture> {
-        let format = known(TextureFormat::from_code(self.format), "texture format", self.format)?;
-        let filter = |code| choice(Filter::ALL, |it| it as u32, "filter", code);
-        let [s, t] = self.wrap.map(|code| choice(Wrap::ALL, |it| it as u32, "wrap mode", code));
+        let format = choice(&TextureFormat::ALL, TextureFormat::code, "format", self.format)?;
+        let filter = |field, code| choice(Filter::ALL, |it| it as u32, field, code);
+        let [s, t] = self.wrap.map(|code| choice(Wrap::ALL, |it| it as u32, "wrap", code));
         let texture = Texture::new(self.address, self.width, self.height, format);
-        Ok(texture.magnify(filter(self.magnify)?).minify(filter(self.minify)?).wrap([s?, t?]))
+        Ok(texture.magnify(filter("magnify", self.magnify)?).minify(filter("minify", self.minify)?).wrap([s?, t?]))
     }
 }
 
@@ -134,8 +143,22 @@ pub extern "C" fn magpie_present(context: Option<&mut magpie_context>, screen: u
         MAGPIE_SCREEN_BOTTOM => Some(Panel::Bottom),
         _ => None,
     };
-    with_bound(
-        context,
-        |list| Ok(list.present(&Framebuffer::new(known(panel, "screen to present", screen)?, address))?),
-    )
+    with_bound(context, |list| {
+        let panel = known(panel, "screen", screen, "MAGPIE_SCREEN_TOP or MAGPIE_SCREEN_BOTTOM")?;
+        Ok(list.present(&Framebuffer::new(panel, address))?)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_choice_names_its_field_its_value_and_the_choices() {
+        let texture =
+            magpie_texture { size: 0, address: 0, width: 8, height: 8, format: 0, magnify: 0, minify: 7, wrap: [0; 2] };
+        let Failure { status, message } = texture.decode().unwrap_err();
+        assert_eq!(status, MAGPIE_GL_INVALID_ENUM);
+        assert_eq!(message, "GL_INVALID_ENUM: `minify` is 7 (0x7), and must be one of {0: Nearest, 1: Linear}");
+    }
 }

@@ -88,9 +88,10 @@ unsafe impl Growing for magpie_options {}
 impl magpie_options {
     fn decode(&self) -> Outcome<Options> {
         if self.threads > MAGPIE_MAX_THREADS {
-            return Err(Failure::new(MAGPIE_GL_INVALID_VALUE, format!("the limit is {MAGPIE_MAX_THREADS} threads")));
+            let reason = format_args!("`threads` is {}, and must be at most {MAGPIE_MAX_THREADS}", self.threads);
+            return Err(magpie_cmdlist::Error::InvalidValue.because(reason).into());
         }
-        known((self.flags & !MAGPIE_OPTION_TIMING == 0).then_some(()), "set of options", self.flags)?;
+        known((self.flags & !MAGPIE_OPTION_TIMING == 0).then_some(()), "flags", self.flags, "made of MAGPIE_OPTION_*")?;
         let threads = NonZeroUsize::new(self.threads as usize).unwrap_or(NonZeroUsize::MIN);
         Ok(Options::default().threads(threads).timing(self.flags & MAGPIE_OPTION_TIMING != 0))
     }

@@ -19,7 +19,12 @@ pub const MAGPIE_SCREEN_BOTTOM: u32 = 2;
 pub const MAGPIE_MAX_SCREEN_BYTES: u32 = 768_000;
 
 fn decode(screen: u32) -> Outcome<Screen> {
-    known([Screen::Top, Screen::TopRight, Screen::Bottom].get(screen as usize).copied(), "screen", screen)
+    known(
+        [Screen::Top, Screen::TopRight, Screen::Bottom].get(screen as usize).copied(),
+        "screen",
+        screen,
+        "one of MAGPIE_SCREEN_*",
+    )
 }
 
 /// # Safety
