@@ -8,10 +8,16 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+/// Whether a line begins a block of Rust. A mark such as `ignore` after the language excuses nothing.
+fn opens_rust(line: &str) -> bool {
+    let marks = line.trim_start().strip_prefix("```").unwrap_or_default();
+    matches!(marks.trim_start().split([',', ' ']).next(), Some("rust" | "rs"))
+}
+
 /// The text of each block that is marked as Rust, with the number of its first line.
 fn snippets(page: &str) -> Vec<(usize, String)> {
     let (mut lines, mut found) = (page.lines().zip(1..), Vec::new());
-    while let Some((_, number)) = lines.find(|(line, _)| line.trim_start().starts_with("```rust")) {
+    while let Some((_, number)) = lines.find(|(line, _)| opens_rust(line)) {
         let code = lines.by_ref().map(|(line, _)| line).take_while(|line| line.trim() != "```");
         found.push((number, code.filter(|line| line.trim() != "#[test]").collect::<Vec<_>>().join("\n")));
     }
@@ -31,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut module = String::new();
     for page in pages {
         println!("cargo::rerun-if-changed={}", page.display());
-        let name = page.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().replace('-', "_");
+        let name = page.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().replace(['-', '.', ' '], "_");
         for (line, code) in snippets(&fs::read_to_string(&page)?) {
             // A snippet that includes a file finds it among the tutorial's.
             let code = code.replace(

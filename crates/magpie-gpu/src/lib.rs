@@ -25,6 +25,7 @@
 //! | `dump` | Dumps and scripts | `dump`, a default |
 //! | `snapshot` | PNG files, and `assert_framebuffer!` | `snapshot`, a default |
 //! | `glam` | The crate of that name, for vectors and matrices | `glam`, a default |
+//! | `system` | A console that runs homebrew programs | `system` |
 //! | `report` | The HTML report and the trace export | `report` |
 //!
 //! The emulator is far too slow without optimisation, so give it some in tests too. Put this in the `Cargo.toml` at
@@ -38,6 +39,8 @@
 //! [profile.dev.package.magpie-pixel]
 //! opt-level = 1
 //! ```
+//!
+//! With the feature `system`, give `magpie-arm` and `magpie-system` an `opt-level` of 2 in the same way.
 
 #![no_std]
 
@@ -57,6 +60,8 @@ pub use magpie_report as report;
 pub use magpie_snapshot as snapshot;
 #[cfg(feature = "snapshot")]
 pub use magpie_snapshot::assert_framebuffer;
+#[cfg(feature = "system")]
+pub use magpie_system as system;
 
 /// The names that most programs need, for `use magpie_gpu::prelude::*`.
 pub mod prelude {
@@ -65,7 +70,7 @@ pub mod prelude {
     pub use magpie_cmdlist::state::*;
     pub use magpie_cmdlist::strip::*;
     pub use magpie_cmdlist::{
-        Allocator, BlockCopy, Capacity, ColorFormat, Command, CommandList, ConvertPixels, Downscale, Error, Fill,
+        Allocator, BlockCopy, Capacity, ColorFormat, Command, CommandList, ConvertPixels, Downscale, Error, Fill, FillWidth,
         Framebuffer, Image, Lines, Memory, MipLevels, Pack, Panel, PixelFormat, Region, TextureFormat, TiledImage,
         Tiling, Transfer, Unpack,
     };
@@ -75,4 +80,6 @@ pub mod prelude {
     pub use magpie_emu::{BufferKind, Emulator, Finding, Options, Picture, Screen, Severity};
     #[cfg(feature = "snapshot")]
     pub use magpie_snapshot::{Tolerance, assert_framebuffer};
+    #[cfg(feature = "system")]
+    pub use magpie_system::{Console, KeyScript, Keys, Program, Settings};
 }
