@@ -47,14 +47,6 @@ impl Encoder {
         self.write(table::vtx_func::ID, 1);
     }
 
-    /// Lets the next draw sample what the last one drew.
-    pub(crate) fn publish_pixels(&mut self) -> Result<(), Error> {
-        self.write(table::framebuffer_flush::ID, 1);
-        self.write(table::framebuffer_invalidate::ID, 1);
-        set!(self, texunit_config { CLEAR_CACHE: true });
-        Ok(())
-    }
-
     fn trigger(&mut self, id: u16) -> Result<(), Error> {
         self.write(id, 1);
         Ok(())
@@ -88,7 +80,7 @@ impl Encoder {
 
 impl CommandList {
     /// Whether a texture lies in one of the buffers that are being drawn to.
-    pub(crate) fn samples_target(&self) -> bool {
+    fn samples_target(&self) -> bool {
         let mut buffers = self.progress.target.iter().flat_map(|target| target.buffers());
         buffers.any(|(_, address, size)| {
             self.progress.textures.iter().flatten().any(|&[first, last]| first < address + size && address <= last)
@@ -99,8 +91,9 @@ impl CommandList {
     pub(crate) fn prepare_draw(&mut self) -> Result<(), Error> {
         self.require_buffers()?;
         if self.progress.drawn && self.samples_target() {
-            self.out.publish_pixels()?;
-            (self.progress.drawn, self.progress.framebuffer_fresh, self.progress.textures_fresh) = (false, true, true);
+            self.out.write(table::framebuffer_flush::ID, 1);
+            (self.progress.drawn, self.progress.framebuffer_fresh, self.progress.textures_fresh) =
+                (false, false, false);
         }
         if !self.progress.framebuffer_fresh && !self.progress.drawn {
             self.out.write(table::framebuffer_invalidate::ID, 1);

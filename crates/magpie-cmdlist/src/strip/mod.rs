@@ -73,8 +73,6 @@ struct Drawing<'a> {
     facet_normals: &'a [[f32; 3]],
     view: View,
     order: DepthOrder,
-    /// A texture lies in the target, so the perimeter's draw may sample what the interior's has drawn.
-    samples_target: bool,
     /// The plane of each triangle that is drawn. A strip that has no lines needs none.
     planes: Vec<Option<Plane>>,
 }
@@ -184,9 +182,6 @@ impl Drawing<'_> {
             out.color_mask(state.write_enable)?;
         }
         let has_interior = state.interior_style != InteriorStyle::Hollow && self.write_interior(out, &facets)?;
-        if has_interior && state.edged && self.samples_target {
-            out.publish_pixels()?;
-        }
         let has_perimeter = state.edged && self.write_perimeter(out, &facets)?;
         Ok(has_interior || has_perimeter)
     }
@@ -246,8 +241,7 @@ impl CommandList {
             }
             list.prepare_draw()?;
             pass::write_uniforms(&mut list.out, state)?;
-            let (samples_target, planes) = (list.samples_target(), Vec::new());
-            let mut drawing = Drawing { state, format, vertices, facet_normals, view, order, samples_target, planes };
+            let mut drawing = Drawing { state, format, vertices, facet_normals, view, order, planes: Vec::new() };
             list.note_borrowed_attributes();
             list.progress.drawn |= list.out.preserving(&pass::BORROWED_REGISTERS, |out| drawing.write(out))?;
             Ok(())
