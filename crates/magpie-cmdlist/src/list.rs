@@ -60,6 +60,8 @@ pub(crate) struct Progress {
     pub textures_fresh: bool,
     /// The first and the last address of the texture on each unit that is on.
     pub textures: [Option<[u32; 2]>; 3],
+    /// Nothing can have sent the fog table yet. It does not start as zeros on a console.
+    pub lacks_fog_table: bool,
     pub shader: ShaderState,
     pub attributes: AttributeState,
 }
@@ -84,7 +86,12 @@ pub struct CommandList {
 impl CommandList {
     /// An empty list that stands alone: before its first 3D command, it resets the GPU's state.
     pub fn new(capacity: Capacity) -> Self {
-        let progress = Progress { needs_initial_state: true, target: Some(Target::default()), ..Progress::default() };
+        let progress = Progress {
+            needs_initial_state: true,
+            lacks_fog_table: true,
+            target: Some(Target::default()),
+            ..Progress::default()
+        };
         Self::empty(capacity, Encoder::new(capacity.words()), progress)
     }
 
@@ -198,6 +205,7 @@ impl CommandList {
         );
         self.enqueue(|_| Ok([command]))?;
         if writes_registers {
+            self.progress.lacks_fog_table = false;
             (self.progress.shader, self.progress.attributes) = (ShaderState::Unknown, AttributeState::Inherited);
         }
         Ok(())

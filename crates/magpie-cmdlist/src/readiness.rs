@@ -6,7 +6,7 @@ use magpie_pica::port::IMMEDIATE_VERTICES;
 use magpie_pica::register::{attribbuffer_offset, attribbuffers_format_high, attribbuffers_loc};
 use magpie_pica::register::{depth_color_mask, depthbuffer_read, drawarrays, drawelements};
 use magpie_pica::register::{earlydepth_test1, fixedattrib_data, fixedattrib_index, framebuffer_block32};
-use magpie_pica::register::{sh_codetransfer_end, sh_entrypoint, sh_outmap_mask, stencil_test};
+use magpie_pica::register::{fog_lut_data, sh_codetransfer_end, sh_entrypoint, sh_outmap_mask, stencil_test};
 
 use crate::shader::Mistake;
 use crate::state::{DEPTH_ACCESS, STENCIL_ACCESS};
@@ -46,6 +46,7 @@ impl CommandList {
         let is_vertex =
             fixedattrib_data::IDS.contains(&id) && self.out.field(fixedattrib_index::INDEX) == IMMEDIATE_VERTICES;
         self.progress.drawn |= is_vertex || [drawarrays::ID, drawelements::ID].contains(&id);
+        self.progress.lacks_fog_table &= !fog_lut_data::IDS.contains(&id);
         let replaces_shader = [sh_codetransfer_end::ID, sh_entrypoint::ID, sh_outmap_mask::ID].contains(&id);
         // Any write may upset the strips' shader, so the next strip sends it again.
         if replaces_shader || self.progress.shader == ShaderState::Strip {

@@ -70,9 +70,9 @@ pub mod prelude {
     pub use magpie_cmdlist::state::*;
     pub use magpie_cmdlist::strip::*;
     pub use magpie_cmdlist::{
-        Allocator, BlockCopy, Capacity, ColorFormat, Command, CommandList, ConvertPixels, Downscale, Error, Fill, FillWidth,
-        Framebuffer, Image, Lines, Memory, MipLevels, Pack, Panel, PixelFormat, Region, TextureFormat, TiledImage,
-        Tiling, Transfer, Unpack,
+        Allocator, BlockCopy, Capacity, ColorFormat, Command, CommandList, ConvertPixels, Downscale, Error, Fill,
+        FillWidth, Framebuffer, Image, Lines, Memory, MipLevels, Pack, Panel, PixelFormat, Region, TextureFormat,
+        TiledImage, Tiling, Transfer, Unpack,
     };
     #[cfg(feature = "dump")]
     pub use magpie_dump::Dump;

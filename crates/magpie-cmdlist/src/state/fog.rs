@@ -56,6 +56,9 @@ settings! {
         greatest_density: Option<f32> = None,
         /// How quickly gas becomes opaque.
         attenuation: f32 = 1.0,
+        /// The opacity at each attenuated density, which takes the place of the fog's table. Without one, the last
+        /// table that the list sent stays. If it has sent none, the opacity equals the attenuated density.
+        opacity: Option<FogTable> = None,
         /// The light across the screen: its least and greatest strength and its fading, from 0 to 1.
         planar_light: [f32; 3] = [0.0, 1.0, 0.0],
         /// The same along the view.
@@ -94,6 +97,13 @@ fn gas_table(colors: &[[u8; 3]; 9]) -> Vec<u32> {
 }
 
 impl CommandList {
+    fn send_fog_table(&mut self, table: &FogTable) -> Result<(), Error> {
+        self.progress.lacks_fog_table = false;
+        set!(self.out, fog_lut_index { INDEX: 0 });
+        self.out.stream(fog_lut_data::ID, &table.0);
+        Ok(())
+    }
+
     /// Sets up fog and sends its table, or switches fog and gas off.
     pub fn set_fog(&mut self, fog: Option<&Fog>) -> Result<(), Error> {
         self.record(|list| {
@@ -101,8 +111,7 @@ impl CommandList {
             if let Some(Fog { color: [red, green, blue], table, flip }) = fog {
                 set!(list.out, texenv_update_buffer { FLIP_Z: *flip });
                 set!(list.out, fog_color { RED: *red, GREEN: *green, BLUE: *blue });
-                set!(list.out, fog_lut_index { INDEX: 0 });
-                list.out.stream(fog_lut_data::ID, &table.0);
+                list.send_fog_table(table)?;
             }
             Ok(())
         })
@@ -112,7 +121,13 @@ impl CommandList {
     pub fn set_gas(&mut self, gas: Option<&Gas>) -> Result<(), Error> {
         self.record(|list| {
             set!(list.out, texenv_update_buffer { FOG_MODE: gas.map_or(FogMode::Off, |_| FogMode::Gas) });
-            gas.map_or(Ok(()), |gas| list.out.gas(gas))
+            let Some(gas) = gas else { return Ok(()) };
+            match &gas.opacity {
+                Some(table) => list.send_fog_table(table)?,
+                None if list.progress.lacks_fog_table => list.send_fog_table(&FogTable::new(|density| density))?,
+                None => {}
+            }
+            list.out.gas(gas)
         })
     }
 

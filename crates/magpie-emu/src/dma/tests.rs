@@ -88,7 +88,7 @@ proptest! {
         };
         let (mut emulator, noise) = with_noise(simd);
         let findings = write_all(&mut emulator, transfer.register_writes());
-        prop_assert_eq!(findings.iter().any(|code| code.hangs()), transfer.validate().is_err());
+        prop_assert_eq!(findings.is_empty(), transfer.validate().is_ok());
         let output = emulator.read_memory(transfer.output().start(), NOISE_BYTES).unwrap();
         prop_assert!(output == expected_transfer(&transfer, &noise));
     }

@@ -151,6 +151,10 @@ const CALLS: &[(&str, Call)] = &[
         list.set_strip_state(
             state.lights(lights).transform(transform).edged(dice.flag()).cull_back_faces(dice.flag()),
         )?;
+        // Each line is a draw, so lines that sample their own target would read pixels that nothing has flushed.
+        if list.strip_state().edged || matches!(list.strip_state().interior_style, Outline | Point) {
+            (0..3).try_for_each(|unit| list.set_texture(unit, None))?;
+        }
         list.triangular_strip(&Strip::new(&[0.0, 0.0, 0.0, 9.0, 0.0, 0.0, 0.0, dice.pick(&[0.0, 9.0, 1e9]), 0.0]))
     }),
     ("clear", |list, dice| if dice.flag() { list.clear_color([9; 4]) } else { list.clear_depth(0.0, 0) }),
