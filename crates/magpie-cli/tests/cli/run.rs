@@ -32,6 +32,17 @@ fn a_repeated_picture_is_written_for_each_frame() {
 }
 
 #[test]
+fn the_files_are_the_same_on_any_number_of_threads() {
+    let folder = Folder::new().with("long.mgs", format!("{THREE_COLORS}end_frame\nend_frame\n").repeat(6));
+    let [alone, shared] = [1, 6].map(|threads| {
+        folder.succeeds(&format!("run long.mgs --threads {threads} --out {threads}"));
+        let names = folder.names_in(&threads.to_string());
+        Vec::from_iter(names.into_iter().map(|name| (folder.read(&format!("{threads}/{name}")), name)))
+    });
+    assert!(alone.len() == 24 && alone == shared);
+}
+
+#[test]
 fn a_run_replaces_the_earlier_one_whole_or_not_at_all() {
     let folder = colors().with_fixture("cube.mgs").with("cut.mgs", "clear 1 1 1\npresent bottom\nend_frame\nbogus\n");
     folder.succeeds("run colors.mgs");

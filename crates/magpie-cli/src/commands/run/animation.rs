@@ -6,12 +6,14 @@
 use std::io::{Cursor, Read, Seek, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use magpie_emu::{Picture, Screen};
 use magpie_snapshot::decode_png;
 use tempfile::SpooledTempFile;
 
+use super::queue::{Frame, Shown};
 use crate::output;
 
 const FRAMES_A_SECOND: u16 = 60;
@@ -32,8 +34,8 @@ struct Panel {
     screen: Screen,
     /// The width and the height of its largest pictures.
     size: [usize; 2],
-    /// The PNG that it shows, which is empty while the screen is off.
-    shown: Vec<u8>,
+    /// Nothing, while the screen is off.
+    shown: Option<Arc<Shown>>,
 }
 
 /// What happens to a screen in a frame.
@@ -52,29 +54,27 @@ impl Animation {
         Ok(Self {
             path: path.to_owned(),
             waiting: tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, folder),
-            panels: [Screen::Top, Screen::Bottom].map(|screen| Panel { screen, size: [0, 0], shown: Vec::new() }),
+            panels: [Screen::Top, Screen::Bottom].map(|screen| Panel { screen, size: [0, 0], shown: None }),
             frames: Vec::new(),
         })
     }
 
-    /// Adds a frame. `shown` gives a screen's picture and its PNG, if the screen is in use.
-    pub fn add<'a>(&mut self, shown: impl Fn(Screen) -> Option<(&'a Picture, &'a [u8])>) -> Result<()> {
+    pub fn add(&mut self, frame: &Frame) -> Result<()> {
         let mut changes = [Change::Nothing; 2];
         for (panel, change) in self.panels.iter_mut().zip(&mut changes) {
-            match shown(panel.screen) {
-                Some((picture, png)) if png != panel.shown => {
+            let now = frame.shown_on(panel.screen);
+            *change = match (&panel.shown, now) {
+                (None, None) => Change::Nothing,
+                (Some(before), Some(now)) if Arc::ptr_eq(before, now) => Change::Nothing,
+                (Some(_), None) => Change::TurnsOff,
+                (_, Some(now)) => {
+                    let (png, [width, height]) = (now.png()?, panel.size);
                     self.waiting.write_all(png).with_context(|| format!("cannot write {}", self.path.display()))?;
-                    let [width, height] = panel.size;
-                    panel.size = [width.max(picture.width() as usize), height.max(picture.height() as usize)];
-                    panel.shown = png.to_vec();
-                    *change = Change::Shows { png_bytes: png.len() };
+                    panel.size = [width.max(now.picture.width() as usize), height.max(now.picture.height() as usize)];
+                    Change::Shows { png_bytes: png.len() }
                 }
-                None if !panel.shown.is_empty() => {
-                    panel.shown.clear();
-                    *change = Change::TurnsOff;
-                }
-                _ => {}
-            }
+            };
+            panel.shown = now.cloned();
         }
         self.frames.push(changes);
         Ok(())

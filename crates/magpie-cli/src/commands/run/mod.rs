@@ -2,6 +2,7 @@
 
 mod animation;
 mod destination;
+mod queue;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,7 +10,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use magpie_emu::{BufferKind, Emulator, Finding};
 
-use self::destination::{Destination, Queue};
+use self::destination::Destination;
+use self::queue::Queue;
 use crate::arguments::{Host, parse_number, require_memory};
 use crate::blank::BlankFrames;
 use crate::findings;
@@ -75,7 +77,9 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut blank = BlankFrames::default();
     let (written, found) = match arguments.stop_at {
         Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
-        None => destination.fill(|queue| arguments.run_frames(&mut replay, &mut emulator, &mut blank, queue))?,
+        None => destination.fill(arguments.host.threads(), |queue| {
+            arguments.run_frames(&mut replay, &mut emulator, &mut blank, queue)
+        })?,
     };
     destination.finish()?;
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
@@ -94,7 +98,7 @@ impl Arguments {
         replay: &mut Replay,
         emulator: &mut Emulator,
         blank: &mut BlankFrames,
-        queue: &Queue,
+        mut queue: Queue,
     ) -> Result<Outcome> {
         let (mut frames, mut pictures) = (0, 0);
         while let Some(frame) = replay.next_frame(emulator)? {
@@ -127,7 +131,8 @@ impl Arguments {
         self.save_memory(emulator)?;
         let found = emulator.take_findings();
         replay.next_frame(emulator)?;
-        let pictures = destination.fill(|queue| queue.add_screens(frame, emulator))? + u64::from(target.is_some());
+        let screens = destination.fill(self.host.threads(), |mut queue| queue.add_screens(frame, emulator))?;
+        let pictures = screens + u64::from(target.is_some());
         Ok((format!("{} of frame {frame}, up to draw {draw},", counted(pictures, "picture")), found))
     }
 

@@ -1,0 +1,88 @@
+//! The way from the renderer to the thread that writes its pictures.
+//!
+//! Three stages overlap: the renderer reads the screens, spare threads encode them, and the writer stores them in
+//! order. A picture is encoded once, by whichever thread comes to it first, so the writer never idles behind a busy
+//! encoder. Half of a real program's pictures equal the one before, and share its PNG.
+
+use std::num::NonZeroUsize;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow};
+use magpie_emu::{Emulator, Picture, Screen};
+use magpie_snapshot::{PngError, encode_rgb_png};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The renderer waits when it is this many frames ahead of the writer, so a slow disk costs no more memory.
+const QUEUED_FRAMES: usize = 8;
+/// The renderer and the writer.
+const OTHER_THREADS: usize = 2;
+
+/// A picture that a screen shows for one frame or more.
+pub struct Shown {
+    pub picture: Picture,
+    png: OnceLock<Result<Vec<u8>, PngError>>,
+}
+
+impl Shown {
+    /// Encodes the picture, or waits for the thread that has begun to.
+    pub fn png(&self) -> Result<&[u8], PngError> {
+        self.png.get_or_init(|| encode_rgb_png(&self.picture)).as_deref().map_err(PngError::clone)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Frame {
+    pub number: u64,
+    /// Those that are in use.
+    pub screens: Vec<(Screen, Arc<Shown>)>,
+}
+
+impl Frame {
+    pub fn shown_on(&self, screen: Screen) -> Option<&Arc<Shown>> {
+        self.screens.iter().find(|(other, _)| *other == screen).map(|(_, shown)| shown)
+    }
+}
+
+/// The renderer's end of the way.
+pub struct Queue {
+    writer: SyncSender<Frame>,
+    encoders: Option<ThreadPool>,
+    latest: Frame,
+}
+
+impl Queue {
+    /// Also gives the writer's end. `threads` is how many the whole run may keep busy.
+    pub fn new(threads: NonZeroUsize) -> Result<(Self, Receiver<Frame>)> {
+        let spare = threads.get().saturating_sub(OTHER_THREADS).min(QUEUED_FRAMES);
+        let encoders = (spare > 0).then(|| ThreadPoolBuilder::new().num_threads(spare).build()).transpose()?;
+        let (writer, frames) = sync_channel(QUEUED_FRAMES);
+        Ok((Self { writer, encoders, latest: Frame::default() }, frames))
+    }
+
+    /// Adds what the screens show, and returns how many pictures that is.
+    pub fn add_screens(&mut self, number: u64, emulator: &Emulator) -> Result<u64> {
+        let screens = emulator.pictures().map(|(screen, picture)| (screen, self.share(screen, picture)));
+        self.latest = Frame { number, screens: screens.collect() };
+        self.writer.send(self.latest.clone()).map_err(|_| anyhow!("the pictures are no longer written"))?;
+        Ok(self.latest.screens.len() as u64)
+    }
+
+    fn share(&self, screen: Screen, picture: Picture) -> Arc<Shown> {
+        if let Some(earlier) = self.latest.shown_on(screen).filter(|earlier| earlier.picture == picture) {
+            return Arc::clone(earlier);
+        }
+        let shown = Arc::new(Shown { picture, png: OnceLock::new() });
+        if let Some(encoders) = &self.encoders {
+            // An encoder that lags behind the writer must not keep pictures in memory.
+            let unless_written = Arc::downgrade(&shown);
+            encoders.spawn(move || {
+                if let Some(shown) = unless_written.upgrade() {
+                    // The writer meets an error too, and reports it.
+                    let _ = shown.png();
+                }
+            });
+        }
+        shown
+    }
+}
