@@ -9,7 +9,7 @@ impl Emulator {
     /// What a screen shows now, upright, if it is in use.
     pub fn screen(&self, screen: Screen) -> Option<Picture> {
         let picture = Framebuffer::selected(&self.external, screen)?.picture(&self.memory, self.engine.pass.level)?;
-        Some(picture.with_errors_of(self.findings()))
+        Some(picture.with_errors_of(&self.findings))
     }
 
     /// The top screen or, if no screen is in use, the colour buffer of the last draw.
@@ -26,6 +26,6 @@ impl Emulator {
 
     /// A render buffer of the last draw, turned as a screen would show it.
     pub fn buffer(&self, kind: BufferKind) -> Option<Picture> {
-        Some(buffer_picture(&self.engine.pass.target, kind, &self.memory)?.with_errors_of(self.findings()))
+        Some(buffer_picture(&self.engine.pass.target, kind, &self.memory)?.with_errors_of(&self.findings))
     }
 }

@@ -1,6 +1,6 @@
 //! What the emulator shows.
 
-use crate::base::finding::{Finding, Severity};
+use crate::base::finding::{Finding, Findings};
 
 /// One of the pictures that a frame can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,13 +46,12 @@ impl Picture {
         is_whole.then_some(Self { width, height, pixels, errors: Vec::new() })
     }
 
-    pub(crate) fn with_errors_of(self, findings: &[Finding]) -> Self {
-        let errors = findings.iter().filter(|finding| finding.code.severity() == Severity::Error);
-        Self { errors: errors.cloned().collect(), ..self }
+    pub(crate) fn with_errors_of(self, findings: &Findings) -> Self {
+        Self { errors: findings.errors(), ..self }
     }
 
-    /// The errors among the [findings](crate::Emulator::findings) of the emulator that gave this picture. If there are
-    /// any, a console would hang or show something else, so a snapshot test fails on them.
+    /// The errors among the [findings](crate::Emulator::findings) of the emulator that gave this picture, even if they
+    /// have been taken. With any of them a console would hang or show something else, so a snapshot test fails.
     pub fn errors(&self) -> &[Finding] {
         &self.errors
     }

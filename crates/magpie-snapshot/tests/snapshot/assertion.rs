@@ -104,10 +104,24 @@ fn a_screen_that_is_off_fails() {
 }
 
 /// A triangle, and then a list without FINALIZE.
-fn picture_before_a_hang() -> Option<Picture> {
+fn hung() -> Emulator {
     let mut list = CommandList::default();
     list.triangular_strip(&Strip::new(&[2.0, 0.0, 0.0, 0.0, 4.0, 0.0, 4.0, 4.0, 0.0])).unwrap();
-    Emulator::new().run(&list).unwrap().run([RunWords([0; 4].into())]).unwrap().top_screen()
+    let mut emulator = Emulator::new();
+    emulator.run(&list).unwrap().run([RunWords([0; 4].into())]).unwrap();
+    emulator
+}
+
+fn picture_before_a_hang() -> Option<Picture> {
+    hung().top_screen()
+}
+
+#[test]
+#[should_panic = "error[missing-finalize]"]
+fn taking_the_findings_hides_no_error() {
+    let mut emulator = hung();
+    emulator.take_findings();
+    assert_framebuffer!(emulator.top_screen());
 }
 
 #[test]

@@ -51,6 +51,6 @@ impl Emulator {
 
     /// What one of an earlier draw's buffers holds now, turned as a screen would show it.
     pub fn buffer_of(&self, target: &RenderTarget, kind: BufferKind) -> Option<Picture> {
-        Some(buffer_picture(&target.0, kind, &self.memory)?.with_errors_of(self.findings()))
+        Some(buffer_picture(&target.0, kind, &self.memory)?.with_errors_of(&self.findings))
     }
 }

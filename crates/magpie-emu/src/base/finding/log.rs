@@ -50,6 +50,8 @@ pub struct Findings {
     pub hang: Option<Code>,
     /// The first limit at which work has been left out, since this was last taken.
     pub dropped_work: Option<Code>,
+    /// The first error of each code that has been given away.
+    taken_errors: Vec<Finding>,
     indices: FxHashMap<Mistake, usize>,
     /// For each code, how many findings it has, and the index of the last.
     tallies: FxHashMap<Code, (usize, usize)>,
@@ -75,8 +77,18 @@ impl Findings {
         }
     }
 
-    /// Gives the findings away, and forgets them.
+    /// The errors so far, those that have been given away included.
+    pub fn errors(&self) -> Vec<Finding> {
+        self.taken_errors.iter().chain(self.list.iter().filter(|finding| is_error(finding))).cloned().collect()
+    }
+
+    /// Gives the findings away, so that a mistake that happens again is found again.
     pub fn take(&mut self) -> Vec<Finding> {
+        for error in self.list.iter().filter(|finding| is_error(finding)) {
+            if self.taken_errors.iter().all(|earlier| earlier.code != error.code) {
+                self.taken_errors.push(error.clone());
+            }
+        }
         self.indices.clear();
         self.tallies.clear();
         std::mem::take(&mut self.list)
@@ -97,6 +109,10 @@ impl Findings {
         self.indices.insert(mistake, self.list.len());
         false
     }
+}
+
+fn is_error(finding: &Finding) -> bool {
+    finding.code.severity() == super::Severity::Error
 }
 
 #[cfg(test)]
