@@ -47,6 +47,9 @@ impl magpie_emulator {
             Machine::Here(_) => Ok(self.call(move |emulator| emulator.execute(&command))?),
             Machine::OnThread(front_end) => {
                 front_end.submit(command);
+                if self.recording.as_mut().is_some_and(recording::Recording::is_due_after_command) {
+                    self.call(|_| ());
+                }
                 Ok(())
             }
         }

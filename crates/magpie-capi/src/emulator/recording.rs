@@ -10,19 +10,30 @@ use super::{magpie_emulator, with_emulator};
 use crate::pointers;
 use crate::status::*;
 
+/// An emulator's thread keeps what it records in memory, so that is fetched after this many commands.
+const MOST_UNWRITTEN_COMMANDS: u32 = 64;
+
 pub(super) struct Recording {
     /// The first error is kept for the end.
     writer: io::Result<Writer<'static>>,
     draft: Draft,
+    unwritten_commands: u32,
 }
 
 impl Recording {
     fn create(path: &Path) -> io::Result<Self> {
         let (draft, file) = Draft::create(path)?;
-        Ok(Self { writer: Ok(Writer::new(Form::Native, BufWriter::new(file))?), draft })
+        Ok(Self { writer: Ok(Writer::new(Form::Native, BufWriter::new(file))?), draft, unwritten_commands: 0 })
+    }
+
+    /// Counts a command that has been queued, and says whether it is time to write.
+    pub fn is_due_after_command(&mut self) -> bool {
+        self.unwritten_commands += 1;
+        self.unwritten_commands >= MOST_UNWRITTEN_COMMANDS
     }
 
     pub fn write(&mut self, commands: &[Command]) {
+        self.unwritten_commands = 0;
         if let Ok(writer) = &mut self.writer
             && let Err(error) = commands.iter().try_for_each(|command| writer.write(command))
         {
@@ -75,4 +86,26 @@ pub extern "C" fn magpie_stop_recording(emulator: Option<&mut magpie_emulator>) 
         recording.write(&rest);
         recording.finish()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use magpie_emu::{Emulator, FrontEnd};
+
+    use super::*;
+    use crate::emulator::Machine;
+
+    #[test]
+    fn a_recording_on_a_thread_does_not_pile_up_in_memory() {
+        let mut emulator = Emulator::new();
+        emulator.start_recording();
+        let machine = Machine::OnThread(FrontEnd::spawn(emulator).unwrap());
+        // It is never committed, so no file appears.
+        let recording = Some(Recording::create(&std::env::temp_dir().join("magpie-unfinished.mgd")).unwrap());
+        let (events, findings, replayed) = Default::default();
+        let mut handle = magpie_emulator { machine, events, findings, recording, replayed };
+        (0..1000).for_each(|_| handle.execute(Command::EndFrame).unwrap());
+        let Machine::OnThread(front_end) = handle.machine else { unreachable!() };
+        assert_eq!(front_end.finish().take_recording().len() as u32, 1000 % MOST_UNWRITTEN_COMMANDS);
+    }
 }
