@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use magpie_dump::{Command, Dump, Form};
-use magpie_emu::{DrawView, Emulator, Picture, Place};
+use magpie_emu::{DrawView, Emulator, Picture, Place, Screen};
 
 use crate::frames::Frames;
 use crate::input::{Input, Source};
@@ -240,4 +240,14 @@ impl Replay {
 pub fn opaque(picture: &Picture) -> Picture {
     let pixels = picture.pixels().iter().map(|&[red, green, blue, _]| [red, green, blue, u8::MAX]);
     Picture::new(picture.width(), picture.height(), pixels.collect()).expect("the size is the same")
+}
+
+/// The picture of each screen that is in use. A colour buffer that stands in for a screen loses its alpha.
+pub fn opaque_pictures(emulator: &Emulator) -> impl Iterator<Item = (Screen, Picture)> {
+    emulator.pictures().map(|(screen, picture)| {
+        // Unlike `all`, a fold looks at many pixels at once.
+        let common_bits = picture.pixels().iter().fold(u32::MAX, |bits, &pixel| bits & u32::from_ne_bytes(pixel));
+        let [.., alpha] = common_bits.to_ne_bytes();
+        (screen, if alpha == u8::MAX { picture } else { opaque(&picture) })
+    })
 }

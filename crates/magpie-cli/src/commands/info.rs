@@ -13,6 +13,7 @@ use magpie_pica::register::external::{fill_control, transfer_control};
 use serde::Serialize;
 
 use crate::arguments::Host;
+use crate::findings;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::replay::Replay;
@@ -82,7 +83,9 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
         let memory = emulator.read_memory(range.start, range.len()).unwrap_or_default();
         memory.chunks(PAGE_BYTES).filter(|page| **page != [0; PAGE_BYTES]).count() * PAGE_BYTES
     });
-    if arguments.json { output::print_json(&summary) } else { summary.print() }.map(|()| ExitCode::SUCCESS)
+    if arguments.json { output::print_json(&summary) } else { summary.print() }?;
+    findings::require_complete(replay.name(), emulator.findings())?;
+    Ok(ExitCode::SUCCESS)
 }
 
 impl Summary {

@@ -95,6 +95,21 @@ fn a_picture_that_an_earlier_frame_drew_leads_to_that_draw() {
 }
 
 #[test]
+fn a_hang_on_one_side_is_a_difference() {
+    let hangs = format!("list {{\n  FRAMEBUFFER_INVALIDATE start\n  FINALIZE 0\n}}\n{THREE_COLORS}");
+    assert_differs(THREE_COLORS, &hangs, &["B would hang a console", "[missing-finalize]", "No picture differs"]);
+    pair(&hangs, &hangs).succeeds("diff a.mgs b.mgs");
+}
+
+#[test]
+fn programs_get_the_keys_and_compare_with_their_recordings() {
+    let folder = Folder::new().with("input.3dsx", fixture("programs/input.3dsx"));
+    folder.succeeds("convert input.3dsx pressed.mgd --keys A@2..5 --frames ..6");
+    folder.succeeds("diff input.3dsx pressed.mgd --keys A@2..5 --frames ..6");
+    assert!(folder.exits(1, "diff input.3dsx pressed.mgd --frames ..6").out.contains("Frame 3, top: 96000 pixels"));
+}
+
+#[test]
 fn an_earlier_difference_picture_does_not_outlive_the_difference() {
     let folder = pair(&strips(""), &strips("drawing_mode clear"));
     folder.exits(1, "diff a.mgs b.mgs --out difference.png");
@@ -117,6 +132,7 @@ fn pictures_are_compared_by_their_pixels() {
     );
     folder.succeeds("diff a/bottom_0000.png b.png --tolerance 2");
     folder.refuses("diff colors.mgs b.png", "b.png is a PNG and colors.mgs is not");
+    folder.refuses("diff b.png b.png --frames 3", "these are PNGs");
     folder.refuses("diff b.png c.png", "cannot read c.png");
 }
 

@@ -72,7 +72,7 @@ fn work_that_is_left_out_passes_nothing() {
     assert!(folder.exits(1, "profile huge.mgs --budget 1000").out.contains("is incomplete: draw-too-large"));
     assert!(folder.exits(1, "test . --update").out.contains("error[draw-too-large]"));
     folder.exits(1, "check huge.mgs");
-    for command in ["run huge.mgs", "bench huge.mgs", "diff huge.mgs huge.mgs"] {
+    for command in ["run huge.mgs", "bench huge.mgs", "info huge.mgs", "diff huge.mgs huge.mgs"] {
         folder.refuses(command, "a draw has 3000000 vertices");
     }
     assert!(folder.path("frames/top_0000.png").exists() && !folder.path("frames/top_0002.png").exists());

@@ -6,22 +6,30 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
 use anyhow::{Result, anyhow};
-use magpie_emu::{Command, Picture, Screen};
+use magpie_emu::{Command, Finding, Picture, Screen};
 
 use super::Arguments;
 use super::draw::Draw;
 use super::pictures::Pictures;
-use super::verdict::{DrawChange, PictureChange, Verdict};
+use super::verdict::{DrawChange, LoneHang, PictureChange, Verdict};
 use crate::findings;
 use crate::input::Input;
-use crate::replay::{Replay, opaque};
+use crate::program;
+use crate::replay::{Replay, opaque_pictures};
 
 /// How many events a replay may be ahead.
 const LEAD: usize = 4;
 
 enum Event {
     Draw(Box<Draw>),
-    EndFrame(u64, Vec<(Screen, Picture)>),
+    EndFrame(Box<EndedFrame>),
+}
+
+struct EndedFrame {
+    number: u64,
+    screens: Vec<(Screen, Picture)>,
+    /// The first mistake so far that would hang a console.
+    hang: Option<Finding>,
 }
 
 pub fn compare(arguments: &Arguments, verdict: &mut Verdict) -> Result<()> {
@@ -49,10 +57,14 @@ fn replay(
     to: &SyncSender<Result<Event>>,
 ) -> Result<()> {
     let send = |event| to.send(Ok(event)).map_err(|_| anyhow!("the comparison has ended"));
-    let replay = Replay::open(&Input::of(path.into()), arguments.frames)?;
+    let mut input = Input::of(path.into());
+    if program::is_program(path) || !path.is_file() {
+        input.reading.program = arguments.program.clone();
+    }
+    let replay = Replay::open(&input, arguments.frames)?;
     let mut replay = if shows_progress { replay } else { replay.without_progress() };
     let (mut emulator, mut pictures) = (arguments.host.emulator(), Pictures::default());
-    while let Some((frame, command)) = replay.next_command()? {
+    while let Some((frame, command)) = replay.next_command_for(&emulator)? {
         let is_compared = arguments.frames.contains(frame);
         if is_compared && wants_draws.load(Ordering::Relaxed) {
             replay.execute_with(&mut emulator, &command, |draw| {
@@ -63,8 +75,9 @@ fn replay(
         }
         if is_compared && command == Command::EndFrame {
             findings::require_complete(replay.name(), emulator.findings())?;
-            let screens = emulator.pictures().map(|(screen, picture)| (screen, opaque(&picture)));
-            send(Event::EndFrame(frame, screens.collect()))?;
+            let screens = opaque_pictures(&emulator).collect();
+            let hang = emulator.findings().iter().find(|finding| finding.code.hangs()).cloned();
+            send(Event::EndFrame(Box::new(EndedFrame { number: frame, screens, hang })))?;
         }
     }
     Ok(())
@@ -86,8 +99,9 @@ fn follow(
         });
         let is_drawing = draws.iter().any(Option::is_some);
         match &events {
-            [Some(Event::EndFrame(frame, a)), Some(Event::EndFrame(_, b))] => {
-                compare_screens(arguments, *frame, [a, b], verdict)?;
+            [Some(Event::EndFrame(a)), Some(Event::EndFrame(b))] => {
+                compare_screens(arguments, a.number, [&a.screens, &b.screens], verdict)?;
+                verdict.hang = verdict.hang.take().or_else(|| LoneHang::between(a.hang.as_ref(), b.hang.as_ref()));
             }
             [Some(_), Some(_)] if wants_draws.load(Ordering::Relaxed) => {
                 wants_draws.store(compare_draws(arguments, draws, verdict), Ordering::Relaxed);

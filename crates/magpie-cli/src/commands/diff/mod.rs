@@ -17,26 +17,28 @@ use self::verdict::{PictureChange, Verdict};
 use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::read_png;
-use crate::output;
+use crate::{output, program};
 
 const EXAMPLES: &str = "\
 Examples:
   magpie diff good.ctf bad.ctf
   magpie diff good.ctf bad.ctf --frames 41 --out difference.png
+  magpie diff old.3dsx new.3dsx --keys A@30
   magpie diff expected.png actual.png --tolerance 1 --json
 
 Exit status: 0 if nothing differs, 1 if something does, and 2 on input that cannot be used.";
 
-/// Compare two dumps or two PNGs
+/// Compare two dumps, programs or PNGs
 ///
-/// For dumps, it names the first draw that differs, with the registers, uniforms, shaders, textures and vertices that
-/// differ there, and then each picture that differs. Draws are paired in their order within each frame.
+/// For dumps and programs, it names the first draw that differs, with the registers, uniforms, shaders, textures and
+/// vertices that differ there, and then each picture that differs. Draws are paired in their order within each frame.
+/// The two also differ if one would hang a console before the other.
 #[derive(clap::Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A dump in any form, or a PNG
+    /// A dump in any form, a program, or a PNG
     a: PathBuf,
-    /// Another of the same kind
+    /// What to compare it with
     b: PathBuf,
     #[command(flatten)]
     frames: Frames,
@@ -50,12 +52,18 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    program: program::Options,
+    #[command(flatten)]
     host: Host,
 }
 
 pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { a, b, .. } = arguments;
     ensure!([a, b] != [Path::new("-"); 2], "only one of the two can be standard input");
+    let has_no_program = [a, b].iter().all(|path| path.is_file() && !program::is_program(path));
+    if has_no_program && arguments.program != program::Options::default() {
+        output::tell("note: neither file is a program, so the options for programs do nothing");
+    }
     output::protect(a);
     output::protect(b);
     arguments.out.iter().try_for_each(|path| output::check(path))?;
@@ -65,7 +73,10 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
         Some((picture, other)) if other.is_file() && !is_picture(other) => {
             bail!("{} is a PNG and {} is not; `magpie run` turns a dump into PNGs", picture.display(), other.display())
         }
-        Some(_) => arguments.compare(None, [&read_png(a)?, &read_png(b)?], &mut verdict)?,
+        Some(_) => {
+            ensure!(arguments.frames == Frames::default(), "--frames is for dumps and programs, and these are PNGs");
+            arguments.compare(None, [&read_png(a)?, &read_png(b)?], &mut verdict)?;
+        }
     }
     verdict.conclude();
     if let Some(earlier) = &arguments.out

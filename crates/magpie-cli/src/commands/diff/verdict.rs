@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use magpie_emu::Finding;
 use magpie_snapshot::Difference;
 use serde::Serialize;
 
@@ -22,6 +23,7 @@ pub struct Verdict {
     /// If pictures differ and no draw of the chosen frames does: the first of an earlier frame that does.
     pub earlier_draw: Option<DrawChange>,
     pub pictures: Vec<PictureChange>,
+    pub hang: Option<LoneHang>,
     /// Whether there are earlier frames that could not be compared, as a pipe cannot be read again.
     #[serde(skip)]
     pub has_unseen_frames: bool,
@@ -54,6 +56,22 @@ pub struct PictureChange {
     screen: Option<&'static str>,
     message: String,
     difference: Option<DifferenceFields>,
+}
+
+/// A mistake at which one of the two would hang a console while the other goes on. Magpie draws on after it, so the
+/// pictures need not show it.
+#[derive(Serialize)]
+pub struct LoneHang {
+    side: &'static str,
+    code: &'static str,
+    message: String,
+}
+
+impl LoneHang {
+    pub fn between(a: Option<&Finding>, b: Option<&Finding>) -> Option<Self> {
+        let (side, finding) = a.map(|finding| ("a", finding)).xor(b.map(|finding| ("b", finding)))?;
+        Some(Self { side, code: finding.code.name(), message: finding.to_string() })
+    }
 }
 
 impl PictureChange {
@@ -117,7 +135,8 @@ impl fmt::Display for DrawChange {
 
 impl Verdict {
     pub fn conclude(&mut self) {
-        self.same = self.first_draw.is_none() && self.pictures.is_empty() && self.frames.is_none_or(|[a, b]| a == b);
+        let is_same_length = self.frames.is_none_or(|[a, b]| a == b);
+        self.same = is_same_length && self.first_draw.is_none() && self.pictures.is_empty() && self.hang.is_none();
     }
 
     fn explain_equal_draws(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -148,6 +167,9 @@ impl fmt::Display for Verdict {
         };
         if a != b {
             writeln!(out, "The number of frames differs: {a} → {b}. Those that both have are compared.")?;
+        }
+        if let Some(LoneHang { side, message, .. }) = &self.hang {
+            writeln!(out, "{} would hang a console where the other goes on: {message}", side.to_uppercase())?;
         }
         self.describe_draws(out)?;
         for PictureChange { frame, screen, message, .. } in self.pictures.iter().take(LISTED_PICTURES) {

@@ -17,7 +17,7 @@ use crate::frames::Frames;
 use crate::input::{Input, read_png};
 use crate::output::{Batch, head_of};
 use crate::program::{self, Transcript};
-use crate::replay::{Replay, opaque};
+use crate::replay::{Replay, opaque_pictures};
 
 pub struct Case {
     pub name: String,
@@ -119,7 +119,7 @@ impl Case {
 
     /// The pictures of the frame that has just ended.
     pub fn shots(&self, emulator: &Emulator, frame: u64) -> impl Iterator<Item = Shot> {
-        let screens = emulator.pictures().map(|(screen, picture)| (View::Screen(screen), opaque(&picture)));
+        let screens = opaque_pictures(emulator).map(|(screen, picture)| (View::Screen(screen), picture));
         let wanted = BufferKind::ALL.iter().filter(|kind| self.settings.buffers.contains(kind));
         let buffers = wanted.filter_map(|&kind| Some((View::Buffer(kind), emulator.buffer(kind)?)));
         screens.chain(buffers).map(move |(view, picture)| Shot {
@@ -172,23 +172,19 @@ impl Trial<'_> {
     fn run_frames(&mut self, replay: &mut Replay, emulator: &mut Emulator) -> Result<()> {
         let (case, listed) = (self.case, self.case.settings.frames.as_ref());
         let keeps_only_last = listed.is_none() && replay.program_mut().is_some();
-        // A program may exit at any frame, so each is held until the next has come.
-        let (mut last_frame, mut held_shots) = (0, Vec::new());
+        let mut last_frame = 0;
         while let Some(frame) = replay.next_frame(emulator)? {
             last_frame = frame;
-            if listed.is_some_and(|listed| !listed.contains(frame)) {
-                continue;
-            }
-            if keeps_only_last {
-                held_shots = case.shots(emulator, frame).collect();
-            } else {
-                case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))?;
+            if !keeps_only_last && listed.is_none_or(|listed| listed.contains(frame)) {
+                self.compare_frame(emulator, frame)?;
             }
             if let Some(problem) = emulator.frame_cost().and_then(|cost| case.check_time(cost)) {
                 self.outcome.add(problem);
             }
         }
-        held_shots.iter().try_for_each(|shot| self.compare(shot))?;
+        if keeps_only_last {
+            self.compare_frame(emulator, last_frame)?;
+        }
         if let Some(lacking) = listed.map(|listed| listed.last_named()).filter(|&named| named > last_frame) {
             bail!("`frames` in magpie.toml asks for frame {lacking}, and the last is {last_frame}");
         }
@@ -198,6 +194,10 @@ impl Trial<'_> {
             bail!("`buffers` in magpie.toml asks for {}, and no frame's last draw has that buffer", lacking.name());
         }
         Ok(())
+    }
+
+    fn compare_frame(&mut self, emulator: &Emulator, frame: u64) -> Result<()> {
+        self.case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))
     }
 
     fn compare(&mut self, shot: &Shot) -> Result<()> {

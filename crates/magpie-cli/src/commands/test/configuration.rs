@@ -3,7 +3,7 @@
 //! Settings belong to a place in the file system and not to a run, so a case has the same ones whichever folder
 //! `magpie test` is given.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{self, Component, Path, PathBuf};
 
@@ -74,6 +74,14 @@ impl Configuration {
         })
     }
 
+    /// The folders within the suite that `sd` names. They hold a program's data, which may look like damaged lists.
+    pub fn cards(&self) -> BTreeSet<PathBuf> {
+        let Ok(root) = fs::canonicalize(&self.root) else { return BTreeSet::new() };
+        let tables = self.files.values().flat_map(|file| file.cases.iter().map(|case| &case.table).chain([&file.top]));
+        let cards = tables.filter_map(|table| fs::canonicalize(table.sd.as_ref()?).ok());
+        cards.filter(|card| *card != root).filter_map(|card| Some(card.strip_prefix(&root).ok()?.into())).collect()
+    }
+
     /// The settings of the case at `place`. Each key comes from the last table that applies and has it.
     pub fn settings_of(&self, place: &Path) -> Settings {
         let mut settings = Settings::default();
@@ -106,7 +114,8 @@ impl Configuration {
             for CaseTable { key, pattern, line, .. } in &file.cases {
                 ensure!(
                     names.iter().any(|name| pattern.matches(name)),
-                    "{}: line {line}: `{key}` matches no dump or program; it is compared with whole names, such as `{}`",
+                    "{}: line {line}: `{key}` matches no dump or program; it is compared with whole names, such as `{}`. \
+                     To define a case of that name, give the table a `program`",
                     file.path.display(),
                     names.first().map_or("menu/title.ctf", String::as_str)
                 );
@@ -142,6 +151,14 @@ impl SettingsFile {
         }
         Ok(Self { path: path.to_owned(), top, cases })
     }
+}
+
+/// Refuses settings under a name that would not be read: in another case, or with the ending that Notepad adds.
+pub fn refuse_misnamed(file: &Path) -> Result<()> {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let is_misnamed = name.strip_suffix(".txt").unwrap_or(&name) == FILE_NAME;
+    ensure!(!is_misnamed, "{}: settings are read only from a file called exactly {FILE_NAME}", file.display());
+    Ok(())
 }
 
 /// Whether a name can be that of a folder of snapshots: on every system, within the suite, and not hidden.

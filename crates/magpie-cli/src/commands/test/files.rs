@@ -46,7 +46,7 @@ pub fn under(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn content_of(path: &Path) -> Content {
     // A broken link may have led to a whole folder of cases, so it must fail.
-    if has_ending(path, &CASE_ENDINGS) || !path.exists() {
+    if is_named_as_case(path) || !path.exists() {
         return Content::Case;
     }
     if program::is_program(path) {
@@ -76,6 +76,10 @@ pub fn content_of(path: &Path) -> Content {
     }
 }
 
+pub fn is_named_as_case(file: &Path) -> bool {
+    has_ending(file, &CASE_ENDINGS)
+}
+
 fn has_ending(file: &Path, endings: &[&str]) -> bool {
     let name = file.to_string_lossy().to_ascii_lowercase();
     endings.iter().any(|ending| name.strip_suffix(".gz").unwrap_or(&name).ends_with(ending))
@@ -87,5 +91,5 @@ fn has_ending(file: &Path, endings: &[&str]) -> bool {
 /// of their folder that tells.
 pub fn is_orphan(file: &Path, place: &Path) -> bool {
     let head = head_of(file);
-    is_own_png(&head) || (is_png(&head) && (has_ending(place, &CASE_ENDINGS) || has_ending(place, &LIST_ENDINGS)))
+    is_own_png(&head) || (is_png(&head) && (is_named_as_case(place) || has_ending(place, &LIST_ENDINGS)))
 }

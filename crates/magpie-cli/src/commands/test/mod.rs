@@ -123,7 +123,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
 
 fn run_all(cases: &[Case], options: &Options, mode: Mode) -> Vec<Outcome> {
     let bar = ProgressBar::new(cases.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
-    // To make a new emulator's memory takes as long as a small case does, so each is used again.
+    // Fresh memory for an emulator costs as much as a small case does, so emulators are used again.
     let idle: Mutex<Vec<Emulator>> = Mutex::default();
     let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
     let run = |case: &Case| {

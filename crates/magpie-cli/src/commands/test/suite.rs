@@ -44,15 +44,25 @@ impl Suite {
             match case_of_snapshot(&file) {
                 Some(place) => drop(snapshots.entry(place).or_default().insert(file)),
                 None if file.ends_with(configuration::FILE_NAME) => settings_files.push(file),
-                None => others.push(file),
+                None => {
+                    configuration::refuse_misnamed(&folder.join(&file))?;
+                    others.push(file);
+                }
             }
         }
         let configuration = Configuration::read(folder, &settings_files)?;
         let mut suite = Self::default();
-        let mut sources = Sources::new();
+        let (mut sources, cards) = (Sources::new(), configuration.cards());
         for place in others {
             let path = folder.join(&place);
-            match if snapshots.contains_key(&place) { Content::Case } else { files::content_of(&path) } {
+            let content = if snapshots.contains_key(&place) {
+                Content::Case
+            } else if cards.iter().any(|card| place.starts_with(card)) && !files::is_named_as_case(&path) {
+                Content::Other
+            } else {
+                files::content_of(&path)
+            };
+            match content {
                 Content::Case => drop(sources.insert(place, path)),
                 Content::Doubtful(reason) => suite.skip(&place, &reason),
                 Content::Other => {}

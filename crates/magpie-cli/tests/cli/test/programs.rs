@@ -57,6 +57,14 @@ fn a_program_that_defined_cases_run_is_no_case_itself() {
 }
 
 #[test]
+fn the_files_of_a_card_are_no_cases() {
+    let like_a_cut_list = "0x00000001, 0x000f0110, 0x00000001, 0x000f0111, 0x0000";
+    let folder = Folder::new().with_build("card", "input").with("card/level.txt", like_a_cut_list);
+    let folder = folder.with("card/save.bin", "score").with("magpie.toml", "sd = 'card'\nframes = '0'");
+    assert!(folder.succeeds("test . --update").out.ends_with("1 passed, 0 failed; 1 picture, 1 updated\n"));
+}
+
+#[test]
 fn a_crash_or_an_early_exit_fails_its_case_alone() {
     let settings = "[case.'input.3dsx']\nkeys = 'START@2'\nframes = '9'\n[case.'hello.3dsx']\nargs = '3'";
     let folder = ["crash", "hello", "input"].iter().fold(accepted(), |all, name| all.with_build(".", name));

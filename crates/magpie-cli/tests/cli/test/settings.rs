@@ -37,6 +37,20 @@ fn a_frame_over_the_budget_fails() {
 }
 
 #[test]
+fn the_budget_holds_for_frames_that_are_not_compared() {
+    let slow_start = format!("fill 0x18000000 0x400000 0\n{THREE_COLORS}");
+    let folder = Folder::new().with("colors.mgs", slow_start).with("magpie.toml", "frames = '2'\nbudget_ms = 1");
+    folder.fails("test . --update", "frame 0 takes");
+}
+
+#[test]
+fn settings_under_another_name_are_not_passed_over() {
+    for name in ["Magpie.toml", "magpie.toml.txt"] {
+        Folder::new().with("colors.mgs", THREE_COLORS).with(name, "").refuses("test .", "called exactly magpie.toml");
+    }
+}
+
+#[test]
 fn mistakes_in_the_settings_are_errors() {
     for (settings, cause) in [
         ("\nbudget = 3", "unknown field `budget`"),
