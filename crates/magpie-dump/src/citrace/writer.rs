@@ -101,7 +101,8 @@ impl<Out: Write + Seek> Writer<Out> {
 
     fn run_words(&mut self, words: &[u32]) -> io::Result<()> {
         let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        bytes.resize(bytes.len().next_multiple_of(8), 0);
+        // The chip drops what lies past the last multiple of 16 bytes, which could be the list's FINALIZE.
+        bytes.resize(bytes.len().next_multiple_of(16), 0);
         let size = bytes.len() as u32;
         let mut gaps = self.taken.gaps(&SPARE_MEMORY).map(|gap| gap.start.next_multiple_of(16)..gap.end);
         let address = gaps.find(|gap| gap.len() >= bytes.len()).ok_or_else(no_room)?.start;
