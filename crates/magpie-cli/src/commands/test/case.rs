@@ -12,9 +12,10 @@ use magpie_snapshot::{encode_png, encode_rgb_png, is_png};
 use super::names::{View, printable, snapshot_path};
 use super::outcome::{Outcome, Problem};
 use super::settings::Settings;
+use super::stored::Stored;
 use super::table::FrameList;
 use crate::frames::Frames;
-use crate::input::{Input, read_png};
+use crate::input::Input;
 use crate::output::{Batch, head_of};
 use crate::program::{self, Transcript};
 use crate::replay::{Replay, opaque_pictures};
@@ -52,6 +53,7 @@ pub enum Mode {
 struct Trial<'a> {
     case: &'a Case,
     outcome: Outcome,
+    stored: Stored,
     /// With `--update`, the new snapshots. They are written only if nothing else is wrong with the case.
     updates: Option<Batch>,
     /// The buffers that the settings ask for, and that no frame has had so far.
@@ -69,6 +71,7 @@ impl Case {
         let mut trial = Trial {
             case: self,
             outcome: Outcome::new(&self.name, self.snapshots.clone()),
+            stored: Stored::default(),
             updates: (mode == Mode::Update).then(|| Batch::new(&self.folder)),
             unseen_buffers: self.settings.buffers.clone(),
         };
@@ -131,17 +134,16 @@ impl Case {
     }
 
     /// The picture in a shot's snapshot, if that exists.
-    pub fn stored(&self, shot: &Shot) -> Option<Result<Picture>> {
-        let path = self.folder.join(&shot.snapshot);
-        path.exists().then(|| read_png(&path))
+    pub fn expected<'a>(&self, shot: &Shot, stored: &'a mut Stored) -> Result<Option<&'a Picture>> {
+        stored.read(shot.view, &self.folder.join(&shot.snapshot))
     }
 
-    fn check_picture(&self, shot: &Shot) -> Option<Problem> {
-        match self.stored(shot) {
-            None => Some(Problem::missing(shot)),
-            Some(Err(cause)) => Some(Problem::unreadable(shot, &cause)),
-            Some(Ok(expected)) => {
-                let difference = self.settings.tolerance(shot.view.name()).compare(&expected, &shot.picture)?;
+    fn check_picture(&self, shot: &Shot, stored: &mut Stored) -> Option<Problem> {
+        match self.expected(shot, stored) {
+            Ok(None) => Some(Problem::missing(shot)),
+            Err(cause) => Some(Problem::unreadable(shot, &cause)),
+            Ok(Some(expected)) => {
+                let difference = self.settings.tolerance(shot.view.name()).compare(expected, &shot.picture)?;
                 Some(Problem::changed(shot, difference))
             }
         }
@@ -204,7 +206,7 @@ impl Trial<'_> {
         self.outcome.pictures += 1;
         self.outcome.stale.remove(&shot.snapshot);
         self.unseen_buffers.retain(|&kind| shot.view != View::Buffer(kind));
-        let Some(problem) = self.case.check_picture(shot) else { return Ok(()) };
+        let Some(problem) = self.case.check_picture(shot, &mut self.stored) else { return Ok(()) };
         self.outcome.add(problem);
         let Some(updates) = &mut self.updates else { return Ok(()) };
         let png = match shot.view {

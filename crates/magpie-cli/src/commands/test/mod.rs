@@ -9,6 +9,7 @@ mod outcome;
 mod page;
 mod selection;
 mod settings;
+mod stored;
 mod suite;
 mod summary;
 mod table;

@@ -77,6 +77,15 @@ fn a_snapshot_that_was_saved_again_matches_and_is_left_alone() {
 }
 
 #[test]
+fn each_snapshot_of_a_repeated_picture_is_compared() {
+    let folder = Folder::new().with("still.mgs", format!("{THREE_COLORS}end_frame\nend_frame\nend_frame\n"));
+    folder.succeeds("test . --update");
+    folder.retouch("snapshots/still.mgs/bottom_0003.png", 1, &[(0, 0)]);
+    let out = folder.exits(1, "test .").out;
+    assert!(out.contains("bottom_0003.png: 1 pixel") && out.matches(".png: ").count() == 1, "{out}");
+}
+
+#[test]
 fn an_update_replaces_a_snapshot_and_never_writes_into_it() {
     let folder = accepted().with(RED, "damaged");
     fs::hard_link(folder.path(RED), folder.path("old")).unwrap();
