@@ -93,7 +93,7 @@ impl Arguments {
     fn check(&self, input: &Input, all: &mut Vec<Located>) -> Result<Option<String>> {
         let mut replay = Replay::open(input, self.frames)?;
         let (mut emulator, mut lines) = (self.host.emulator(), Vec::new());
-        let outcome = self.run(&mut replay, &mut emulator, &mut lines);
+        let outcome = self.run(&mut replay, &mut emulator, &mut lines, BlankFrames::of(input));
         let first = all.len();
         all.extend(emulator.take_findings().into_iter().zip(lines).filter_map(|(finding, line)| {
             Some(Located { severity: self.policy.severity(finding.code)?, finding, file: replay.name().into(), line })
@@ -102,12 +102,17 @@ impl Arguments {
         all[first..].sort_by_key(|Located { finding: Finding { place, .. }, .. }| {
             (place.command, place.draw.is_none(), place.draw)
         });
-        Ok(outcome?.note(input))
+        Ok(outcome?.note(input, &emulator))
     }
 
     /// Replays a dump, and notes the line of each finding while the dump still knows it.
-    fn run(&self, replay: &mut Replay, emulator: &mut Emulator, lines: &mut Vec<Option<u64>>) -> Result<BlankFrames> {
-        let mut blank = BlankFrames::default();
+    fn run(
+        &self,
+        replay: &mut Replay,
+        emulator: &mut Emulator,
+        lines: &mut Vec<Option<u64>>,
+        mut blank: BlankFrames,
+    ) -> Result<BlankFrames> {
         while let Some((frame, command)) = replay.next_command_for(emulator)? {
             replay.execute(emulator, &command)?;
             let new = &emulator.findings()[lines.len()..];

@@ -123,6 +123,16 @@ fn unusable_input_exits_2_with_the_file_the_place_and_the_cause() {
 }
 
 #[test]
+fn a_blank_frame_makes_no_long_dump_and_no_program_run_twice() {
+    let unseen = "clear 0 0 1\ntriangular_strip {\n-9 -9 0\n-5 -9 0\n-9 -5 0\n}\npresent top\n";
+    let folder = Folder::new().with("late.mgs", "end_frame\n".repeat(40) + unseen);
+    let errors = folder.succeeds("run late.mgs -v").errors;
+    assert!(errors.contains("note: frame 40 looks blank") && errors.matches(" opened ").count() == 1, "{errors}");
+    let errors = folder.with("gpu.3dsx", fixture("programs/gpu.3dsx")).succeeds("run gpu.3dsx --frames ..3 -v").errors;
+    assert_eq!(errors.matches(" opened ").count(), 1, "{errors}");
+}
+
+#[test]
 fn a_closed_pipe_is_no_crash() {
     let folder = colors();
     let (reader, writer) = std::io::pipe().unwrap();

@@ -74,7 +74,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     arguments.save.iter().try_for_each(|save| output::check(&save.path))?;
     let mut emulator = arguments.host.emulator();
     let mut destination = Destination::open(&arguments.out)?;
-    let mut blank = BlankFrames::default();
+    let mut blank = BlankFrames::of(&arguments.input);
     let (written, found) = match arguments.stop_at {
         Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
         None => destination.fill(arguments.host.threads(), |queue| {
@@ -85,7 +85,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
     findings::require_complete(replay.name(), &found)?;
     findings::print(replay.name(), &found);
-    blank.note(&arguments.input).into_iter().for_each(output::tell);
+    blank.note(&arguments.input, &emulator).into_iter().for_each(output::tell);
     Ok(ExitCode::SUCCESS)
 }
 
