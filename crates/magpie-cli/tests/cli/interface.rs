@@ -27,6 +27,8 @@ const JSON_RUNS: &[&str] = &[
     "profile cube.mgs",
     "profile broken.mgs",
     "test suite",
+    "why cube.mgs",
+    "why broken.mgs",
 ];
 
 /// The subcommands that `--help` lists.
