@@ -9,7 +9,7 @@ use crate::base::memory::Memory;
 
 pub fn run(copy: &BlockCopy, Footprint { read, written, .. }: &Footprint, memory: &mut Memory) {
     let total = copy.total as usize;
-    if let Some((source, target)) = memory.source_and_target((read.start, read.len()), (written.start, written.len())) {
+    if let Some((source, target)) = memory.source_and_target(read, written) {
         return copy_lines(source, copy.source, target, copy.target, total);
     }
     // The sides overlap, so all is read before any is written (assumed). Gaps stay out of the buffer: they can be vast.

@@ -61,7 +61,7 @@ fn read_and_write<Outcome>(
     work: impl FnOnce(&[u8], &mut [u8]) -> Outcome,
 ) -> Option<Outcome> {
     memory.get(read.start, read.len()).and(memory.get(written.start, written.len()))?;
-    if let Some((source, target)) = memory.source_and_target((read.start, read.len()), (written.start, written.len())) {
+    if let Some((source, target)) = memory.source_and_target(read, written) {
         return Some(work(source, target));
     }
     let before = memory.get(read.start, read.len())?.to_vec();

@@ -29,6 +29,7 @@ impl Engine {
     }
 
     /// Draws the immediate vertices that are complete.
+    #[inline(never)]
     pub(super) fn draw_immediate(&mut self, bus: &mut Bus<'_, '_>) {
         let attributes = self.processor.registers.get(vsh_num_attr::COUNT_MINUS_1) as usize + 1;
         let complete = self.processor.immediate.len() / attributes * attributes;

@@ -79,18 +79,31 @@ impl Engine {
         }
     }
 
-    /// Runs the command that `words` begin with, as far as they go.
+    /// Runs the command that `words` begin with, as far as they go: its first value, its header, and its other values.
     #[inline(always)]
     fn run_command(&mut self, bus: &mut Bus<'_, '_>, header: Header, words: &[u32], first_word: u32) -> Option<Exit> {
-        let (mut id, mut word, mask) = (header.register(), 0, mask_bits(header.mask()));
-        let end = words.len().min(2 + header.extra());
-        while word < end && mask != 0 {
-            bus.findings.place.word = Some(first_word + word as u32);
-            if let Some(exit) = self.write(bus, id, words[word], mask) {
+        let (id, mask) = (header.register(), mask_bits(header.mask()));
+        if mask == 0 {
+            return None;
+        }
+        bus.findings.place.word = Some(first_word);
+        let exit = self.write(bus, id, words[0], mask);
+        if exit.is_some() || header.extra() == 0 {
+            return exit;
+        }
+        self.write_others(bus, header, &words[2..words.len().min(2 + header.extra())], first_word + 2)
+    }
+
+    /// Most commands have one value, and their loop is quicker without this one inside it.
+    #[inline(never)]
+    fn write_others(&mut self, bus: &mut Bus<'_, '_>, header: Header, values: &[u32], first_word: u32) -> Option<Exit> {
+        let (mut id, mask) = (header.register(), mask_bits(header.mask()));
+        for (word, &value) in (first_word..).zip(values) {
+            id = id.wrapping_add(header.is_consecutive().into());
+            bus.findings.place.word = Some(word);
+            if let Some(exit) = self.write(bus, id, value, mask) {
                 return Some(exit);
             }
-            id = id.wrapping_add(header.is_consecutive().into());
-            word = word.max(1) + 1;
         }
         None
     }
@@ -103,6 +116,16 @@ impl Engine {
         }
         self.watchers.register_is_written(bus, id, value & mask, &self.processor.registers);
         self.processor.write(id, action, value, mask);
+        // Nearly every write ends here, so the rest is kept out of the list's loop.
+        if matches!(action, Action::Store(_) | Action::Uniform(_)) {
+            return None;
+        }
+        self.start_work(bus, id, action, value, mask)
+    }
+
+    /// Does the part of a write's `action` that reaches beyond the processor.
+    #[inline(never)]
+    fn start_work(&mut self, bus: &mut Bus<'_, '_>, id: u16, action: Action, value: u32, mask: u32) -> Option<Exit> {
         match action {
             Action::DrawArrays => self.draw_arrays(bus),
             Action::DrawElements => self.draw_elements(bus),
@@ -129,6 +152,8 @@ impl Engine {
         self.draw_immediate(bus);
         self.render(bus);
         // Each list starts with empty texture caches.
-        self.pass.counters.iter_mut().for_each(Vec::clear);
+        if let Some(counters) = &mut self.pass.counters {
+            counters.clear();
+        }
     }
 }

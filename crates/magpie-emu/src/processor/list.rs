@@ -38,15 +38,20 @@ impl List<'_> {
 
     /// Copies the words from `first` on that fit `room` and exist, and returns them.
     pub fn read<'b>(self, memory: &Memory, first: usize, room: &'b mut [u32]) -> &'b [u32] {
-        let count = match self {
+        match self {
             Self::InMemory { address, size } => {
-                let words = memory.from(address).as_chunks().0.iter().take(size as usize / 4).skip(first);
-                room.iter_mut().zip(words).map(|(slot, &word)| *slot = u32::from_le_bytes(word)).count()
+                let words = memory.from(address).as_chunks().0;
+                let words = words[..words.len().min(size as usize / 4)].get(first..).unwrap_or_default();
+                copy_words(words, room, u32::from_le_bytes)
             }
-            Self::Given(words) => {
-                room.iter_mut().zip(words.iter().skip(first)).map(|(slot, &word)| *slot = word).count()
-            }
-        };
-        &room[..count]
+            Self::Given(words) => copy_words(words.get(first..).unwrap_or_default(), room, |word| word),
+        }
     }
+}
+
+fn copy_words<'a, Stored: Copy>(words: &[Stored], room: &'a mut [u32], decode: impl Fn(Stored) -> u32) -> &'a [u32] {
+    for (slot, &word) in room.iter_mut().zip(words) {
+        *slot = decode(word);
+    }
+    &room[..words.len().min(room.len())]
 }

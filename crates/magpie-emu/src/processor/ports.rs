@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use magpie_pica::float::unpack_vector;
 use magpie_pica::port::{IMMEDIATE_VERTICES, Port, Unit};
+use magpie_pica::register::choices::{Choice, GeometryStage, ProceduralTable};
 use magpie_pica::register::*;
 
 use super::{Action, Changes, Partial, Processor};
 use crate::render::geometry::shader::ShaderUnit;
 
+/// What a change to any table outdates.
+const TABLE_CHANGES: Changes = Changes::PLAN.union(Changes::LIGHTING);
+
 /// The noise and the two maps have half as many entries as the colours and their differences.
 pub fn procedural_table_length(table: u32) -> usize {
-    if table < 4 { 128 } else { 256 }
+    if table < ProceduralTable::Color.code() { 128 } else { 256 }
 }
 
 impl Partial {
@@ -44,9 +48,10 @@ impl Processor {
                 self.immediate.clear();
             }
             Action::Attribute => self.take_attribute(value),
-            Action::LightingTable | Action::ProceduralTable | Action::FogTable | Action::GasTable => {
-                self.take_table_entry(action, value);
-            }
+            Action::LightingTable => self.take_lighting_entry(value),
+            Action::ProceduralTable => self.take_procedural_entry(value),
+            Action::FogTable => self.take_fog_entry(value),
+            Action::GasTable => self.take_gas_entry(value),
             Action::ConfigurePrimitive => self.continues_primitive &= changed & primitive_config::MODE.mask() == 0,
             Action::ConfigureTextures if changed & !texunit_config::CLEAR_CACHE.mask() != 0 => {
                 self.changes |= Changes::PLAN
@@ -86,7 +91,7 @@ impl Processor {
     }
 
     pub fn has_geometry_shader(&self) -> bool {
-        self.registers.get(geostage_config::GEOMETRY_SHADER) == 2
+        self.registers.choice(geostage_config::GEOMETRY_SHADER) == Some(GeometryStage::On)
     }
 
     #[inline(always)]
@@ -115,33 +120,40 @@ impl Processor {
         }
     }
 
-    fn take_table_entry(&mut self, port: Action, entry: u32) {
-        fn set<const LENGTH: usize>(table: Option<&mut Arc<[u32; LENGTH]>>, index: usize, entry: u32) -> bool {
-            let stale = table.filter(|table| table[index % LENGTH] != entry);
-            stale.map(|table| Arc::make_mut(table)[index % LENGTH] = entry).is_some()
-        }
-        let has_changed = match port {
-            Action::LightingTable => {
-                let index = self.next_index(Port::LightingTables);
-                set(self.tables.lighting.get_mut(self.registers.get(lighting_lut_index::TABLE) as usize), index, entry)
-            }
-            Action::ProceduralTable => {
-                let (index, table) = (self.next_index(Port::ProceduralTables), self.registers.get(proctex_lut::TABLE));
-                set(self.tables.procedural.get_mut(table as usize), index % procedural_table_length(table), entry)
-            }
-            Action::FogTable => {
-                let index = self.next_index(Port::FogTable);
-                let is_first = self.tables.fog_sent >> (index % 128) & 1 == 0;
-                self.tables.fog_sent |= 1 << (index % 128);
-                set(Some(&mut self.tables.fog), index, entry) || is_first
-            }
-            _ => {
-                let index = self.next_index(Port::GasTable);
-                set(Some(&mut self.tables.gas), index, entry)
-            }
-        };
-        if has_changed {
-            self.changes |= Changes::PLAN | Changes::LIGHTING;
+    fn take_lighting_entry(&mut self, entry: u32) {
+        let (index, number) = (self.next_index(Port::LightingTables), self.registers.get(lighting_lut_index::TABLE));
+        if let Some(table) = self.tables.lighting.get_mut(number as usize) {
+            self.changes |= set_entry(table, index, entry);
         }
     }
+
+    fn take_procedural_entry(&mut self, entry: u32) {
+        let (index, number) = (self.next_index(Port::ProceduralTables), self.registers.get(proctex_lut::TABLE));
+        if let Some(table) = self.tables.procedural.get_mut(number as usize) {
+            self.changes |= set_entry(table, index % procedural_table_length(number), entry);
+        }
+    }
+
+    fn take_fog_entry(&mut self, entry: u32) {
+        let index = self.next_index(Port::FogTable) % self.tables.fog.len();
+        if self.tables.fog_sent >> index & 1 == 0 {
+            self.tables.fog_sent |= 1 << index;
+            self.changes |= TABLE_CHANGES;
+        }
+        self.changes |= set_entry(&mut self.tables.fog, index, entry);
+    }
+
+    fn take_gas_entry(&mut self, entry: u32) {
+        let index = self.next_index(Port::GasTable);
+        self.changes |= set_entry(&mut self.tables.gas, index, entry);
+    }
+}
+
+/// Returns what that outdates. Queued draws keep the table as it was, so it is copied if any has it.
+fn set_entry<const LENGTH: usize>(table: &mut Arc<[u32; LENGTH]>, index: usize, entry: u32) -> Changes {
+    if table[index % LENGTH] == entry {
+        return Changes::empty();
+    }
+    Arc::make_mut(table)[index % LENGTH] = entry;
+    TABLE_CHANGES
 }

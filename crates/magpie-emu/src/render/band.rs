@@ -81,6 +81,12 @@ impl Band<'_> {
         tile << 2 | right_half
     }
 
+    /// The same for the `nth` block of a row.
+    #[inline(always)]
+    pub fn column_term_of_block(nth: u32) -> u32 {
+        nth + (nth & !1)
+    }
+
     /// The column term of the next blocks to the right.
     #[inline(always)]
     pub fn next_column_term(column: u32) -> u32 {

@@ -51,9 +51,20 @@ pub fn narrow<S: Simd>([low, high]: [u16x32<S>; 2]) -> Words<S> {
 
 /// Each product over 255, rounded.
 #[inline(always)]
-fn over_255<S: Simd>([low, high]: [u16x32<S>; 2]) -> Words<S> {
-    let (low, high) = (just_under_255ths(low + 128), just_under_255ths(high + 128));
-    (low | high << 8).bitcast()
+fn over_255<S: Simd>(products: [u16x32<S>; 2]) -> Words<S> {
+    join(rounded_255ths(products))
+}
+
+#[inline(always)]
+fn rounded_255ths<S: Simd>([low, high]: [u16x32<S>; 2]) -> [u16x32<S>; 2] {
+    [just_under_255ths(low + 128), just_under_255ths(high + 128)]
+}
+
+/// The reverse of [`widen`].
+#[inline(always)]
+fn join<S: Simd>([low, high]: [u16x32<S>; 2]) -> Words<S> {
+    // If halves of words were shifted, the compiler would merge that with the division before it, into more steps.
+    low.bitcast::<Words<S>>() | high.bitcast::<Words<S>>() << 8
 }
 
 /// The chip's multiplier rounds (measured in DOT3: Lectem/3DS_gpu_tests; assumed elsewhere).
@@ -74,6 +85,14 @@ pub fn doubled<S: Simd>(value: Words<S>) -> u16x32<S> {
 pub fn scale<S: Simd>(color: Words<S>, factor: u16x32<S>) -> Words<S> {
     let [low, high] = widen(color);
     over_255([low * factor, high * factor])
+}
+
+/// `a` [scaled](scale) by `share`, and `b` by the rest. Each product is rounded, and their sum never passes 255.
+#[inline(always)]
+pub fn sum_of_shares<S: Simd>(a: Words<S>, b: Words<S>, share: u16x32<S>) -> Words<S> {
+    let (a, b, rest) = (widen(a), widen(b), share ^ 0xFF);
+    let (a, b) = (rounded_255ths([a[0] * share, a[1] * share]), rounded_255ths([b[0] * rest, b[1] * rest]));
+    join([a[0] + b[0], a[1] + b[1]])
 }
 
 /// `a` where `share` is 255, and `b` where it is 0. It rounds once (assumed).

@@ -6,8 +6,9 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::base::simd::*;
 
-/// A queue's capacity in vectors. A dozen columns of this length fit the fastest cache.
-const VECTORS: usize = 16;
+/// A queue's capacity in vectors. A longer queue pays for each step's set-up less often, but at this length a dozen
+/// columns already fill the fastest cache.
+const VECTORS: usize = 32;
 pub const CAPACITY: usize = VECTORS * LANES;
 
 /// A spare vector lets a whole one be written at any fragment.

@@ -41,6 +41,11 @@ pub const BLOCK_COLUMNS: Lanes = Lanes([0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3
 pub const BLOCK_ROWS: Lanes = Lanes([0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3]);
 
 impl<S: Simd> Positions<S> {
+    #[inline(always)]
+    pub fn new(x: Ints<S>, y: Ints<S>) -> Self {
+        Self((x | y << 16).cast_unsigned())
+    }
+
     /// The pixels of the block whose first pixel is `origin`.
     #[inline(always)]
     pub fn of_block(simd: S, origin: Position) -> Self {

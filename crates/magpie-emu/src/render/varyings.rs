@@ -10,18 +10,22 @@ pub struct Varyings {
     /// In rising order, so a quaternion comes first and a colour next.
     semantics: ArrayVec<u8, { semantic::COUNT }>,
     pub places: Places,
-    /// A bit for each place whose slopes are read too.
-    sloped: u32,
+    plain_pairs: u16,
+    sloped_pairs: u16,
 }
 
 impl Varyings {
     /// `read` has a bit for each semantic that is read, and `sloped` for each whose slopes are.
     pub fn new(read: u32, sloped: u32) -> Self {
         let places = Places(read);
+        let pairs_of = |semantics: u32| {
+            set_bits(semantics.into()).fold(0, |pairs, meaning| pairs | 1 << (places.of(meaning as u8) / 2))
+        };
         Self {
             semantics: set_bits(read.into()).map(|meaning| meaning as u8).collect(),
             places,
-            sloped: set_bits(sloped.into()).map(|meaning| 1 << places.of(meaning as u8)).sum(),
+            plain_pairs: pairs_of(read & !(0b1111 << semantic::COLOR)),
+            sloped_pairs: pairs_of(sloped),
         }
     }
 
@@ -30,14 +34,16 @@ impl Varyings {
         &self.semantics
     }
 
+    /// A bit for each pair of places whose values are wanted as floats, which is all but the colour's.
     #[inline(always)]
-    pub fn has_slopes(&self) -> bool {
-        self.sloped != 0
+    pub fn plain_pairs(&self) -> u64 {
+        self.plain_pairs.into()
     }
 
-    /// Whether the slopes of either varying of the `nth` pair are read.
-    pub fn pair_has_slopes(&self, nth: usize) -> bool {
-        self.sloped >> (2 * nth) & 0b11 != 0
+    /// A bit for each pair whose slopes are wanted too.
+    #[inline(always)]
+    pub fn sloped_pairs(&self) -> u64 {
+        self.sloped_pairs.into()
     }
 }
 

@@ -3,9 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use bytemuck::cast_slice_mut;
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, u8x16, u8x64, u32x16};
+use fearless_simd::{u8x16, u8x64};
 use magpie_pica::register::external::{
     screen_format, screen_left_a, screen_left_b, screen_right_a, screen_right_b, screen_select, screen_size,
     screen_stride,
@@ -16,11 +14,12 @@ use magpie_pixel::ColorFormat;
 use crate::base::memory::Memory;
 use crate::base::picture::{Picture, Screen};
 use crate::base::registers::ExternalRegisters;
-use crate::base::simd::dispatch;
+use crate::base::simd::*;
 use crate::dma::image::decode_row;
 
-/// The side of the squares that are turned at once.
-const SQUARE: usize = 16;
+const ROW: usize = ROW_PIXELS as usize;
+/// Rows are turned 16 at a time, one in each lane. Every screen has a multiple of that.
+type Strip = [[u32; ROW]; LANES];
 
 /// What a screen's registers select.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,55 +77,47 @@ impl Framebuffer {
 
     /// The upright picture. Rows outside memory are black.
     pub fn picture(&self, memory: &Memory, level: Level) -> Option<Picture> {
-        upright(level, ROW_PIXELS as usize, self.rows, |y, row| match self.row(memory, y) {
-            Some(bytes) => decode_row(level, self.format, bytes, row),
-            None => row.fill(0),
-        })
-    }
-}
-
-/// Turns `rows` rows of `length` pixels a quarter to the left, and makes them opaque.
-fn upright(level: Level, length: usize, rows: usize, mut read: impl FnMut(usize, &mut [u32])) -> Option<Picture> {
-    let mut pixels = vec![[0; 4]; length * rows];
-    let pitch = length.next_multiple_of(SQUARE);
-    let mut band = vec![0; pitch * SQUARE];
-    for first in (0..rows).step_by(SQUARE) {
-        for (y, row) in (first..rows).zip(band.chunks_exact_mut(pitch)) {
-            read(y, &mut row[..length]);
-        }
-        dispatch!(level, simd => turn_band(simd, &band, &mut pixels, rows, first));
-    }
-    Picture::new(rows as u32, length as u32, pixels)
-}
-
-/// Writes a band of rows as the columns from `first` on of a picture that is `width` wide.
-#[inline(always)]
-fn turn_band<S: Simd>(simd: S, band: &[u32], pixels: &mut [[u8; 4]], width: usize, first: usize) {
-    let reverse_bytes = u8x64::block_splat(u8x16::from_fn(simd, |byte| byte as u8 ^ 3));
-    let pitch = band.len() / SQUARE;
-    let mut lines = pixels.chunks_exact_mut(width).rev();
-    for start in (0..pitch).step_by(SQUARE) {
-        let mut square = [u32x16::splat(simd, 0); SQUARE];
-        for (index, row) in square.iter_mut().enumerate() {
-            *row = u32x16::from_slice(simd, &band[index * pitch + start..][..SQUARE]);
-        }
-        for (column, line) in shuffle(shuffle(shuffle(shuffle(square)))).into_iter().zip(&mut lines) {
-            let column = (column | 0xFF).swizzle_dyn_within_blocks(reverse_bytes).to_bytes();
-            let rest: &mut [u8] = cast_slice_mut(&mut line[first..]);
-            match rest.first_chunk_mut() {
-                Some(whole) => column.store_array(whole),
-                None => rest.copy_from_slice(&column.as_slice()[..rest.len()]),
+        let mut pixels = vec![[0; 4]; ROW * self.rows];
+        let mut strip: Strip = [[0; ROW]; LANES];
+        // Nearly every screen is RGB8, which is decoded for free by the shuffle that orders a pixel's channels.
+        let is_packed = self.format == ColorFormat::Rgb8;
+        for first in (0..self.rows).step_by(LANES) {
+            for (y, row) in (first..).zip(&mut strip) {
+                match self.row(memory, y) {
+                    Some(bytes) if is_packed => bytemuck::cast_slice_mut(row)[..bytes.len()].copy_from_slice(bytes),
+                    Some(bytes) => decode_row(level, self.format, bytes, row),
+                    None => row.fill(0),
+                }
+            }
+            let lines = pixels.chunks_exact_mut(self.rows).rev().filter_map(|line| line[first..].first_chunk_mut());
+            if is_packed {
+                dispatch!(level, simd => turn::<_, 3>(simd, &strip, lines));
+            } else {
+                dispatch!(level, simd => turn::<_, 4>(simd, &strip, lines));
             }
         }
+        Picture::new(self.rows as u32, ROW_PIXELS, pixels)
     }
 }
 
-/// Interleaves the two halves of a square. Four times over, that transposes it.
+/// Writes each column of `strip` to one of the `lines`, as opaque RGBA. A pixel has `SIZE` bytes, with red last.
 #[inline(always)]
-fn shuffle<S: Simd>(square: [u32x16<S>; SQUARE]) -> [u32x16<S>; SQUARE] {
-    let mut shuffled = square;
-    for index in 0..SQUARE / 2 {
-        (shuffled[2 * index], shuffled[2 * index + 1]) = square[index].interleave(square[index + SQUARE / 2]);
+fn turn<'a, S: Simd, const SIZE: usize>(
+    simd: S,
+    strip: &Strip,
+    mut lines: impl Iterator<Item = &'a mut [[u8; 4]; LANES]>,
+) {
+    const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 0xFF]);
+    // Four pixels are read at once. Alpha takes any byte, and is then overwritten.
+    let source_byte = |byte: usize| (byte / 4 * SIZE + SIZE - 1 - (byte % 4).min(2)) as u8;
+    let to_rgba = u8x64::block_splat(u8x16::from_fn(simd, source_byte));
+    for start in (0..ROW / 4).map(|quad| quad * 4 * SIZE) {
+        let stored = gathered!(gather_records, simd, row => {
+            bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&strip[row])[start..start + size_of::<Quad>()])
+        });
+        let columns = transpose(each!(nth => stored[nth].swizzle_dyn_within_blocks(to_rgba) | OPAQUE));
+        each!(nth => if let Some(line) = lines.next() {
+            *line = bytemuck::cast(columns[nth].to_array());
+        });
     }
-    shuffled
 }

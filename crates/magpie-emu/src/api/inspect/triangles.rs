@@ -126,7 +126,7 @@ impl Triangles {
 
     pub fn faces_away(&self, corners: &Corners) -> bool {
         let area = twice_area(corners);
-        area != 0.0 && self.viewport().culls[usize::from(area > 0.0)]
+        area != 0.0 && if area > 0.0 { self.viewport().culls_positive } else { self.viewport().culls_negative }
     }
 
     fn misses_bounds(&self, corners: &Corners) -> bool {

@@ -133,26 +133,26 @@ impl Memory {
     }
 
     /// Two ranges to write at once, if both exist and they do not overlap.
-    pub fn pair_mut(&mut self, first: (u32, usize), second: (u32, usize)) -> Option<[&mut [u8]; 2]> {
-        self.get_mut(first.0, first.1)?;
+    pub fn pair_mut(&mut self, first: &Range<u32>, second: &Range<u32>) -> Option<[&mut [u8]; 2]> {
+        self.get_mut(first.start, first.len())?;
         self.split(first, second)?;
-        self.get_mut(second.0, second.1)?;
+        self.get_mut(second.start, second.len())?;
         self.split(first, second)
     }
 
     /// One range to read and one to write, if both exist and they do not overlap.
-    pub fn source_and_target(&mut self, source: (u32, usize), target: (u32, usize)) -> Option<(&[u8], &mut [u8])> {
-        self.get_mut(target.0, target.1)?;
+    pub fn source_and_target(&mut self, source: &Range<u32>, target: &Range<u32>) -> Option<(&[u8], &mut [u8])> {
+        self.get_mut(target.start, target.len())?;
         self.split(source, target).map(|[source, target]| (&*source, target))
     }
 
-    fn split(&mut self, first: (u32, usize), second: (u32, usize)) -> Option<[&mut [u8]; 2]> {
-        let within = |memory: Range<u32>, (address, length): (u32, usize)| {
-            let start = address.checked_sub(memory.start)? as usize;
-            Some(start..start.checked_add(length)?)
+    fn split(&mut self, first: &Range<u32>, second: &Range<u32>) -> Option<[&mut [u8]; 2]> {
+        let within = |bank: Range<u32>, range: &Range<u32>| {
+            let start = range.start.checked_sub(bank.start)? as usize;
+            Some(start..start.checked_add(range.len())?)
         };
         let (vram, fcram) = (self.vram.all_mut(), self.fcram.all_mut());
-        match (first.0 < FCRAM.start, second.0 < FCRAM.start) {
+        match (first.start < FCRAM.start, second.start < FCRAM.start) {
             (true, true) => vram.get_disjoint_mut([within(VRAM, first)?, within(VRAM, second)?]).ok(),
             (false, false) => fcram.get_disjoint_mut([within(FCRAM, first)?, within(FCRAM, second)?]).ok(),
             (true, false) => Some([vram.get_mut(within(VRAM, first)?)?, fcram.get_mut(within(FCRAM, second)?)?]),
@@ -210,9 +210,9 @@ mod tests {
     #[test]
     fn overlapping_ranges_are_not_lent_together() {
         let mut memory = Memory::default();
-        assert!(memory.pair_mut((VRAM.start, 16), (VRAM.start + 16, 16)).is_some());
-        assert!(memory.pair_mut((VRAM.start, 17), (VRAM.start + 16, 16)).is_none());
-        assert!(memory.source_and_target((FCRAM.start, 16), (VRAM.start, 16)).is_some());
+        assert!(memory.pair_mut(&span(VRAM.start, 16), &span(VRAM.start + 16, 16)).is_some());
+        assert!(memory.pair_mut(&span(VRAM.start, 17), &span(VRAM.start + 16, 16)).is_none());
+        assert!(memory.source_and_target(&span(FCRAM.start, 16), &span(VRAM.start, 16)).is_some());
     }
 
     #[test]

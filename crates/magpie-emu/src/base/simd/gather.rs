@@ -30,13 +30,16 @@ pub fn transpose<S: Simd>([a, b, c, d]: [Words<S>; 4]) -> [Words<S>; 4] {
     [x, y, z, w]
 }
 
-/// The fields of the record that `fetch` finds for each lane.
+/// The record that `fetch` finds for each lane, in the order that [`transpose`] takes.
+#[inline(always)]
+pub fn gather_records<S: Simd>(simd: S, fetch: impl Fn(usize) -> Quad) -> [Words<S>; 4] {
+    each!(vector => from_quads(each!(quad => u32x4::load_array(simd, fetch(quad * 4 + vector)))))
+}
+
+/// The fields of those records.
 #[inline(always)]
 pub fn gather_quads<S: Simd>(simd: S, fetch: impl Fn(usize) -> Quad) -> [Words<S>; 4] {
-    let records = each!(vector => {
-        from_quads(each!(quad => u32x4::load_array(simd, fetch(quad * 4 + vector))))
-    });
-    transpose(records)
+    transpose(gather_records(simd, fetch))
 }
 
 /// The same for records of two words.

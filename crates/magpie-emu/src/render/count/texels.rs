@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         let wanted = [sampler.coordinates, sampler.coordinates + 1, semantic::TEXCOORD0_W];
         let coordinates = wanted.map(|wanted| {
             semantics.iter().position(|&meaning| meaning == wanted).map_or([0.0; 3], |place| {
-                let [a, b, c] = mesh.varyings(place / 4).of(vertices).map(|group| group[place % 4]);
+                let [a, b, c] = mesh.varyings(place / 4, vertices).map(|group| group[place % 4]);
                 [a, b - a, c - a]
             })
         });

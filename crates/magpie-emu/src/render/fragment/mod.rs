@@ -16,19 +16,20 @@ mod lighting;
 mod plan;
 mod procedural;
 mod queue;
+mod ramp;
 mod tables;
 pub mod texture;
 
 use self::combiner::Input;
 pub use self::combiner::{Combiner, CombinerSettings};
-use self::interpolate::Interpolated;
+use self::interpolate::{Fragments, Interpolated};
 pub use self::lighting::Lighting;
 use self::lighting::LightingScratch;
 pub use self::plan::FragmentPlan;
 use self::queue::Queue;
 pub use self::tables::Tables;
 use self::texture::SamplerScratch;
-use crate::base::simd::{Level, dispatch};
+use crate::base::simd::Level;
 use crate::render::color;
 use crate::render::column::Column;
 use crate::render::geometry::primitive::Mesh;
@@ -69,8 +70,7 @@ impl FragmentStage {
         if colors.len() < plan.combiner.columns() {
             colors.resize_with(plan.combiner.columns(), Column::default);
         }
-        dispatch!(level, simd => values.weigh(simd, queue, surfaces, plan.varyings.has_slopes(), plan.depth));
-        values.interpolate(level, &plan.varyings, mesh, queue.runs(), &mut colors[Input::Primary as usize]);
+        values.interpolate(level, plan, Fragments { queue, surfaces, mesh }, &mut colors[Input::Primary as usize]);
 
         for (unit, texels) in colors[Input::Texture0 as usize..][..4].iter_mut().enumerate() {
             match (plan.samplers.get(unit), &plan.procedural) {
@@ -83,7 +83,14 @@ impl FragmentStage {
 
         let (lit, textures) = colors[Input::Diffuse as usize..].split_at_mut(2);
         if let Some(lighting) = &plan.lighting {
-            lighting.apply(level, span, values, textures, lighting_scratch.get_or_insert_default(), lit);
+            lighting.apply(
+                level,
+                span,
+                values,
+                textures,
+                lighting_scratch.get_or_insert_with(LightingScratch::boxed),
+                lit,
+            );
         } else if plan.combiner.reads_lighting() {
             lit.iter_mut().for_each(|column| column.fill(span, 0));
         }

@@ -99,8 +99,7 @@ impl CommonBlend {
         let alpha = color::doubled(source & ALPHA);
         match self {
             Self::Replace => source,
-            // The two shares never sum to more than 255, so no channel carries into the next.
-            Self::Over => color::scale(source, alpha) + color::scale(destination, alpha ^ 0xFF),
+            Self::Over => color::sum_of_shares(source, destination, alpha),
             Self::Additive => color::add(color::scale(source, alpha), destination),
         }
     }

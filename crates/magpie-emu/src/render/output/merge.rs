@@ -4,7 +4,7 @@ use super::blend::CommonBlend;
 use super::{AlphaTest, Operation, Output};
 use crate::base::simd::*;
 use crate::render::band::{Band, Block};
-use crate::render::column::Column;
+use crate::render::column::{CAPACITY, Column};
 
 /// The fragments of some blocks, shaded, and packed with no gaps.
 #[derive(Clone, Copy)]
@@ -99,7 +99,16 @@ fn blend_blocks<S: Simd>(
     pixels: &mut [Lanes],
 ) {
     let mut next = 0;
+    // A whole block that is replaced need not be read, which spares a wait for memory. Testing for that pays only where
+    // the answer is nearly always yes, and a queue has this few blocks when they are nearly all whole.
+    let only_replaces = blend == CommonBlend::Replace && alpha_test.is_none();
+    let looks_for_whole = only_replaces && blocks.len() <= CAPACITY / LANES * 5 / 4;
     for block in blocks.iter().filter(|block| block.covered != 0) {
+        if looks_for_whole && block.covered == u16::MAX {
+            pixels[usize::from(block.index)] = Lanes::of(colors.at(simd, next));
+            next += LANES;
+            continue;
+        }
         let (source, mut passing) = colors.spread(simd, next, block.covered);
         next += block.covered.count_ones() as usize;
         if let Some(test) = alpha_test {

@@ -22,7 +22,7 @@ pub fn with_buffers(
         (None, Some(depth)) => return work(&mut [], lend(memory, &depth)),
         (None, None) => return work(&mut [], &mut []),
     };
-    if let Some([color, depth]) = memory.pair_mut((color.start, color.len()), (depth.start, depth.len())) {
+    if let Some([color, depth]) = memory.pair_mut(&color, &depth) {
         return work(color, depth);
     }
     // The buffers overlap, and the chip's caches would decide. Here a changed depth wins (assumed).

@@ -7,15 +7,18 @@
 mod allowance;
 mod bands;
 mod buffers;
+mod draw_job;
 mod painter;
+mod shared_batch;
 mod vertex_stage;
 mod workers;
 
 use std::num::NonZeroUsize;
 
 pub use self::allowance::{Allowance, FRAME_STEPS, Work};
+pub use self::draw_job::DrawJob;
 pub use self::painter::Painter;
-pub use self::vertex_stage::{DrawJob, VertexStage};
+pub use self::vertex_stage::VertexStage;
 use self::workers::Workers;
 use crate::base::memory::Memory;
 use crate::base::simd::{Lanes, Level};
@@ -182,7 +185,9 @@ impl Pass {
 impl Share<'_> {
     fn shade(&mut self, level: Level, memory: &Memory, bands: usize, stage: &mut VertexStage) {
         self.mesh.clear(bands);
+        stage.forget_coming_draws();
         for (nth, (draw, report)) in self.draws.iter().zip(self.reports.iter_mut()).enumerate() {
+            stage.look_ahead(level, memory, &self.draws[nth..]);
             let pixels_before = self.mesh.pixels;
             let job = DrawJob { level, memory, draw, index: (self.first + nth) as u32, mesh: self.mesh, report };
             stage.run(job, &mut self.unfinished, self.draws.get(nth + 1).is_none_or(|next| !next.restarts));

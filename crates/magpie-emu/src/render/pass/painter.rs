@@ -1,4 +1,4 @@
-//! Draws one band, and shades only the pixels that last.
+//! Draws one band, and shades only the pixels that no later triangle hides.
 //!
 //! Shading costs far more than finding a triangle's pixels, so the painter puts it off:
 //!
@@ -117,7 +117,10 @@ impl Painter {
     fn shade(&mut self, canvas: &mut Canvas<'_, '_>) {
         let Canvas { level, band, layers, .. } = canvas;
         let Rasterizer { blocks, surfaces, .. } = &mut self.rasterizer;
-        blocks.remove_overdraw(band, layers.iter().map(Layer::coat));
+        // One draw of a few triangles is mostly a quad, which hides nothing of itself.
+        if layers.len() > 1 || surfaces.len() > LANES {
+            blocks.remove_overdraw(band, layers.iter().map(Layer::coat));
+        }
         for layer in layers.drain(..) {
             let mut rest = blocks.get(layer.blocks);
             while !rest.is_empty() {

@@ -1,26 +1,22 @@
 //! Takes a draw from its arrays to its triangles.
 
-use std::array::from_fn;
-
 use arrayvec::ArrayVec;
 use magpie_pica::register::choices::Primitive;
 
+use super::draw_job::DrawJob;
+use super::shared_batch::{Seat, SharedBatch};
 use crate::base::memory::Memory;
-use crate::base::simd::{LANES, Level};
-use crate::render::draw::{Draw, DrawReport};
+use crate::base::simd::{LANES, Level, dispatch};
+use crate::render::draw::Draw;
 use crate::render::geometry::fault::Fault;
-use crate::render::geometry::primitive::{Assembler, GeometryShader, Invoker, Mesh, Vertex, VertexId};
+use crate::render::geometry::primitive::{Assembler, GeometryShader, Invoker, Vertex, VertexId};
 use crate::render::geometry::shader::Machine;
 use crate::render::geometry::vertex::Selection;
-use crate::render::raster::DepthMode;
-use crate::render::semantic;
 
 /// The most room that the vertices and triangles of one draw may take.
 const MAX_DRAW_BYTES: usize = 128 << 20;
 /// That room is checked after this many indices, which are whole triangles.
 const INDICES_AT_ONCE: usize = 3 * 512;
-/// The triangles whose vertices fill one batch.
-const TRIANGLES_IN_BATCH: usize = LANES / 3;
 
 /// One thread's working room for vertices.
 #[derive(Default)]
@@ -29,17 +25,11 @@ pub struct VertexStage {
     assembled: Vec<[VertexId; 3]>,
     machine: Box<Machine>,
     geometry_machine: Option<Box<Machine>>,
-}
-
-/// A draw on its way into a mesh.
-pub struct DrawJob<'a> {
-    pub level: Level,
-    pub memory: &'a Memory,
-    pub draw: &'a Draw,
-    /// The draw's index in its pass.
-    pub index: u32,
-    pub mesh: &'a mut Mesh,
-    pub report: &'a mut DrawReport,
+    shared: SharedBatch,
+    /// Where the latest shared batch is in the mesh.
+    first_shared: VertexId,
+    /// A bit for each of its vertices whose position is NaN.
+    shared_not_numbers: u16,
 }
 
 /// The vertices that a draw may leave to the next, with every semantic: two of the draw before, its first and its last
@@ -55,19 +45,52 @@ impl Handover {
 }
 
 impl VertexStage {
+    /// Announces the draws that will be [run](Self::run) next, into one mesh, so that small ones can share a batch.
+    pub(super) fn look_ahead(&mut self, level: Level, memory: &Memory, draws: &[Draw]) {
+        self.shared.prepare(level, memory, draws, &mut self.selection, &mut self.machine);
+    }
+
+    pub(super) fn forget_coming_draws(&mut self) {
+        self.shared.clear();
+    }
+
     /// Adds a draw's triangles to a mesh. `unfinished` is the primitive before it and, if `is_continued`, after it.
     pub fn run(&mut self, mut job: DrawJob<'_>, unfinished: &mut Assembler<Vertex>, is_continued: bool) {
         if job.draw.restarts {
-            *unfinished = Assembler::default();
+            unfinished.restart();
         }
         let first_triangle = job.mesh.triangles.len();
-        match &job.draw.geometry {
-            Some(geometry) => self.run_geometry(&mut job, geometry, unfinished),
-            None => *unfinished = self.run_plain(&mut job, unfinished, is_continued).unwrap_or_default(),
+        if let Some(seat) = self.shared.take_seat() {
+            self.run_shared(&mut job, &seat);
+            job.report.vertex_instructions = seat.instructions;
+        } else {
+            match &job.draw.geometry {
+                Some(geometry) => self.run_geometry(&mut job, geometry, unfinished),
+                None => *unfinished = self.run_plain(&mut job, unfinished, is_continued).unwrap_or_default(),
+            }
+            job.report.vertex_instructions = self.machine.instructions;
         }
         job.check_fog_entries(first_triangle);
         job.report.vertices = self.selection.numbers.len() as u64;
-        job.report.vertex_instructions = self.machine.instructions;
+    }
+
+    /// The draw's vertices have been shaded in a shared batch.
+    fn run_shared(&mut self, job: &mut DrawJob<'_>, seat: &Seat) {
+        let (draw, plan) = (job.draw, &job.draw.plan.primitive);
+        if !seat.has_same_plan {
+            self.first_shared = job.mesh.next_vertex();
+            self.shared_not_numbers = job.mesh.add_batch(job.level, plan, &draw.output_map, self.machine.outputs());
+        }
+        if seat.lanes.clone().any(|lane| self.shared_not_numbers >> lane & 1 != 0) {
+            job.report.faults.note(Fault::NanPosition);
+        }
+        self.selection.select_distinct(&draw.vertices, job.memory);
+        let lanes = self.selection.order.iter().map(|place| seat.lanes.start as u32 + place);
+        let ids = lanes.map(|lane| self.first_shared.nth(lane, &plan.varyings));
+        let mut assembler = Assembler::default();
+        self.assembled.clear();
+        self.assembled.extend(ids.filter_map(|id| assembler.push(draw.primitive, id)));
+        job.add_triangles(&self.assembled);
     }
 
     /// Returns the unfinished primitive, unless none is wanted or the draw is cut short.
@@ -128,9 +151,7 @@ impl VertexStage {
                 }
             }
         }
-        for place in order {
-            *place = first.nth(*place, &plan.varyings).0;
-        }
+        dispatch!(job.level, _simd => first.name_all(order, &plan.varyings));
         Some(())
     }
 
@@ -162,84 +183,4 @@ impl VertexStage {
         }
         job.report.geometry_instructions = machine.instructions;
     }
-}
-
-impl DrawJob<'_> {
-    fn shade(&mut self, numbers: &[u32], machine: &mut Machine) -> bool {
-        self.draw.shade(self.level, self.memory, numbers, machine, &mut self.report.faults)
-    }
-
-    /// Adds triangles whose vertices are in the mesh.
-    fn add_triangles(&mut self, triangles: &[[VertexId; 3]]) {
-        let plan = &self.draw.plan.primitive;
-        if !plan.is_flat {
-            return self.clip_and_cull(triangles);
-        }
-        // A vertex has another colour in each of its triangles, so each takes copies.
-        for batch in triangles.chunks(TRIANGLES_IN_BATCH) {
-            let copies = batch.iter().map(|triangle| triangle.map(|id| self.mesh.vertex(id, &plan.varyings)));
-            let mut copies: ArrayVec<_, TRIANGLES_IN_BATCH> = copies.collect();
-            self.add_with_vertices(&mut copies);
-        }
-    }
-
-    fn add_emitted(&mut self, triangles: &mut [[Vertex; 3]]) {
-        let has_nan = |vertex: &Vertex| vertex[semantic::POSITION.into()..][..4].iter().any(|axis| axis.is_nan());
-        if triangles.as_flattened().iter().any(has_nan) {
-            self.report.faults.note(Fault::NanPosition);
-        }
-        for batch in triangles.chunks_mut(TRIANGLES_IN_BATCH) {
-            self.add_with_vertices(batch);
-        }
-    }
-
-    /// Adds a batch of triangles that have vertices of their own.
-    fn add_with_vertices(&mut self, batch: &mut [[Vertex; 3]]) {
-        let plan = &self.draw.plan.primitive;
-        if plan.is_flat {
-            for triangle in &mut *batch {
-                spread_third_color(triangle);
-            }
-        }
-        let first = self.mesh.add_vertices(self.level, plan, batch.as_flattened());
-        let ids: [_; TRIANGLES_IN_BATCH] =
-            from_fn(|nth| from_fn(|corner| first.nth((nth * 3 + corner) as u32, &plan.varyings)));
-        self.clip_and_cull(&ids[..batch.len()]);
-    }
-
-    fn clip_and_cull(&mut self, triangles: &[[VertexId; 3]]) {
-        let batch_length = if self.report.triangle_numbers.is_some() { 1 } else { LANES };
-        for batch in triangles.chunks(batch_length) {
-            self.mesh.add_triangles(self.level, &self.draw.plan.primitive, self.index, batch);
-            if let Some(numbers) = &mut self.report.triangle_numbers {
-                numbers.resize(self.mesh.triangles.len(), self.report.triangles);
-                self.report.assembled.extend_from_slice(batch);
-            }
-            self.report.triangles += batch.len() as u64;
-        }
-    }
-
-    /// Looks for an entry of the fog table that was never sent, among the depths of the triangles from `first` on.
-    fn check_fog_entries(&mut self, first: usize) {
-        let plan = &self.draw.plan;
-        let (Some(fog), Some(mode)) = (&plan.fragment.fog, plan.fragment.depth) else { return };
-        if fog.has_every_entry() || !plan.output.needs_color() {
-            return;
-        }
-        let depth = |id| match (self.mesh.depth(id), mode) {
-            ((depth, _), DepthMode::Z) => depth,
-            ((depth, inverse_w), DepthMode::W) => depth / inverse_w,
-        };
-        let mut triangles = self.mesh.triangles[first..].iter();
-        if let Some(entry) = triangles.find_map(|triangle| fog.missing_entry(triangle.vertices.map(depth))) {
-            self.report.faults.note(Fault::FogEntryNotSent { entry });
-        }
-    }
-}
-
-/// Flat shading (documented: GBATEK, `GPUREG_undoc_10401160h`).
-fn spread_third_color([first, second, third]: &mut [Vertex; 3]) {
-    let color = usize::from(semantic::COLOR)..usize::from(semantic::COLOR) + 4;
-    first[color.clone()].copy_from_slice(&third[color.clone()]);
-    second[color.clone()].copy_from_slice(&third[color]);
 }

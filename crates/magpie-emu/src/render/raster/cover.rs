@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::i32x8;
-
 use super::blocks::{Blocks, MAX_BLOCKS};
-use super::setup::{Edges, Outlines};
+use super::setup::{Outlines, covered_pixels, first_values};
+use super::wide;
 use crate::base::simd::*;
 use crate::render::band::{Band, Block};
 use crate::render::geometry::primitive::Viewport;
-use crate::render::position::{BLOCK_COLUMNS, BLOCK_ROWS, Position, Positions};
+use crate::render::position::Positions;
 
 /// Adds the blocks that some triangles of a batch cover.
 #[inline(always)]
@@ -26,11 +25,21 @@ pub fn find_blocks<S: Simd>(
     let mut count = *length;
     for surface in surfaces {
         let (lane, first) = (surface % LANES, count);
-        count = walk(simd, outlines, surface, tile_row_blocks, list, count);
+        count = if wide::is_wide(outlines, lane) {
+            // Apart, its many vectors take no registers from the walk of small triangles.
+            apart(
+                simd,
+                #[inline(always)]
+                || wide::walk(simd, outlines, surface, tile_row_blocks, list, count),
+            )
+        } else {
+            walk(simd, outlines, surface, tile_row_blocks, list, count)
+        };
         // The bounds keep a triangle to the viewport and the scissor box, but only in whole blocks.
-        if may_cut && viewport.cuts(sides(outlines, lane)) {
+        let bounds = outlines.bounds[lane];
+        if may_cut && viewport.cuts(bounds.first, bounds.end) {
             for block in &mut list[first..count] {
-                block.covered &= viewport.drawable(Positions::of_block(simd, origins.of(*block)).0);
+                block.covered &= viewport.drawable(Positions::of_block(simd, origins.of(*block)));
             }
         }
     }
@@ -55,8 +64,7 @@ fn walk<S: Simd>(
     loop {
         let (mut values, mut column) = (row_values, first_column);
         loop {
-            // A pixel is outside if any of its three values has the sign bit.
-            let covered = unset_bits((values[0] | values[1] | values[2]).simd_lt(0));
+            let covered = covered_pixels(values);
             // Whether a block is empty cannot be predicted, so each is stored, and an empty one is then overwritten.
             list[count % MAX_BLOCKS] =
                 Block { index: (row + column) as u16, covered: covered as u16, surface: surface as u32 };
@@ -73,23 +81,4 @@ fn walk<S: Simd>(
         row_values = each!(edge in [0, 1, 2] => row_values[edge] + edges[edge].per_block_y.int(lane));
         row = Band::next_row_term(row, tile_row_blocks);
     }
-}
-
-/// The left, top, right and bottom of one triangle's bounds.
-#[inline(always)]
-fn sides(outlines: &Outlines, lane: usize) -> [u16; 4] {
-    let (first, end) = (Position(outlines.first_pixel.0[lane]), Position(outlines.end_pixel.0[lane]));
-    [first.x() as u16, first.y() as u16, end.x() as u16, end.y() as u16]
-}
-
-/// An edge's values over the first block. Multiplying is slow, so this does it once, for the upper two rows.
-#[inline(always)]
-fn first_values<S: Simd>(simd: S, edges: &Edges, lane: usize) -> Ints<S> {
-    let per_x = i32x8::splat(simd, edges.per_x.int(lane));
-    let per_y = i32x8::splat(simd, edges.per_y.int(lane));
-    let (columns, _) = BLOCK_COLUMNS.ints(simd).split();
-    let (rows, _) = BLOCK_ROWS.ints(simd).split();
-    let in_second_row = rows.simd_gt(0).to_vector();
-    let upper = columns * per_x + (in_second_row & per_y) + edges.value.int(lane);
-    upper.combine(upper + per_y + per_y)
 }

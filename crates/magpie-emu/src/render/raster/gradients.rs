@@ -55,8 +55,9 @@ pub struct Offsets<S: Simd> {
 
 impl<S: Simd> Offsets<S> {
     #[inline(always)]
-    fn along(self, [per_x, per_y]: Slope) -> Floats<S> {
-        self.x * per_x + self.y * per_y
+    fn along(self, [per_x, per_y]: &Slope) -> Floats<S> {
+        // By reference, each is loaded straight into every lane. By value, the two would pass through one integer.
+        self.x * *per_x + self.y * *per_y
     }
 }
 
@@ -97,7 +98,7 @@ impl Gradients {
 
     #[inline(always)]
     fn inverse_w<S: Simd>(&self, offsets: Offsets<S>) -> Floats<S> {
-        offsets.along(self.inverse_w_slope) + self.inverse_w
+        offsets.along(&self.inverse_w_slope) + self.inverse_w
     }
 
     #[inline(always)]
@@ -118,7 +119,7 @@ impl Gradients {
     /// The weights of a triangle that [is flat](Self::is_flat), which need no division.
     #[inline(always)]
     pub fn flat_weights<S: Simd>(&self, offsets: Offsets<S>) -> Weights<S> {
-        [offsets.along(self.weight_slopes[0]), offsets.along(self.weight_slopes[1])]
+        [offsets.along(&self.weight_slopes[0]), offsets.along(&self.weight_slopes[1])]
     }
 
     /// How the weights change with x and with y. A 2×2 quad shares the slopes at its centre (assumed).

@@ -10,6 +10,7 @@ mod gradients;
 mod plan;
 mod setup;
 mod visibility;
+mod wide;
 
 use std::ops::Range;
 

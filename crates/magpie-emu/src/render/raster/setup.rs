@@ -1,12 +1,13 @@
 //! Works out the edges and the gradients of 16 triangles at once.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::i32x8;
 
 use super::gradients::Gradients;
 use crate::base::simd::*;
 use crate::render::band::{BAND_ROWS, Band};
-use crate::render::geometry::primitive::{Corners, Mesh, SUBPIXELS, VertexId};
-use crate::render::position::Positions;
+use crate::render::geometry::primitive::{Bounds, Corners, Mesh, SUBPIXELS, VertexId};
+use crate::render::position::{BLOCK_COLUMNS, BLOCK_ROWS, Positions};
 
 /// What it takes to shade any pixel of a triangle. It fills one cache line.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -63,9 +64,8 @@ pub struct Outlines {
     pub last_column: Lanes,
     pub first_row: Lanes,
     pub last_row: Lanes,
-    /// The positions of the first pixel of their bounds in the target, and of the one diagonally past the last.
-    pub first_pixel: Lanes,
-    pub end_pixel: Lanes,
+    /// Their bounds in the whole target.
+    pub bounds: [Bounds; LANES],
 }
 
 impl Outlines {
@@ -79,20 +79,17 @@ impl Outlines {
         band: &Band<'_>,
         surfaces: &mut [Surface; LANES],
     ) {
-        let mut bounds = [[0; 2]; LANES];
         for (lane, surface) in surfaces.iter_mut().enumerate() {
             let triangle = &mesh.triangles[triangles[lane.min(triangles.len() - 1)] as usize];
             surface.vertices = triangle.vertices;
             surface.draw = triangle.draw;
-            bounds[lane] = triangle.bounds;
+            self.bounds[lane] = triangle.bounds;
         }
         let corners =
             [corner(simd, mesh, surfaces, 0), corner(simd, mesh, surfaces, 1), corner(simd, mesh, surfaces, 2)];
         store_gradients(Gradients::fields(&corners), surfaces);
 
-        let [first, end] = gathered!(gather_pairs, simd, lane => bounds[lane]);
-        self.first_pixel = Lanes::of(first);
-        self.end_pixel = Lanes::of(end);
+        let [first, end] = gathered!(gather_pairs, simd, lane => bytemuck::cast(self.bounds[lane]));
         let (first, end) = (Positions(first), Positions(end));
         let left = first.x().cast_signed() & !3;
         let top = first.y().cast_signed().max(band.top()) & !3;
@@ -128,4 +125,22 @@ fn store_gradients<S: Simd>(fields: [[Floats<S>; 4]; 3], surfaces: &mut [Surface
             quads(records[vector])[quad].store_array(&mut gradients[part]);
         }))
     });
+}
+
+/// A bit for each lane in which none of the three edge functions is negative.
+#[inline(always)]
+pub fn covered_pixels<S: Simd>([a, b, c]: [Ints<S>; 3]) -> u32 {
+    unset_bits((a | b | c).simd_lt(0))
+}
+
+/// An edge's values over the first block. Multiplying is slow, so this does it once, for the upper two rows.
+#[inline(always)]
+pub fn first_values<S: Simd>(simd: S, edges: &Edges, lane: usize) -> Ints<S> {
+    let per_x = i32x8::splat(simd, edges.per_x.int(lane));
+    let per_y = i32x8::splat(simd, edges.per_y.int(lane));
+    let (columns, _) = BLOCK_COLUMNS.ints(simd).split();
+    let (rows, _) = BLOCK_ROWS.ints(simd).split();
+    let in_second_row = rows.simd_gt(0).to_vector();
+    let upper = columns * per_x + (in_second_row & per_y) + edges.value.int(lane);
+    upper.combine(upper + per_y + per_y)
 }

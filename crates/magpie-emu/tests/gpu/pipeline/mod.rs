@@ -13,6 +13,7 @@ mod output;
 mod random;
 mod raster;
 mod reported;
+mod small_draws;
 mod textures;
 mod vertices;
 

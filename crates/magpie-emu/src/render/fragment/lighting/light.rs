@@ -1,7 +1,7 @@
 //! One light, and the angles that it makes with each fragment.
 
 use super::curve::{Angle, Factor, Lookup};
-use super::vector::{Vectors, inverse_length};
+use super::vector::Vectors;
 use super::{Colors, LightingScratch, view};
 use crate::base::simd::*;
 use crate::render::column::Span;
@@ -46,43 +46,78 @@ impl Light {
     }
 
     /// Finds the angles that are wanted.
+    ///
+    /// It takes several loops, because the vectors of one long loop would not fit the CPU's registers.
     #[inline(always)]
     pub fn measure<S: Simd>(&self, simd: S, span: Span, values: &Interpolated, scratch: &mut LightingScratch) {
-        let LightingScratch { normal, tangent, unit_view, angles, geometric, .. } = scratch;
-        let position = Vectors::splat(simd, self.position);
-        let direction = position * inverse_length(position.dot(position));
-        for at in span.vectors() {
-            let mut light = direction;
-            if !self.is_directional || self.wants(Angle::Distance) {
-                // A directional light is as far away as its own vector is long (measured: citra-emu/citra pull 6366).
-                let offset = if self.is_directional { position } else { position + view(simd, values, at) };
-                let squared = offset.dot(offset);
-                let inverse = inverse_length(squared);
-                light = if self.is_directional { direction } else { offset * inverse };
-                let distance = squared * inverse;
-                angles[Angle::Distance as usize][at] = Lanes::of(distance * self.distance_scale + self.distance_bias);
+        let (position, views) = (Vectors::splat(simd, self.position), view(values));
+        if self.is_directional {
+            // A directional light is as far away as its own vector is long (measured: citra-emu/citra pull 6366).
+            let (direction, distance) = position.direction_and_length();
+            for at in span.vectors() {
+                self.store_direction(direction, distance, scratch, at);
             }
-            let (normal, view) = (Vectors::load(simd, normal, at), Vectors::load(simd, unit_view, at));
-            let light_normal = light.dot(normal);
-            let half = view + light;
-            let half_squared = half.dot(half);
-            let half = half * inverse_length(half_squared);
-            let normal_half = normal.dot(half);
-            angles[Angle::LightNormal as usize][at] = Lanes::of(light_normal);
-            angles[Angle::NormalHalf as usize][at] = Lanes::of(normal_half);
-            if self.wants(Angle::ViewHalf) {
-                angles[Angle::ViewHalf as usize][at] = Lanes::of(view.dot(half));
-            }
-            if self.wants(Angle::Spot) {
-                angles[Angle::Spot as usize][at] = Lanes::of(light.dot(Vectors::splat(simd, self.spot_direction)));
-            }
-            if self.wants(Angle::CosPhi) {
-                let on_surface = half - normal * normal_half;
-                angles[Angle::CosPhi as usize][at] = Lanes::of(on_surface.dot(Vectors::load(simd, tangent, at)));
-            }
-            if self.is_geometric != [false; 2] {
-                geometric[at] = Lanes::of(clamp(self.facing(light_normal) / half_squared, 0.0, 1.0));
+        } else {
+            for at in span.vectors() {
+                let (direction, distance) = (position + Vectors::load(simd, views, at)).direction_and_length();
+                self.store_direction(direction, distance, scratch, at);
             }
         }
+        for at in span.vectors() {
+            let half = scratch.half(simd, at).direction();
+            let view_half = Vectors::load(simd, &scratch.unit_view, at).dot(half);
+            scratch.angles[Angle::ViewHalf as usize][at] = Lanes::of(view_half);
+            let normal_half = Vectors::load(simd, &scratch.normal, at).dot(half);
+            scratch.angles[Angle::NormalHalf as usize][at] = Lanes::of(normal_half);
+        }
+        self.measure_rare_angles(simd, span, scratch);
+    }
+
+    #[inline(always)]
+    fn store_direction<S: Simd>(
+        &self,
+        direction: Vectors<S>,
+        distance: Floats<S>,
+        scratch: &mut LightingScratch,
+        at: usize,
+    ) {
+        direction.store(&mut scratch.unit_light, at);
+        scratch.angles[Angle::Distance as usize][at] = Lanes::of(distance * self.distance_scale + self.distance_bias);
+        let normal = Vectors::load(distance.token(), &scratch.normal, at);
+        scratch.angles[Angle::LightNormal as usize][at] = Lanes::of(direction.dot(normal));
+    }
+
+    #[inline(always)]
+    fn measure_rare_angles<S: Simd>(&self, simd: S, span: Span, scratch: &mut LightingScratch) {
+        if self.wants(Angle::Spot) {
+            for at in span.vectors() {
+                let spot = Vectors::load(simd, &scratch.unit_light, at).dot(Vectors::splat(simd, self.spot_direction));
+                scratch.angles[Angle::Spot as usize][at] = Lanes::of(spot);
+            }
+        }
+        if self.wants(Angle::CosPhi) {
+            for at in span.vectors() {
+                let normal_half = scratch.angles[Angle::NormalHalf as usize][at].floats(simd);
+                let off_surface = Vectors::load(simd, &scratch.normal, at) * normal_half;
+                let on_surface = scratch.half(simd, at).direction() - off_surface;
+                let cos_phi = on_surface.dot(Vectors::load(simd, &scratch.tangent, at));
+                scratch.angles[Angle::CosPhi as usize][at] = Lanes::of(cos_phi);
+            }
+        }
+        if self.is_geometric != [false; 2] {
+            for at in span.vectors() {
+                let facing = self.facing(scratch.angles[Angle::LightNormal as usize][at].floats(simd));
+                let half = scratch.half(simd, at);
+                scratch.geometric[at] = Lanes::of(clamp(facing / half.dot(half), 0.0, 1.0));
+            }
+        }
+    }
+}
+
+impl LightingScratch {
+    /// Halfway between the view and the latest light, and not yet of unit length.
+    #[inline(always)]
+    fn half<S: Simd>(&self, simd: S, at: usize) -> Vectors<S> {
+        Vectors::load(simd, &self.unit_view, at) + Vectors::load(simd, &self.unit_light, at)
     }
 }

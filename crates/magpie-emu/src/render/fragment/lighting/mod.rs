@@ -11,7 +11,7 @@ mod vector;
 
 use self::curve::{Angle, Cursor, Factor};
 use self::light::Light;
-use self::vector::{Vectors, inverse_length};
+use self::vector::Vectors;
 use super::interpolate::Interpolated;
 use crate::base::simd::*;
 use crate::render::column::{Column, Span};
@@ -57,12 +57,22 @@ pub struct LightingScratch {
     normal: [Column; 3],
     tangent: [Column; 3],
     unit_view: [Column; 3],
+    /// From the fragment to the latest light.
+    unit_light: [Column; 3],
     angles: [Column; Angle::COUNT],
     geometric: Column,
     factors: [Column; Factor::COUNT],
     cursor: Cursor,
     /// The red, green and blue of the lights so far.
     sums: Colors<[Column; 3]>,
+}
+
+impl LightingScratch {
+    /// It passes through the stack, so a caller that inlined this would set up a huge frame at every call.
+    #[inline(never)]
+    pub fn boxed() -> Box<Self> {
+        Box::default()
+    }
 }
 
 impl Lighting {
@@ -105,8 +115,13 @@ impl Lighting {
         scratch: &mut LightingScratch,
     ) {
         let needs_tangent = self.lights.iter().any(|light| light.wants(Angle::CosPhi));
+        let view = view(values);
         for at in span.vectors() {
-            let [x, y, z, w] = each!(axis => values.get(semantic::QUATERNION + axis as u8)[at].floats(simd));
+            Vectors::load(simd, view, at).direction().store(&mut scratch.unit_view, at);
+        }
+        let quaternion: &[Column; 4] = values.vector(semantic::QUATERNION);
+        for at in span.vectors() {
+            let [x, y, z, w] = each!(axis => quaternion[axis][at].floats(simd));
             let mut normal = Vectors::splat(simd, [0.0, 0.0, 1.0]);
             let mut tangent = Vectors::splat(simd, [1.0, 0.0, 0.0]);
             match self.bump {
@@ -119,9 +134,7 @@ impl Lighting {
             if needs_tangent {
                 tangent.rotated(Vectors([x, y, z]), w).store(&mut scratch.tangent, at);
             }
-            let view = view(simd, values, at);
-            let view = view * inverse_length(view.dot(view));
-            view.store(&mut scratch.unit_view, at);
+            let view = Vectors::load(simd, &scratch.unit_view, at);
             scratch.angles[Angle::NormalView as usize][at] = Lanes::of(normal.dot(view));
             Vectors::splat(simd, self.ambient).store(&mut scratch.sums.diffuse, at);
             Vectors::splat(simd, [0.0; 3]).store(&mut scratch.sums.specular, at);
@@ -211,8 +224,8 @@ fn add_to<S: Simd>(sum: &mut Lanes, term: Floats<S>) {
 
 /// From the fragment to the eye.
 #[inline(always)]
-fn view<S: Simd>(simd: S, values: &Interpolated, at: usize) -> Vectors<S> {
-    Vectors(each!(axis in [0, 1, 2] => values.get(semantic::VIEW + axis as u8)[at].floats(simd)))
+fn view(values: &Interpolated) -> &[Column; 3] {
+    values.vector(semantic::VIEW)
 }
 
 /// A bump map's texels as vectors. Unless z is kept, it is what gives them unit length.

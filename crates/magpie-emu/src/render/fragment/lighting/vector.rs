@@ -32,6 +32,18 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
+    pub fn direction(self) -> Self {
+        self * inverse_length(self.dot(self))
+    }
+
+    #[inline(always)]
+    pub fn direction_and_length(self) -> (Self, Floats<S>) {
+        let squared = self.dot(self);
+        let inverse = inverse_length(squared);
+        (self * inverse, squared * inverse)
+    }
+
+    #[inline(always)]
     fn cross(self, Self([u, v, w]): Self) -> Self {
         let [x, y, z] = self.0;
         Self([y * w - z * v, z * u - x * w, x * v - y * u])
@@ -47,7 +59,7 @@ impl<S: Simd> Vectors<S> {
 
 /// What brings a vector of this squared length to unit length. A zero vector stays zero.
 #[inline(always)]
-pub fn inverse_length<S: Simd>(squared: Floats<S>) -> Floats<S> {
+fn inverse_length<S: Simd>(squared: Floats<S>) -> Floats<S> {
     at_least(squared, f32::MIN_POSITIVE).sqrt().recip()
 }
 

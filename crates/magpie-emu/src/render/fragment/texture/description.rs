@@ -43,9 +43,10 @@ impl Description {
             (width | height).trailing_zeros().checked_sub(TILE.ilog2()).filter(|_| width > 0 && height > 0)?;
         let wraps = [texunit_param::WRAP_S, texunit_param::WRAP_T].map(|field| own.chosen(field));
         let has_border = wraps.iter().any(|wrap| matches!(wrap, Wrap::ClampToBorder | Wrap::RepeatThenBorder));
-        let faces = match unit {
-            0 => (0..if mode.is_cube() { 6 } else { 1 }).map(|face| face_address(registers, face)).collect(),
-            _ => [registers.instance(unit - 1).address(texunit_addr::ADDRESS)].into_iter().collect(),
+        let faces = if unit == 0 {
+            (0..if mode.is_cube() { 6 } else { 1 }).map(|face| face_address(registers, face)).collect()
+        } else {
+            [registers.instance(unit - 1).address(texunit_addr::ADDRESS)].into_iter().collect()
         };
         Some(Self {
             faces,

@@ -4,7 +4,7 @@
 //! has the channels that [`color::widen`] puts first. A byte is 127 less the channel's value, because the
 //! instruction that weighs two bytes takes them as signed.
 
-use fearless_simd::u16x32;
+use fearless_simd::{u16x16, u16x32, u32x8};
 
 use crate::base::simd::*;
 use crate::render::color;
@@ -27,23 +27,33 @@ where
     [lesser ^ traded << 8 ^ BIAS, greater ^ traded ^ BIAS]
 }
 
-/// Weighs the pairs of two columns, in 256ths that always add up to one, and rounds once (assumed). The low byte of
-/// `across` and `down` says how far a sample is past its first texel.
+/// Weighs the pairs of two columns, in 256ths that always add up to one, and rounds once (assumed). The two low bytes
+/// of `fractions` say how far a sample is past its first texel, along s and along t.
 #[inline(always)]
-pub fn filter<S: Simd>([left, right]: [Pairs<S>; 2], across: Words<S>, down: Words<S>) -> Words<S> {
-    let simd = across.token();
-    let (across, down) = (color::doubled(across & 0xFF), color::doubled(down & 0xFF));
+pub fn filter<S: Simd>([left, right]: [Pairs<S>; 2], fractions: Words<S>) -> Words<S> {
+    let simd = fractions.token();
+    // Weights need only 16 bits, so those of the last eight samples are worked out beside those of the first eight.
+    let (first, last) = fractions.split();
+    let fractions: u16x16<S> = (first & 0xFFFF | last << 16).bitcast();
+    let (across, down) = (fractions & 0xFF, fractions >> 8);
     let far = (across * down + 128) >> 8;
     let (beside, above) = (across - far, down - far);
     // A whole weight does not fit a byte. With the bias of the texels, 255 rounds to the same for every value.
-    let near = (u16x32::splat(simd, 256) - across - above).cast_signed().min(255).cast_unsigned();
+    let near = (u16x16::splat(simd, 256) - across - above).cast_signed().min(255).cast_unsigned();
 
-    let (left_weights, right_weights) = (near | above << 8, beside | far << 8);
+    let (left_weights, right_weights) = (for_each_sample(near | above << 8), for_each_sample(beside | far << 8));
     // Subtracting from this undoes the bias, and rounds.
     let unbiased = u16x32::splat(simd, 127 * 256 + 128);
     color::narrow(each!(word in [0, 1] => {
         unbiased - weigh_byte_pairs(left_weights, left[word]) - weigh_byte_pairs(right_weights, right[word])
     }))
+}
+
+/// Takes apart what [`filter`] put side by side, and gives each sample's value to both halves of its lane.
+#[inline(always)]
+fn for_each_sample<S: Simd>(values: u16x16<S>) -> u16x32<S> {
+    let values: u32x8<S> = values.bitcast();
+    color::doubled((values & 0xFFFF).combine(values >> 16))
 }
 
 #[cfg(test)]
@@ -62,8 +72,8 @@ mod tests {
                 ((terms.sum::<u32>() + 128) >> 8) as u8
             });
             let columns = texels.map(|column| exchange(column).map(|word| Words::splat(simd, word)));
-            let found = filter(columns, Words::splat(simd, across), Words::splat(simd, down))[0];
-            assert_eq!(found.to_be_bytes(), expected, "{across}, {down}");
+            let found = filter(columns, Words::from_fn(simd, |lane| if lane % 9 == 0 { across | down << 8 } else { u32::MAX }));
+            assert_eq!([found[0], found[9]].map(u32::to_be_bytes), [expected; 2], "{across}, {down}");
         });
     }
 
@@ -72,7 +82,7 @@ mod tests {
         at_every_level!(simd => for texel in (0..256).map(|value| value * 0x0101_0101) {
             let column = exchange([texel, !texel]).map(|word| Words::splat(simd, word));
             let zero = Words::splat(simd, 0);
-            assert_eq!(filter([column; 2], zero, zero)[0], texel);
+            assert_eq!(filter([column; 2], zero)[0], texel);
         });
     }
 }

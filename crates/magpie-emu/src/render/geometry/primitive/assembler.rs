@@ -36,6 +36,11 @@ impl<V: Copy> Assembler<V> {
         Self { held, count, oldest }
     }
 
+    /// Forgets the vertices that it holds.
+    pub fn restart(&mut self) {
+        (self.count, self.oldest) = (0, 0);
+    }
+
     pub fn oldest(&self) -> usize {
         self.oldest
     }

@@ -1,7 +1,10 @@
 //! Decides, for 16 triangles at once, which can reach a pixel.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::{Corners, SUBPIXELS, Viewport};
 use crate::base::simd::*;
+use crate::render::position::{Position, Positions};
 
 /// Twice the signed area, in square subpixels. It is exact until it is rounded to an `f32`.
 #[inline(always)]
@@ -22,14 +25,23 @@ fn pixels_between<S: Simd>([a, b, c]: [Ints<S>; 3], least: i32, end: i32) -> (In
     (first.max(least), after_last.min(end))
 }
 
+/// The drawable pixels that a triangle may cover: the first, and the one diagonally past the last.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Bounds {
+    pub first: Position,
+    pub end: Position,
+}
+
 /// What becomes of 16 triangles, if they need no clipping.
 pub struct Verdicts {
     /// A bit for each that faces the right way and has a centre of a drawable pixel within its bounds.
     pub kept: u16,
     /// A bit for each whose area is negative.
     pub reversed: u16,
-    /// The left and top of their bounds, and the right and bottom, each with the row in its high half.
-    pub bounds: [Lanes; 2],
+    /// The two corners of their [`Bounds`].
+    first_pixels: Lanes,
+    end_pixels: Lanes,
     /// A guess at the work of drawing those that are kept, in pixels.
     pub pixels: u32,
 }
@@ -41,18 +53,23 @@ impl Verdicts {
         let limits = viewport.bounds;
         let (left, right) = pixels_between([a.x, b.x, c.x], limits.left, limits.right);
         let (top, bottom) = pixels_between([a.y, b.y, c.y], limits.top, limits.bottom);
-        let [culls_negative, culls_positive] = viewport.culls;
         let is_negative = area.simd_lt(0.0);
-        let faces_viewer = is_negative & Mask::splat(area.token(), !culls_negative)
-            | area.simd_gt(0.0) & Mask::splat(area.token(), !culls_positive);
+        let faces_viewer = is_negative & Mask::splat(area.token(), !viewport.culls_negative)
+            | area.simd_gt(0.0) & Mask::splat(area.token(), !viewport.culls_positive);
         let kept = faces_viewer & left.simd_lt(right) & top.simd_lt(bottom);
         // Pixels are drawn in blocks of 4×4, so each side counts as a block longer.
         let work = (right - left + 4) * (bottom - top + 4);
         Self {
             kept: bits(kept),
             reversed: bits(is_negative),
-            bounds: [Lanes::of(left | top << 16), Lanes::of(right | bottom << 16)],
+            first_pixels: Lanes::of(Positions::new(left, top).0),
+            end_pixels: Lanes::of(Positions::new(right, bottom).0),
             pixels: (work & kept.to_vector()).reduce_sum().cast_unsigned(),
         }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, lane: usize) -> Bounds {
+        Bounds { first: Position(self.first_pixels.0[lane % LANES]), end: Position(self.end_pixels.0[lane % LANES]) }
     }
 }

@@ -13,7 +13,7 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::clip::clip;
-use super::cull::Verdicts;
+use super::cull::{Bounds, Verdicts};
 use super::{Corners, PrimitivePlan, Vertex};
 use crate::base::simd::*;
 use crate::render::band::BAND_ROWS;
@@ -50,6 +50,14 @@ impl VertexId {
         // A row is in the order that `transpose` leaves: lanes 0, 4, 8 and 12, then 1, 5, 9 and 13, and so on.
         Self(self.0 + batch * 16 * rows + lane % 4 * 4 + lane / 4)
     }
+
+    /// Turns each of `places` into the id of the vertex that is [so many](Self::nth) from this one.
+    #[inline(always)]
+    pub fn name_all(self, places: &mut [u32], varyings: &Varyings) {
+        for place in places {
+            *place = self.nth(*place, varyings).0;
+        }
+    }
 }
 
 /// A triangle that is not culled, with its vertices in the order that gives it a positive area.
@@ -58,19 +66,7 @@ pub struct Triangle {
     pub vertices: [VertexId; 3],
     /// The index of its draw in the pass.
     pub draw: u32,
-    /// As in [`Verdicts::bounds`].
-    pub bounds: [u32; 2],
-}
-
-/// Four varyings of each vertex of a [`Mesh`].
-#[derive(Clone, Copy)]
-pub struct VaryingGroup<'a>(&'a [[f32; 4]]);
-
-impl<'a> VaryingGroup<'a> {
-    #[inline(always)]
-    pub fn of(self, vertices: [VertexId; 3]) -> [&'a [f32; 4]; 3] {
-        each!(at in [0, 1, 2] => &self.0[vertices[at].0 as usize])
-    }
+    pub bounds: Bounds,
 }
 
 /// Where 16 triangles lie with respect to the planes of the clip volume, as a bit for each.
@@ -176,6 +172,7 @@ impl Mesh {
         let triangles = match triangles.first_chunk::<LANES>() {
             Some(whole) => whole,
             None => {
+                // The lanes that are left over take a triangle with no area.
                 padded = [[triangles[0][0]; 3]; LANES];
                 padded[..triangles.len()].copy_from_slice(triangles);
                 &padded
@@ -217,10 +214,10 @@ impl Mesh {
     #[inline(always)]
     fn bin(&mut self, draw: u32, [a, b, c]: [VertexId; 3], verdicts: &Verdicts, lane: usize) {
         let vertices = std::hint::select_unpredictable(verdicts.reversed >> lane & 1 != 0, [a, c, b], [a, b, c]);
-        let bounds = [verdicts.bounds[0].0[lane % LANES], verdicts.bounds[1].0[lane % LANES]];
+        let bounds = verdicts.bounds(lane);
         let index = self.triangles.len() as u32;
         self.triangles.push(Triangle { vertices, draw, bounds });
-        let [top, bottom] = bounds.map(|position| position as usize >> 16);
+        let (top, bottom) = (bounds.first.y() as usize, bounds.end.y() as usize);
         for band in &mut self.bands[top / BAND_ROWS..bottom.div_ceil(BAND_ROWS)] {
             band.push(index);
         }
@@ -238,16 +235,22 @@ impl Mesh {
         unpack_corners(gathered!(gather_quads, simd, lane => quads[id(lane).0 as usize]))
     }
 
-    /// The varyings from `4 * group` on, in the order of [`Varyings::semantics`].
+    /// The varyings from `4 * group` on of three vertices, in the order of [`Varyings::semantics`].
     #[inline(always)]
-    pub fn varyings(&self, group: usize) -> VaryingGroup<'_> {
-        VaryingGroup(bytemuck::cast_slice(&self.rows[FIRST_VARYINGS_ROW + group..]))
+    pub fn varyings(&self, group: usize, [a, b, c]: [VertexId; 3]) -> [&[f32; 4]; 3] {
+        let (values, row): (&[[f32; 4]], _) = (bytemuck::cast_slice(&self.rows), (FIRST_VARYINGS_ROW + group) * LANES);
+        [&values[row + a.0 as usize], &values[row + b.0 as usize], &values[row + c.0 as usize]]
     }
 
-    /// A vertex's depth, and its 1/w.
-    pub fn depth(&self, id: VertexId) -> (f32, f32) {
-        let [_, _, depth, inverse_w] = self.quads()[id.0 as usize].map(f32::from_bits);
-        (depth, inverse_w)
+    /// A vertex's z/w, scaled and offset.
+    pub fn depth(&self, id: VertexId) -> f32 {
+        let [_, _, depth, _] = self.quads()[id.0 as usize];
+        f32::from_bits(depth)
+    }
+
+    pub fn inverse_w(&self, id: VertexId) -> f32 {
+        let [_, _, _, inverse_w] = self.quads()[id.0 as usize];
+        f32::from_bits(inverse_w)
     }
 
     /// A vertex in clip space. Semantics that nothing reads are 1.

@@ -9,9 +9,9 @@ mod viewport;
 
 pub use assembler::Assembler;
 pub use clip::clip;
-pub use cull::twice_area;
+pub use cull::{Bounds, twice_area};
 pub use geometry_shader::{GeometryShader, Invoker};
-pub use mesh::{Mesh, VaryingGroup, VertexId};
+pub use mesh::{Mesh, VertexId};
 pub use viewport::{Corners, Plane, Rectangle, SUBPIXELS, Viewport};
 
 use crate::render::semantic;

@@ -8,6 +8,7 @@ use magpie_pica::register::*;
 
 use crate::base::registers::Registers;
 use crate::base::simd::*;
+use crate::render::position::{Position, Positions};
 use crate::render::target::Target;
 
 /// Vertices snap to this fraction of a pixel (assumed).
@@ -56,9 +57,9 @@ impl Rectangle {
         self.left >= self.right || self.top >= self.bottom
     }
 
-    /// Which `positions`, with the row in their high half, it holds. It must not be empty.
+    /// Which `positions` it holds. It must not be empty.
     #[inline(always)]
-    fn holds<S: Simd>(self, positions: Words<S>) -> Mask<S> {
+    fn holds<S: Simd>(self, Positions(positions): Positions<S>) -> Mask<S> {
         // As pairs of 16 bits, both coordinates are clamped at once. A position is inside if that changes nothing.
         let simd = positions.token();
         let first = Ints::splat(simd, self.left & 0xFFFF | self.top << 16).bitcast::<i16x32<S>>();
@@ -106,7 +107,8 @@ pub struct Viewport {
     planes: [Plane; 8],
     has_user_plane: bool,
     /// Whether triangles of negative and of positive area in memory's rows are dropped.
-    pub culls: [bool; 2],
+    pub culls_negative: bool,
+    pub culls_positive: bool,
     /// The pixels that may be drawn.
     pub bounds: Rectangle,
     /// The pixels within those that the scissor test takes out.
@@ -138,7 +140,8 @@ impl Viewport {
             depth_offset: registers.float(depthmap_offset::VALUE),
             planes: planes(registers, half_size, centre),
             has_user_plane: registers.flag(fragop_clip::ENABLE),
-            culls: if target.is_flipped { [culls_front, culls_back] } else { [culls_back, culls_front] },
+            culls_negative: if target.is_flipped { culls_front } else { culls_back },
+            culls_positive: if target.is_flipped { culls_back } else { culls_front },
             bounds: if scissor_mode == Some(Scissor::Inside) { bounds.intersection(scissor) } else { bounds },
             hole: (scissor_mode == Some(Scissor::Outside) && !scissor.is_empty()).then_some(scissor),
         }
@@ -154,14 +157,14 @@ impl Viewport {
         &self.planes[2..7]
     }
 
-    /// Whether triangles whose drawable pixels lie within these sides may cover others in the same 4×4 blocks.
+    /// Whether a triangle whose drawable pixels lie from `first` up to `end` may cover others in the same 4×4 blocks.
     #[inline(always)]
-    pub fn cuts(&self, sides: [u16; 4]) -> bool {
+    pub fn cuts(&self, first: Position, end: Position) -> bool {
         let Rectangle { left, top, right, bottom } = self.bounds;
         // There is no branch here, since the outcomes change from one triangle to the next.
-        let stops_in_block = |side: u16, limit: i32| (i32::from(side) == limit) & (limit & 3 != 0);
-        let across = stops_in_block(sides[0], left) | stops_in_block(sides[2], right);
-        let down = stops_in_block(sides[1], top) | stops_in_block(sides[3], bottom);
+        let stops_in_block = |side: u32, limit: i32| (side.cast_signed() == limit) & (limit & 3 != 0);
+        let across = stops_in_block(first.x(), left) | stops_in_block(end.x(), right);
+        let down = stops_in_block(first.y(), top) | stops_in_block(end.y(), bottom);
         self.hole.is_some() | across | down
     }
 
@@ -174,7 +177,7 @@ impl Viewport {
 
     /// A bit for each of these pixels that may be drawn, given that some pixel may.
     #[inline(always)]
-    pub fn drawable<S: Simd>(&self, positions: Words<S>) -> u16 {
+    pub fn drawable<S: Simd>(&self, positions: Positions<S>) -> u16 {
         let in_hole = if let Some(hole) = self.hole { bits(hole.holds(positions)) } else { 0 };
         bits(self.bounds.holds(positions)) & !in_hole
     }

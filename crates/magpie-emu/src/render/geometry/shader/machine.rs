@@ -77,6 +77,17 @@ impl Machine {
         (self.steps, self.instructions) = (0, 0);
     }
 
+    /// Lends `lanes` of the next batch to another draw, which has its own values of the uniforms in the set `which`.
+    pub fn give_lanes(&mut self, level: Level, lanes: &std::ops::Range<usize>, other: &Shader, which: u128) {
+        let lanes = (1 << lanes.end) - (1 << lanes.start);
+        dispatch!(level, simd => self.file.mix_uniforms(Mask::from_bitmask(simd, lanes), &other.uniforms, which));
+    }
+
+    /// Whether this draw has needed the chip's rules for extreme values.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
     #[inline(always)]
     pub fn input(&mut self, register: usize) -> &mut [Lanes; 4] {
         &mut self.file.inputs()[register % 16]
@@ -104,11 +115,22 @@ impl Machine {
             self.file.copy_uniforms(&shader.program);
         }
         self.lanes = u16::MAX >> (LANES - count);
-        self.writes.begin_vertices();
-        self.step_limit = MAX_DRAW_STEPS.min(self.steps + MAX_VERTEX_STEPS);
-        self.waiting.clear();
-        self.waiting.push(Group { flow: Flow::starting_at(shader.entry), lanes: self.lanes, after_mova: false });
-        let stop = self.resume(level, shader, faults);
+        // Straight code makes the same mistakes in every batch, so only a draw's first needs to be watched.
+        let is_routine = steps > 0 && steps + MAX_VERTEX_STEPS <= MAX_DRAW_STEPS && !self.is_exact;
+        let stop = match shader.program.straight_code(shader.entry.into()) {
+            Some(code) if is_routine => dispatch!(level, simd => self.run_unwatched(simd, shader, code)),
+            _ => {
+                self.writes.begin_vertices();
+                self.step_limit = MAX_DRAW_STEPS.min(steps + MAX_VERTEX_STEPS);
+                self.waiting.clear();
+                self.waiting.push(Group {
+                    flow: Flow::starting_at(shader.entry),
+                    lanes: self.lanes,
+                    after_mova: false,
+                });
+                self.resume(level, shader, faults)
+            }
+        };
         if !std::mem::take(&mut self.met_extremes) {
             return stop;
         }
@@ -118,6 +140,20 @@ impl Machine {
         faults.truncate(known_faults);
         self.is_exact = true;
         self.start(level, shader, count, faults)
+    }
+
+    /// Runs `code` and the END that follows it in every lane, with plain arithmetic.
+    #[inline(always)]
+    fn run_unwatched<S: Simd>(&mut self, simd: S, shader: &Shader, code: &[Operation]) -> Stop {
+        let mut extremes = Extremes::new(simd);
+        self.file.note_inputs(simd, shader, &mut extremes);
+        let active = Active { lanes: self.lanes, is_whole: true, loop_counter: 0 };
+        execute::run::<S, false>(simd, &mut self.file, code, active, &mut extremes);
+        self.met_extremes = extremes.lanes() & self.lanes != 0;
+        let steps = code.len() as u64 + 1;
+        self.steps += steps;
+        self.instructions += steps * u64::from(self.lanes.count_ones());
+        Stop::Ended
     }
 
     /// Goes on after an EMIT.

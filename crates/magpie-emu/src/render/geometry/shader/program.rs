@@ -171,6 +171,22 @@ impl Program {
         let uniforms_read = (0..128).filter(|index| uniforms >> index & 1 != 0).collect();
         Self { operations, registers_read, uniforms_read, descriptors: descriptors.into() }
     }
+
+    /// The code from `entry` up to its END, if that is one run.
+    pub fn straight_code(&self, entry: usize) -> Option<&[Operation]> {
+        let end = entry + usize::from(self.operations.get(entry)?.run_length);
+        (self.operations.get(end)?.opcode == Opcode::End).then(|| &self.operations[entry..end])
+    }
+
+    /// A bit for each uniform that the [straight code](Self::straight_code) reads, unless it reads one at an offset.
+    pub fn uniforms_of_straight_code(&self, entry: usize) -> Option<u128> {
+        let mut operands = self.straight_code(entry)?.iter().flat_map(Operation::used_operands);
+        operands.try_fold(0, |set, operand| match operand.origin {
+            Origin::Register => Some(set),
+            Origin::Uniform => Some(set | 1 << operand.index),
+            Origin::Addressed(_) | Origin::Counted => None,
+        })
+    }
 }
 
 /// Gives each operation the length of its run. A mistake starts a new run, where the interpreter looks for it.

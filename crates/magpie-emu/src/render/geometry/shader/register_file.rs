@@ -17,6 +17,8 @@ pub struct RegisterFile {
     pub uniforms: UniformValues,
     /// What the copies among the registers hold. A copy has its uniform in every lane, and so reads as any register does.
     copied: [Quad; 128],
+    /// A bit for each copy that has other values in some lanes.
+    mixed: u128,
     addresses: [Lanes; 2],
     /// Whether every lane has the same address, as neighbouring vertices often do.
     is_address_shared: [bool; 2],
@@ -38,10 +40,35 @@ impl RegisterFile {
 
     /// Brings the copies of the uniforms that `program` reads up to date.
     pub fn copy_uniforms(&mut self, program: &Program) {
+        for index in uniforms_in(std::mem::take(&mut self.mixed)) {
+            self.fill_copy(index);
+        }
         for index in program.uniforms_read.iter().map(|&index| usize::from(index % 128)) {
             let bits = self.uniforms[index].map(f32::to_bits);
             if std::mem::replace(&mut self.copied[index], bits) != bits {
-                self.registers[FIRST_COPY + index] = bits.map(|bits| Lanes([bits; LANES]));
+                self.fill_copy(index);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill_copy(&mut self, index: usize) {
+        for (copy, &bits) in self.registers[FIRST_COPY + index].iter_mut().zip(&self.copied[index]) {
+            copy.0.fill(bits);
+        }
+    }
+
+    /// Gives the copies of the uniforms in the set `which` the values of `uniforms`, but only in these lanes.
+    #[inline(always)]
+    pub fn mix_uniforms<S: Simd>(&mut self, lanes: Mask<S>, uniforms: &Uniforms, which: u128) {
+        let simd = lanes.token();
+        for index in uniforms_in(which) {
+            let value = uniforms.get(index).map(f32::to_bits);
+            if value != self.copied[index] {
+                self.mixed |= 1 << index;
+                for (copy, bits) in self.registers[FIRST_COPY + index].iter_mut().zip(value) {
+                    *copy = Lanes::of(lanes.select(Words::splat(simd, bits), copy.words(simd)));
+                }
             }
         }
     }
@@ -133,6 +160,12 @@ impl RegisterFile {
             *comparison = outcome & lanes | *comparison & !lanes;
         }
     }
+}
+
+/// The uniforms that have a bit in `set`.
+#[inline(always)]
+fn uniforms_in(set: u128) -> impl Iterator<Item = usize> {
+    set_bits(set as u64).chain(set_bits((set >> 64) as u64).map(|index| 64 + index))
 }
 
 #[inline(always)]

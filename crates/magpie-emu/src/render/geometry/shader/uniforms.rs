@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
 use magpie_pica::shader::FLOAT_UNIFORMS;
 
 use super::arithmetic::is_subnormal;
@@ -17,15 +16,39 @@ const MAX_CHANGES: usize = 6;
 #[derive(Clone)]
 pub struct Uniforms {
     shared: Arc<UniformValues>,
-    changes: ArrayVec<(u8, [f32; 4]), MAX_CHANGES>,
+    changes: Changes,
     /// A bit for each uniform that has a subnormal component.
     subnormal: u128,
+}
+
+/// Plain arrays, which are copied for every draw in a few instructions.
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    values: [[f32; 4]; MAX_CHANGES],
+    indices: [u8; MAX_CHANGES],
+    count: u8,
+}
+
+impl Changes {
+    fn iter(&self) -> impl Iterator<Item = (usize, [f32; 4])> {
+        self.indices.iter().zip(&self.values).take(self.count.into()).map(|(&index, &value)| (index.into(), value))
+    }
+
+    /// Says whether there was room.
+    fn try_set(&mut self, index: usize, value: [f32; 4]) -> bool {
+        let place = self.iter().position(|(changed, _)| changed == index).unwrap_or(self.count.into());
+        if place < MAX_CHANGES {
+            (self.indices[place], self.values[place]) = (index as u8, value);
+            self.count = self.count.max(place as u8 + 1);
+        }
+        place < MAX_CHANGES
+    }
 }
 
 impl Default for Uniforms {
     fn default() -> Self {
         let values = std::array::from_fn(|index| [if index < FLOAT_UNIFORMS { 0.0 } else { 1.0 }; 4]);
-        Self { shared: Arc::new(values), changes: ArrayVec::new(), subnormal: 0 }
+        Self { shared: Arc::new(values), changes: Changes::default(), subnormal: 0 }
     }
 }
 
@@ -34,13 +57,25 @@ impl Uniforms {
     pub fn set(&mut self, index: usize, value: [f32; 4]) {
         self.subnormal &= !(1 << index);
         self.subnormal |= u128::from(value.into_iter().any(is_subnormal)) << index;
-        if let Some((_, changed)) = self.changes.iter_mut().find(|(changed, _)| usize::from(*changed) == index) {
-            *changed = value;
-        } else if self.changes.try_push((index as u8, value)).is_err() {
+        if !self.changes.try_set(index, value) {
             let shared = Arc::make_mut(&mut self.shared);
-            self.changes.drain(..).for_each(|(index, value)| shared[usize::from(index)] = value);
+            for (index, value) in std::mem::take(&mut self.changes).iter() {
+                shared[index] = value;
+            }
             shared[index] = value;
         }
+    }
+
+    pub fn get(&self, index: usize) -> [f32; 4] {
+        self.changes.iter().find(|&(changed, _)| changed == index).map_or(self.shared[index], |(_, value)| value)
+    }
+
+    /// A bit for each uniform that may have another value in `other`.
+    pub fn unlike(&self, other: &Self) -> u128 {
+        if !Arc::ptr_eq(&self.shared, &other.shared) {
+            return u128::MAX;
+        }
+        self.changes.iter().chain(other.changes.iter()).fold(0, |set, (index, _)| set | 1 << index)
     }
 
     pub fn has_subnormals(&self) -> bool {
@@ -49,7 +84,9 @@ impl Uniforms {
 
     pub fn copy_to(&self, values: &mut UniformValues) {
         values[..FLOAT_UNIFORMS].copy_from_slice(&self.shared[..FLOAT_UNIFORMS]);
-        self.changes.iter().for_each(|&(index, value)| values[usize::from(index)] = value);
+        for (index, value) in self.changes.iter() {
+            values[index] = value;
+        }
     }
 
     pub fn values(&self) -> UniformValues {

@@ -137,6 +137,24 @@ impl Shader {
         Site { kind: self.kind, word }
     }
 
+    /// Whether [straight code](Self::uniforms_of_straight_code) would run alike in both, but for the uniforms' values.
+    pub fn can_share_batch(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.program, &other.program)
+            && (self.entry, self.outputs) == (other.entry, other.outputs)
+            && (self.inputs, self.input_count) == (other.inputs, other.input_count)
+            && !other.uniforms.has_subnormals()
+    }
+
+    /// A bit for each uniform that it reads, if it runs to its end with no branch and reads none at an offset.
+    pub fn uniforms_of_straight_code(&self) -> Option<u128> {
+        self.program.uniforms_of_straight_code(self.entry.into())
+    }
+
+    /// A bit for each uniform that may have another value in `other`.
+    pub fn uniforms_unlike(&self, other: &Self) -> u128 {
+        self.uniforms.unlike(&other.uniforms)
+    }
+
     pub fn input_register(&self, attribute: usize) -> usize {
         (self.inputs >> (attribute % 16 * 4) & 15) as usize
     }

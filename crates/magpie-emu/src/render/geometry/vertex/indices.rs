@@ -4,15 +4,16 @@ use magpie_pica::register::choices::IndexFormat;
 use magpie_pica::register::*;
 
 use super::Vertices;
+use super::distinct::DistinctCache;
 use super::layout::base_address;
 use crate::base::memory::Memory;
 use crate::base::registers::Registers;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IndexArray {
     pub address: u32,
     pub count: u32,
-    format: IndexFormat,
+    pub(super) format: IndexFormat,
 }
 
 impl IndexArray {
@@ -46,48 +47,18 @@ pub struct Selection {
     pub numbers: Vec<u32>,
     /// For each index of the draw, its vertex's place in `numbers`.
     pub order: Vec<u32>,
-    seen: Option<Box<Seen>>,
-}
-
-#[derive(bytemuck::Zeroable)]
-struct Seen {
-    /// For each vertex number, its place with every bit inverted. All zero between draws.
-    marks: [u32; 1 << 16],
-    numbers: [u16; 1 << 16],
+    known: DistinctCache,
 }
 
 impl Selection {
     /// Selects each vertex once.
     pub fn select_distinct(&mut self, vertices: &Vertices, memory: &Memory) {
         let Vertices::Indexed(indices) = vertices else { return self.select_all(vertices, memory) };
-        let bytes = indices.bytes(memory).unwrap_or_default();
-        match indices.format {
-            IndexFormat::U8 => self.select_from(bytes.iter().copied().map(u16::from)),
-            IndexFormat::U16 => self.select_from(wide_indices(bytes)),
-        }
-    }
-
-    /// Whether an index is new cannot be predicted, so the loop does not branch on it. Marks count down from all ones,
-    /// which makes the greater of a vertex's mark and the next one right for a new vertex and for a known one.
-    fn select_from(&mut self, indices: impl ExactSizeIterator<Item = u16>) {
-        let Seen { marks, numbers } = &mut **self.seen.get_or_insert_with(bytemuck::zeroed_box);
-        self.order.resize(indices.len(), 0);
-        let mut next_mark = u32::MAX;
-        for (number, order) in indices.zip(&mut self.order) {
-            let old_mark = marks[usize::from(number)];
-            let mark = old_mark.max(next_mark);
-            next_mark -= u32::from(old_mark < next_mark);
-            marks[usize::from(number)] = mark;
-            let place = !mark;
-            numbers[usize::from(place as u16)] = number;
-            *order = place;
-        }
-        let numbers = &numbers[..!next_mark as usize];
-        for &number in numbers {
-            marks[usize::from(number)] = 0;
-        }
+        let distinct = self.known.get(*indices, indices.bytes(memory).unwrap_or_default());
         self.numbers.clear();
-        self.numbers.extend(numbers.iter().copied().map(u32::from));
+        self.numbers.extend(distinct.numbers.iter().copied().map(u32::from));
+        self.order.clear();
+        self.order.extend(distinct.order.iter().copied().map(u32::from));
     }
 
     /// Selects a vertex for each index, with repeats.
@@ -109,6 +80,6 @@ impl Selection {
     }
 }
 
-fn wide_indices(bytes: &[u8]) -> impl ExactSizeIterator<Item = u16> {
+pub(super) fn wide_indices(bytes: &[u8]) -> impl ExactSizeIterator<Item = u16> {
     bytes.as_chunks().0.iter().map(|&index| u16::from_le_bytes(index))
 }

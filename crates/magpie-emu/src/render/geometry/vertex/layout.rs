@@ -4,11 +4,7 @@ use arrayvec::ArrayVec;
 use magpie_pica::register::choices::{AttributeFormat, Choice};
 use magpie_pica::register::*;
 
-use crate::base::memory::Memory;
 use crate::base::registers::Registers;
-use crate::base::simd::*;
-use crate::render::geometry::fault::{Fault, Faults};
-use crate::render::geometry::shader::{Machine, Shader, float24};
 
 const ATTRIBUTES: usize = 12;
 const LOADERS: usize = attribbuffer_offset::IDS.len();
@@ -44,64 +40,6 @@ impl Element {
 pub enum Attribute {
     Fixed([f32; 4]),
     Array { address: u32, stride: u32, element: Element, components: u32 },
-}
-
-impl Attribute {
-    /// Reads the vertices with these numbers. One that is outside memory reads as zero, and the result is false.
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, memory: &Memory, numbers: &Numbers, input: &mut [Lanes; 4]) -> bool {
-        let (address, stride, element, components) = match *self {
-            Self::Fixed(value) => {
-                *input = value.map(Lanes::filled);
-                return true;
-            }
-            Self::Array { address, stride, element, components } => (address, stride, element, components),
-        };
-        let (array, size) = (memory.from(address), (components * element.bytes()) as usize);
-        // A stride has eight bits, and saying so lets the compiler see that nothing overflows.
-        let start = |number: u32| usize::try_from(u64::from(number) * u64::from(stride as u8)).unwrap_or(usize::MAX);
-        // Only near the end of memory are there not 16 bytes to read.
-        let (words, is_inside) = if start(numbers.greatest).saturating_add(16) <= array.len() {
-            let read = |start: usize| quad(&array[start..start + 16]);
-            (gathered!(gather_quads, simd, lane => read(start(numbers.padded.0[lane]))), true)
-        } else {
-            let (quads, is_inside) = read_what_exists(array, numbers.padded.0.map(start), size);
-            (gathered!(gather_quads, simd, lane => quads[lane]), is_inside)
-        };
-        let values = match element {
-            Element::I8 => each!(at => to_floats(signed_bits(words[0], at as u32 * 8, 8))),
-            Element::U8 => each!(at => to_floats(words[0] >> (at as u32 * 8) & 0xFF)),
-            Element::I16 => each!(at => to_floats(signed_bits(words[at / 2], at as u32 % 2 * 16, 16))),
-            Element::F32 => each!(at => float24::round_attribute(words[at].bitcast())),
-        };
-        *input = each!(at => Lanes::of(values[at]));
-        // What the array leaves out comes from (0, 0, 0, 1) (measured: citra-emu/citra pull 963).
-        each!(at in [1, 2, 3] => if at >= components as usize {
-            input[at] = Lanes::filled(if at == 3 { 1.0 } else { 0.0 });
-        });
-        is_inside
-    }
-}
-
-/// The numbers of up to 16 vertices. Lanes past the last repeat the first.
-struct Numbers {
-    padded: Lanes,
-    greatest: u32,
-}
-
-/// Up to 16 bytes as words.
-#[inline(always)]
-fn quad(bytes: &[u8]) -> Quad {
-    let mut whole = [[0; 4]; 4];
-    whole.as_flattened_mut()[..bytes.len()].copy_from_slice(bytes);
-    whole.map(u32::from_le_bytes)
-}
-
-/// The `size` bytes at each start or, if they are not all there, zeros and false.
-#[cold]
-fn read_what_exists(array: &[u8], starts: [usize; LANES], size: usize) -> ([Quad; LANES], bool) {
-    let found = starts.map(|start| array.get(start..).and_then(|rest| rest.get(..size)));
-    (found.map(|bytes| quad(bytes.unwrap_or_default())), found.iter().all(Option::is_some))
 }
 
 /// One of the entries that make up a loader's vertex.
@@ -177,28 +115,6 @@ impl Layout {
         if is_used && ![size, size - gaps, size.next_multiple_of(widest)].contains(&stride) {
             self.wrong_strides.push(WrongStride { loader: loader as u8, size: size as u8 });
         }
-    }
-
-    /// Puts from 1 to 16 vertices in the shader's inputs.
-    pub fn load(
-        &self,
-        level: Level,
-        memory: &Memory,
-        numbers: &[u32],
-        shader: &Shader,
-        machine: &mut Machine,
-        faults: &mut Faults,
-    ) {
-        let mut padded = Lanes([numbers[0]; LANES]);
-        padded.0[..numbers.len()].copy_from_slice(numbers);
-        dispatch!(level, simd => {
-            let numbers = Numbers { padded, greatest: padded.words(simd).reduce_max() };
-            for (index, attribute) in self.attributes().iter().enumerate().take(shader.input_count) {
-                if !attribute.load(simd, memory, &numbers, machine.input(shader.input_register(index))) {
-                    faults.note(Fault::ArrayOutsideMemory { attribute: index as u8 });
-                }
-            }
-        });
     }
 
     pub fn attributes(&self) -> &[Attribute] {

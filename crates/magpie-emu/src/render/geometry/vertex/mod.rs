@@ -1,7 +1,9 @@
 //! From arrays in memory to shaded vertices.
 
+mod distinct;
 mod indices;
 mod layout;
+mod load;
 mod output_map;
 
 pub use indices::{IndexArray, Selection};

@@ -10,12 +10,21 @@ use crate::render::semantic;
 /// What a semantic reads as when no output is mapped to it (measured for colour: citra-emu/citra pull 6966).
 static ONES: Lanes = Lanes([1f32.to_bits(); 16]);
 
-#[derive(Clone, Debug, Default)]
+/// A source that is past every output.
+const UNMAPPED: u8 = u8::MAX;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutputMap {
     /// For each semantic, its output register times four plus its component.
-    sources: [Option<u8>; semantic::COUNT],
+    sources: [u8; semantic::COUNT],
     /// The components that have a semantic.
     pub mapped: OutputComponents,
+}
+
+impl Default for OutputMap {
+    fn default() -> Self {
+        Self { sources: [UNMAPPED; _], mapped: OutputComponents::default() }
+    }
 }
 
 impl OutputMap {
@@ -27,7 +36,7 @@ impl OutputMap {
             let fields = [sh_outmap_o::X, sh_outmap_o::Y, sh_outmap_o::Z, sh_outmap_o::W];
             for (component, field) in fields.into_iter().enumerate() {
                 if let Some(source) = map.sources.get_mut(registers.instance(slot).get(field) as usize) {
-                    *source = Some((register * 4 + component) as u8);
+                    *source = (register * 4 + component) as u8;
                     map.mapped[register] |= 1 << component;
                 }
             }
@@ -37,12 +46,12 @@ impl OutputMap {
 
     /// A map for vertices whose components are already in the order of their semantics.
     pub fn identity() -> Self {
-        Self { sources: std::array::from_fn(|semantic| Some(semantic as u8)), mapped: [0; 16] }
+        Self { sources: std::array::from_fn(|semantic| semantic as u8), mapped: [0; 16] }
     }
 
     /// A bit for each semantic that has an output.
     pub fn semantics(&self) -> u32 {
-        self.sources.iter().enumerate().map(|(semantic, source)| u32::from(source.is_some()) << semantic).sum()
+        self.sources.iter().enumerate().map(|(semantic, &source)| u32::from(source != UNMAPPED) << semantic).sum()
     }
 
     /// The vertex in one lane of a shader's outputs.
@@ -52,6 +61,6 @@ impl OutputMap {
 
     #[inline(always)]
     pub fn get<'a>(&self, outputs: &'a [[Lanes; 4]], semantic: u8) -> &'a Lanes {
-        self.sources[usize::from(semantic)].map_or(&ONES, |source| &outputs.as_flattened()[usize::from(source)])
+        outputs.as_flattened().get(usize::from(self.sources[usize::from(semantic)])).unwrap_or(&ONES)
     }
 }

@@ -36,8 +36,9 @@ struct Views<'a> {
 impl<'a> Views<'a> {
     #[inline(always)]
     fn of(image: &'a Image) -> Self {
-        let length = image.index_mask() as usize + 1;
-        Self { left: &image.pairs()[..length], right: &image.pairs()[1..][..length] }
+        // Both must come from one call, or the compiler cannot tell that they are neighbours.
+        let (pairs, length) = (image.pairs(), image.index_mask() as usize + 1);
+        Self { left: &pairs[..length], right: &pairs[1..][..length] }
     }
 
     #[inline(always)]
@@ -76,8 +77,7 @@ fn fetch_linear<S: Simd>(simd: S, span: Span, image: &Image, samples: &Samples, 
     let views = Views::of(image);
     for at in span.vectors() {
         let columns = views.two(simd, &samples.indices[at]);
-        let fractions = samples.fractions[at].words(simd);
-        texels[at] = Lanes::of(pairs::filter(columns, fractions, fractions >> 8));
+        texels[at] = Lanes::of(pairs::filter(columns, samples.fractions[at].words(simd)));
     }
 }
 
@@ -98,7 +98,7 @@ fn fetch_shadow<S: Simd>(
         let depth = depths[at].words(simd);
         let fractions = samples.fractions[at].words(simd) & if is_linear { u32::MAX } else { 0 };
         let columns = [light_past(left, depth), light_past(right, depth)];
-        texels[at] = Lanes::of(pairs::filter(columns, fractions, fractions >> 8));
+        texels[at] = Lanes::of(pairs::filter(columns, fractions));
     }
 }
 
