@@ -64,12 +64,13 @@ impl BlankFrames {
     }
 }
 
-/// Whether every screen is of one colour, or else one screen and the last draw's colour buffer are. Many programs leave
-/// a screen empty, so that alone says nothing.
+/// Whether the first screen is of one colour, and so are the others or the last draw's colour buffer. The first alone
+/// says nothing, as a program may draw only on the bottom screen.
 fn shows_no_draw(emulator: &Emulator) -> bool {
     let is_flat = |picture: Picture| picture.pixels().windows(2).all(|pair| pair[0][..3] == pair[1][..3]);
-    let screens: Vec<bool> = emulator.pictures().map(|(_, picture)| is_flat(picture)).collect();
-    !screens.contains(&false) || (screens.contains(&true) && emulator.buffer(BufferKind::Color).is_some_and(is_flat))
+    let mut screens = emulator.pictures().map(|(_, picture)| picture);
+    screens.next().is_none_or(is_flat)
+        && (screens.all(is_flat) || emulator.buffer(BufferKind::Color).is_some_and(is_flat))
 }
 
 /// The first of two frames in which no draw shows, with the verdicts on its draws.

@@ -84,6 +84,7 @@ fn an_animation_has_every_frame_of_both_screens() {
         }
         assert!(shown == expected, "frame {frame}");
     }
+    folder.refuses("run both.mgs --out a.gif", "or FILE.apng for an animation");
     folder.refuses("run both.mgs --out a.apng --stop-at 0", "give --out a folder");
     folder.with("fill.mgs", "fill 0x18000000 64 0").refuses("run fill.mgs --out a.apng", "no animation to write");
 }
@@ -128,6 +129,9 @@ fn a_blank_frame_makes_no_long_dump_and_no_program_run_twice() {
     let folder = Folder::new().with("late.mgs", "end_frame\n".repeat(40) + unseen);
     let errors = folder.succeeds("run late.mgs -v").errors;
     assert!(errors.contains("note: frame 40 looks blank") && errors.matches(" opened ").count() == 1, "{errors}");
+    let seen = unseen.replace("-5 -9", "90 -9").replace("-9 -5", "-9 90") + "clear 0 0 0\npresent bottom\n";
+    let folder = folder.with("seen.mgs", "end_frame\n".repeat(40) + &seen);
+    assert!(!folder.succeeds("run seen.mgs").errors.contains("blank"));
     let errors = folder.with("gpu.3dsx", fixture("programs/gpu.3dsx")).succeeds("run gpu.3dsx --frames ..3 -v").errors;
     assert_eq!(errors.matches(" opened ").count(), 1, "{errors}");
 }

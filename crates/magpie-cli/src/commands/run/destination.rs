@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::{panic, thread};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use magpie_emu::{Picture, Screen};
 use magpie_snapshot::encode_rgb_png;
 
@@ -14,6 +14,8 @@ use crate::output::{self, numbered_png, parse_numbered_png};
 
 /// What the picture of `--stop-at` is called.
 const DRAW: &str = "draw";
+/// A name with one of these endings is meant as a file, and not as a new folder.
+const OTHER_FORMATS: [&str; 6] = ["gif", "jpg", "mp4", "png", "webm", "webp"];
 
 pub enum Destination {
     Folder(output::Folder),
@@ -22,9 +24,15 @@ pub enum Destination {
 
 impl Destination {
     pub fn open(path: &Path) -> Result<Self> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("apng")) {
+        let ends_in = |ending: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending));
+        if ends_in("apng") {
             return Ok(Self::Animation(Animation::new(path)?));
         }
+        ensure!(
+            path.is_dir() || !OTHER_FORMATS.into_iter().any(ends_in),
+            "{}: --out takes a folder for single pictures, or FILE.apng for an animation",
+            path.display()
+        );
         let is_subject = |subject: &str| subject == DRAW || Screen::ALL.iter().any(|screen| screen.name() == subject);
         let is_output = |name: &str| parse_numbered_png(name).is_some_and(|(subject, _)| is_subject(subject));
         Ok(Self::Folder(output::Folder::open(path, is_output)?))

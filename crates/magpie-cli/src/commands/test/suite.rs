@@ -38,6 +38,11 @@ impl Suite {
     /// `builds` are the files of `--program`.
     pub fn find(folder: &Path, builds: &[PathBuf]) -> Result<Self> {
         let is_yet_to_be_made = !folder.exists() && !builds.is_empty();
+        ensure!(
+            !folder.is_file(),
+            "{}: this is a file; name a folder for its snapshots, as in `magpie test tests --program FILE`",
+            folder.display()
+        );
         ensure!(folder.is_dir() || is_yet_to_be_made, "{}: there is no such folder", folder.display());
         let (mut snapshots, mut settings_files, mut others) = (Snapshots::new(), Vec::new(), Vec::new());
         for file in if is_yet_to_be_made { Vec::new() } else { files::under(folder)? } {

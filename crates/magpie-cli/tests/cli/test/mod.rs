@@ -175,6 +175,7 @@ fn filters_and_shards_choose_cases() {
 fn an_empty_suite_is_an_error() {
     let folder = Folder::new().with("notes.txt", "No dumps yet.");
     folder.refuses("test .", "there are no dumps or scripts");
+    folder.refuses("test notes.txt", "this is a file; name a folder");
     folder.refuses("test elsewhere", "there is no such folder");
     accepted().with("magpie.toml", "skip = true").refuses("test .", "skips every dump");
 }
