@@ -6,9 +6,9 @@ use magpie_pica::port::IMMEDIATE_VERTICES;
 use magpie_pica::register::{attribbuffer_offset, attribbuffers_format_high, attribbuffers_loc};
 use magpie_pica::register::{depth_color_mask, depthbuffer_read, drawarrays, drawelements};
 use magpie_pica::register::{earlydepth_test1, fixedattrib_data, fixedattrib_index, framebuffer_block32};
-use magpie_pica::register::{sh_codetransfer_end, sh_entrypoint, sh_outmap_mask, stencil_test};
+use magpie_pica::register::{fog_lut_data, sh_codetransfer_end, sh_entrypoint, sh_outmap_mask, stencil_test};
 
-use crate::shader::UnwrittenOutput;
+use crate::shader::Mistake;
 use crate::state::{DEPTH_ACCESS, STENCIL_ACCESS};
 use crate::{CommandList, Error};
 
@@ -20,7 +20,7 @@ pub(crate) enum ShaderState {
     /// The shader for strips.
     Strip,
     /// The caller's, with its first mistake.
-    Set(Option<UnwrittenOutput>),
+    Set(Option<Mistake>),
     /// Whatever an earlier list or a raw write has left.
     Unknown,
 }
@@ -46,6 +46,7 @@ impl CommandList {
         let is_vertex =
             fixedattrib_data::IDS.contains(&id) && self.out.field(fixedattrib_index::INDEX) == IMMEDIATE_VERTICES;
         self.progress.drawn |= is_vertex || [drawarrays::ID, drawelements::ID].contains(&id);
+        self.progress.lacks_fog_table &= !fog_lut_data::IDS.contains(&id);
         let replaces_shader = [sh_codetransfer_end::ID, sh_entrypoint::ID, sh_outmap_mask::ID].contains(&id);
         // Any write may upset the strips' shader, so the next strip sends it again.
         if replaces_shader || self.progress.shader == ShaderState::Strip {
@@ -68,12 +69,7 @@ impl CommandList {
         match self.progress.shader {
             ShaderState::Strip => refuse("a strip has replaced the shader: call `set_shader` again before this draw"),
             ShaderState::Missing => self.refuse_hazard(|| refuse("the draw has no shader: call `set_shader` first")),
-            ShaderState::Set(Some(output)) => self.refuse_hazard(|| {
-                refuse(format_args!(
-                    "the vertex shader never writes {output}, and a console hangs unless every component of an \
-                     output is written"
-                ))
-            }),
+            ShaderState::Set(Some(mistake)) => self.refuse_hazard(|| refuse(mistake)),
             ShaderState::Set(None) | ShaderState::Unknown => Ok(()),
         }
     }

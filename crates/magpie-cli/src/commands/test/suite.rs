@@ -38,21 +38,36 @@ impl Suite {
     /// `builds` are the files of `--program`.
     pub fn find(folder: &Path, builds: &[PathBuf]) -> Result<Self> {
         let is_yet_to_be_made = !folder.exists() && !builds.is_empty();
+        ensure!(
+            !folder.is_file(),
+            "{}: this is a file; name a folder for its snapshots, as in `magpie test tests --program FILE`",
+            folder.display()
+        );
         ensure!(folder.is_dir() || is_yet_to_be_made, "{}: there is no such folder", folder.display());
         let (mut snapshots, mut settings_files, mut others) = (Snapshots::new(), Vec::new(), Vec::new());
         for file in if is_yet_to_be_made { Vec::new() } else { files::under(folder)? } {
             match case_of_snapshot(&file) {
                 Some(place) => drop(snapshots.entry(place).or_default().insert(file)),
                 None if file.ends_with(configuration::FILE_NAME) => settings_files.push(file),
-                None => others.push(file),
+                None => {
+                    configuration::refuse_misnamed(&folder.join(&file))?;
+                    others.push(file);
+                }
             }
         }
         let configuration = Configuration::read(folder, &settings_files)?;
         let mut suite = Self::default();
-        let mut sources = Sources::new();
+        let (mut sources, cards) = (Sources::new(), configuration.cards());
         for place in others {
             let path = folder.join(&place);
-            match if snapshots.contains_key(&place) { Content::Case } else { files::content_of(&path) } {
+            let content = if snapshots.contains_key(&place) {
+                Content::Case
+            } else if cards.iter().any(|card| place.starts_with(card)) && !files::is_named_as_case(&path) {
+                Content::Other
+            } else {
+                files::content_of(&path)
+            };
+            match content {
                 Content::Case => drop(sources.insert(place, path)),
                 Content::Doubtful(reason) => suite.skip(&place, &reason),
                 Content::Other => {}
