@@ -1,6 +1,7 @@
 //! One dump or program, run against its snapshots.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -9,16 +10,19 @@ use magpie_emu::timing::{FrameCost, microseconds};
 use magpie_emu::{BufferKind, Emulator, Picture, Severity};
 use magpie_snapshot::{encode_png, encode_rgb_png, is_png};
 
+use super::digest;
 use super::names::{View, printable, snapshot_path};
 use super::outcome::{Outcome, Problem};
 use super::settings::Settings;
-use super::stored::Stored;
 use super::table::FrameList;
 use crate::frames::Frames;
-use crate::input::Input;
+use crate::input::{Input, read_png};
 use crate::output::{Batch, head_of};
 use crate::program::{self, Transcript};
 use crate::replay::{Replay, opaque_pictures};
+
+/// No snapshot that Magpie writes is larger, so a file that is need not be read whole to look for a digest.
+const LARGEST_SNAPSHOT_BYTES: u64 = 8 << 20;
 
 pub struct Case {
     pub name: String,
@@ -53,7 +57,6 @@ pub enum Mode {
 struct Trial<'a> {
     case: &'a Case,
     outcome: Outcome,
-    stored: Stored,
     /// With `--update`, the new snapshots. They are written only if nothing else is wrong with the case.
     updates: Option<Batch>,
     /// The buffers that the settings ask for, and that no frame has had so far.
@@ -71,7 +74,6 @@ impl Case {
         let mut trial = Trial {
             case: self,
             outcome: Outcome::new(&self.name, self.snapshots.clone()),
-            stored: Stored::default(),
             updates: (mode == Mode::Update).then(|| Batch::new(&self.folder)),
             unseen_buffers: self.settings.buffers.clone(),
         };
@@ -134,16 +136,26 @@ impl Case {
     }
 
     /// The picture in a shot's snapshot, if that exists.
-    pub fn expected<'a>(&self, shot: &Shot, stored: &'a mut Stored) -> Result<Option<&'a Picture>> {
-        stored.read(shot.view, &self.folder.join(&shot.snapshot))
+    pub fn stored(&self, shot: &Shot) -> Option<Result<Picture>> {
+        let path = self.folder.join(&shot.snapshot);
+        path.exists().then(|| read_png(&path))
     }
 
-    fn check_picture(&self, shot: &Shot, stored: &mut Stored) -> Option<Problem> {
-        match self.expected(shot, stored) {
-            Ok(None) => Some(Problem::missing(shot)),
-            Err(cause) => Some(Problem::unreadable(shot, &cause)),
-            Ok(Some(expected)) => {
-                let difference = self.settings.tolerance(shot.view.name()).compare(expected, &shot.picture)?;
+    fn is_vouched_for(&self, shot: &Shot) -> bool {
+        let path = self.folder.join(&shot.snapshot);
+        fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() <= LARGEST_SNAPSHOT_BYTES)
+            && fs::read(&path).is_ok_and(|png| digest::vouches_for(&png, &shot.picture))
+    }
+
+    fn check_picture(&self, shot: &Shot) -> Option<Problem> {
+        if self.is_vouched_for(shot) {
+            return None;
+        }
+        match self.stored(shot) {
+            None => Some(Problem::missing(shot)),
+            Some(Err(cause)) => Some(Problem::unreadable(shot, &cause)),
+            Some(Ok(expected)) => {
+                let difference = self.settings.tolerance(shot.view.name()).compare(&expected, &shot.picture)?;
                 Some(Problem::changed(shot, difference))
             }
         }
@@ -206,13 +218,13 @@ impl Trial<'_> {
         self.outcome.pictures += 1;
         self.outcome.stale.remove(&shot.snapshot);
         self.unseen_buffers.retain(|&kind| shot.view != View::Buffer(kind));
-        let Some(problem) = self.case.check_picture(shot, &mut self.stored) else { return Ok(()) };
+        let Some(problem) = self.case.check_picture(shot) else { return Ok(()) };
         self.outcome.add(problem);
         let Some(updates) = &mut self.updates else { return Ok(()) };
         let png = match shot.view {
             View::Screen(_) => encode_rgb_png(&shot.picture),
             View::Buffer(_) => encode_png(&shot.picture),
         };
-        updates.add(self.case.folder.join(&shot.snapshot), &png?)
+        updates.add(self.case.folder.join(&shot.snapshot), &digest::added_to(png?, &shot.picture))
     }
 }

@@ -2,6 +2,7 @@
 
 mod case;
 mod configuration;
+mod digest;
 mod files;
 mod junit;
 mod names;
@@ -9,7 +10,6 @@ mod outcome;
 mod page;
 mod selection;
 mod settings;
-mod stored;
 mod suite;
 mod summary;
 mod table;

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::case::{Case, Shot};
 use super::names::{View, name_of, printable};
 use super::outcome::{Outcome, Problem};
-use super::stored::Stored;
 use super::summary::Summary;
 use crate::output;
 
@@ -75,11 +74,10 @@ fn illustrate(case: &Case, shot: &Shot, emulator: &Emulator, failure: &mut Failu
         View::Buffer(kind) => (kind, "--target".into()),
     };
     failure.show_actual(&shot.picture, kind, emulator.render_target().bits(kind).unwrap_or(u32::BITS));
-    let mut stored = Stored::default();
-    let Ok(Some(expected)) = case.expected(shot, &mut stored) else { return Ok(()) };
+    let Some(Ok(expected)) = case.stored(shot) else { return Ok(()) };
     let tolerance = case.settings.tolerance(shot.view.name());
-    failure.show_expected(expected, &tolerance.difference_picture(expected, &shot.picture));
-    if let Some(Difference::Pixels { bounds, worst, .. }) = tolerance.compare(expected, &shot.picture) {
+    failure.show_expected(&expected, &tolerance.difference_picture(&expected, &shot.picture));
+    if let Some(Difference::Pixels { bounds, worst, .. }) = tolerance.compare(&expected, &shot.picture) {
         failure.outline([bounds.x, bounds.y, bounds.width, bounds.height]);
         let start = format!("magpie pixel {}", case.as_arguments()?);
         failure.suggest(&start, worst, &format!("{picture_option} --frame {}", shot.frame));
