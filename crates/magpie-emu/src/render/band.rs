@@ -42,7 +42,8 @@ pub struct Band<'a> {
     /// Stencil is the top byte, above the depth.
     pub depth: &'a mut [Lanes],
     pub early_depth: &'a mut [Lanes],
-    /// The fragments that have passed every test in the general form of the merge, which a logic operation takes.
+    /// The fragments that a logic operation other than a copy has merged. Programs hardly ever use one, so `why` can
+    /// count fragments this way at no cost to ordinary draws.
     pub merged: u64,
 }
 

@@ -56,6 +56,8 @@ struct Answer {
     name: String,
     /// The first and the last frame that were looked at.
     frames: [u64; 2],
+    /// Whether all their draws were asked about.
+    is_whole: bool,
     verdicts: Vec<Verdict>,
     /// The line of each draw, in a script.
     lines: HashMap<u64, u64>,
@@ -104,7 +106,8 @@ impl Arguments {
         }
         let first_frame = verdicts.first().filter(|_| ends_early).map_or(frames.first(), |first| first.place.frame);
         let missing = Missing::of(&verdicts, &replay);
-        Ok(Answer { name: replay.name().into(), frames: [first_frame, last_frame], verdicts, lines, missing })
+        let (frames, is_whole) = ([first_frame, last_frame], self.draw.is_none());
+        Ok(Answer { name: replay.name().into(), frames, is_whole, verdicts, lines, missing })
     }
 }
 
@@ -129,7 +132,7 @@ impl Answer {
             verdicts::describe_by_cause(self.verdicts.iter(), origin_of)
         };
         parts.extend(self.missing.text());
-        parts.push(self.totals());
+        parts.extend(self.is_whole.then(|| self.totals()));
         parts.join("\n\n")
     }
 
@@ -139,11 +142,12 @@ impl Answer {
             [first, last] => format!("frames {first} to {last}"),
         };
         let (all, shown) = (self.verdicts.len(), self.verdicts.iter().filter(|it| it.loss.is_none()).count());
-        if all == 0 {
-            return format!("There is no draw in {frames}. `magpie check` says if a list ends before its draws.");
-        }
-        let verb = if shown == 1 || all == 1 { "shows" } else { "show" };
         let hint = if all > MOST_LISTED { " `--draw N` gives the counts of any one." } else { "" };
-        format!("{shown} of {} {verb} in {frames}.{hint}", counted(all as u64, "draw"))
+        match (all, shown) {
+            (0, _) => format!("There is no draw in {frames}. `magpie check` says if a list ends before its draws."),
+            (_, 0) => format!("No draw shows in {frames}.{hint}"),
+            (_, 1) => format!("1 of {} shows in {frames}.{hint}", counted(all as u64, "draw")),
+            _ => format!("{shown} of {all} draws show in {frames}.{hint}"),
+        }
     }
 }

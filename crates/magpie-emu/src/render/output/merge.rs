@@ -64,13 +64,15 @@ impl Output {
             if self.depth_stencil.is_late() {
                 passing = self.depth_stencil.apply(depth, passing, &mut band.depth[index]);
             }
-            band.merged += u64::from(bits(passing).count_ones());
             let Some(pixels) = band.color.get_mut(index) else { continue };
             let destination = pixels.words(simd);
             let result = match &self.operation {
                 Operation::Common(blend) => blend.apply(source, destination),
                 Operation::Blend(blend) => blend.apply(source, destination),
-                Operation::Logic(logic) => logic.apply(source, destination),
+                Operation::Logic(logic) => {
+                    band.merged += u64::from(bits(passing).count_ones());
+                    logic.apply(source, destination)
+                }
                 Operation::Shadow(shadow) => shadow.apply(source, depth, destination),
                 Operation::Gas(gas) => gas.apply(source, depth, destination, band.depth.get(index)),
             };

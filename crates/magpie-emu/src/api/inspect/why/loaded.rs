@@ -6,7 +6,6 @@ use magpie_cmdlist::Command;
 use rangemap::RangeSet;
 
 use super::verdict::{MemoryContent, MissingMemory};
-use crate::api::emulator::Emulator;
 use crate::api::inspect::writes::Write;
 use crate::base::memory::{Memory, span};
 use crate::engine::DrawView;
@@ -38,10 +37,11 @@ impl DrawInput {
 }
 
 impl Loaded {
-    pub fn note(&mut self, emulator: &Emulator, command: &Command) {
+    /// `write` is what the command changes. A load of zeros changes nothing, and counts all the same.
+    pub fn note(&mut self, command: &Command, write: Option<&Write>) {
         match command {
             Command::Load { address, bytes } => self.add(span(*address, bytes.len() as u64)),
-            _ => self.add(Write::of(emulator, command).map_or(0..0, |write| write.written)),
+            _ => self.add(write.map_or(0..0, |write| write.written.clone())),
         }
     }
 

@@ -6,6 +6,7 @@
 //! backwards from the screens (`walk.rs`). Marking each pixel with its draws on the way forwards would need a set
 //! of draws for every blended pixel; backwards, one value for each byte is enough.
 
+mod depths;
 mod explain;
 mod fragments;
 mod loaded;
@@ -21,6 +22,7 @@ use std::collections::BTreeMap;
 
 use magpie_cmdlist::{Command, Error};
 
+use self::depths::OldDepths;
 use self::explain::Evidence;
 use self::fragments::Fragments;
 use self::loaded::Loaded;
@@ -53,6 +55,7 @@ use crate::engine::DrawView;
 #[derive(Default)]
 pub struct Why {
     loaded: Loaded,
+    old_depths: OldDepths,
     log: Log,
     repainter: Repainter,
     /// The draw that is about to be rendered.
@@ -80,10 +83,12 @@ impl Why {
 
     /// Notes a command that `emulator` is about to run.
     pub fn note(&mut self, emulator: &Emulator, command: &Command) {
-        self.loaded.note(emulator, command);
+        let write = Write::of(emulator, command);
+        self.loaded.note(command, write.as_ref());
+        self.old_depths.note(emulator, write.as_ref());
         if *command == Command::EndFrame {
             self.log.end_frame(emulator);
-        } else if let Some(write) = Write::of(emulator, command) {
+        } else if let Some(write) = write {
             self.log.add_write(emulator.findings.place, write);
         }
     }
@@ -129,7 +134,9 @@ impl Why {
             visible: 0,
         };
         let inputs = self.loaded.inputs_of(view);
-        let evidence = Evidence { view, subject, fragments: &fragments, counts: &counts, inputs: &inputs };
+        let depths_left_by = self.old_depths.observe(view);
+        let evidence =
+            Evidence { view, subject, fragments: &fragments, counts: &counts, inputs: &inputs, depths_left_by };
         let loss = evidence.loss(&mut self.repainter);
         let missing = inputs.iter().flat_map(|input| input.missing()).collect();
         Drawn {

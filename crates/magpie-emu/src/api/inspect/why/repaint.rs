@@ -21,7 +21,7 @@ use crate::render::pass::{Painter, VertexStage};
 use crate::render::plan::Plan;
 use crate::render::target::{Buffer, Format, Target};
 
-/// A copy of the bands that a draw reaches, at one word a pixel, in tiles.
+/// A copy of the bands that a draw reaches. Like a band, it is tiled and has one word for each pixel.
 #[derive(Clone)]
 pub struct Canvas {
     pub bands: Range<usize>,
@@ -46,6 +46,11 @@ impl Canvas {
 
     pub fn colors(&self) -> &[u32] {
         bytemuck::cast_slice(&self.color)
+    }
+
+    /// How many rows of `target` it holds.
+    pub fn rows_in(&self, target: &Target) -> usize {
+        (self.bands.end * BAND_ROWS).min(target.height as usize).saturating_sub(self.bands.start * BAND_ROWS)
     }
 
     /// Each has its stencil value above its depth.

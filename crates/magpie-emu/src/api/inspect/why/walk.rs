@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::explain;
+use super::explain::{self, FrameFacts};
 use super::log::{Drawn, Event, Log, Showing};
 use super::outlook::{EventId, Outlook, Outlooks};
 use super::verdict::{PixelFate, Verdict};
@@ -11,7 +11,7 @@ use crate::api::inspect::writes::Write;
 /// The verdict on each draw of the log, in order.
 pub fn verdicts(log: &Log) -> Vec<Verdict> {
     let mut walk = Walk { log, outlooks: Outlooks::new() };
-    let (mut verdicts, mut screens) = (Vec::new(), None::<&[Showing]>);
+    let (mut verdicts, mut facts) = (Vec::new(), FrameFacts::until(log, log.events.len(), &[]));
     if !matches!(log.events.last(), Some(Event::FrameEnd(_))) {
         walk.show_unfinished_frame();
     }
@@ -19,10 +19,10 @@ pub fn verdicts(log: &Log) -> Vec<Verdict> {
         match event {
             Event::FrameEnd(showing) => {
                 showing.iter().flat_map(Showing::ranges).for_each(|range| walk.raise(range, Outlook::Shown));
-                screens = Some(showing);
+                facts = FrameFacts::until(log, id, showing);
             }
             Event::Write(_, write) => walk.undo_write(id as EventId, write),
-            Event::Draw(drawn) => verdicts.push(walk.undo_draw(id as EventId, drawn, screens.unwrap_or_default())),
+            Event::Draw(drawn) => verdicts.push(walk.undo_draw(id as EventId, drawn, &facts)),
         }
     }
     verdicts.reverse();
@@ -84,7 +84,7 @@ impl Walk<'_> {
         }
     }
 
-    fn undo_draw(&mut self, id: EventId, drawn: &Drawn, screens: &[Showing]) -> Verdict {
+    fn undo_draw(&mut self, id: EventId, drawn: &Drawn, facts: &FrameFacts<'_>) -> Verdict {
         let mut verdict = drawn.verdict.clone();
         let (mut best, mut is_sampled) = (Outlook::Unread, false);
         for (image, run) in drawn.image.iter().flat_map(|image| drawn.coverage.iter().map(move |run| (image, run))) {
@@ -104,7 +104,7 @@ impl Walk<'_> {
         } else if verdict.loss.is_some() {
             verdict.counts.visible = 0;
         } else if !best.is_visible() {
-            verdict.loss = Some(explain::unseen(self.log, id, drawn, best, screens));
+            verdict.loss = Some(explain::unseen(self.log, id, drawn, best, facts));
         }
         let of_textures = if verdict.loss.is_none() { Outlook::Sampled } else { Outlook::Stranded(id) };
         drawn.textures.iter().for_each(|texture| self.raise(texture.clone(), of_textures));

@@ -6,15 +6,20 @@ use super::{Evidence, Span};
 use crate::api::inspect::triangles::Position;
 use crate::api::inspect::{Cause, Loss};
 
+/// Under a perspective made for the PICA200, z/w never exceeds near ÷ (far − near), however far away a model is. Under
+/// OpenGL's, it is near 1 for nearly all distances. A value below this one is taken for the first.
+const JUST_TOO_FAR: f32 = 0.25;
+
 impl Evidence<'_> {
     /// `positions` are the corners of the triangles that are clipped.
     pub(super) fn clipped(&self, positions: &[Position]) -> Loss {
         let blame = |message: String, remedy| self.blame(Cause::Clipped, &[], message, remedy);
         let w = Span::of(positions.iter().map(|&[.., w]| w));
         if w.single() == Some(0.0) {
-            return self.not_loaded().unwrap_or_else(|| {
+            let message = "w is 0 at every vertex";
+            return self.not_loaded().or_else(|| self.unset_in_shader(Cause::Clipped, message)).unwrap_or_else(|| {
                 blame(
-                    "w is 0 at every vertex".into(),
+                    message.into(),
                     "Check that the shader writes the position's w, that a position's own w is 1, and that all four \
                      rows of each matrix are uploaded. Under a perspective projection, move the model away from z = 0.",
                 )
@@ -29,9 +34,10 @@ impl Evidence<'_> {
         }
         let in_front = || positions.iter().filter(|&&[.., w]| w > 0.0);
         let [x, y, z] = [0, 1, 2].map(|axis| Span::of(in_front().map(|position| position[axis] / position[3])));
-        if let Some(loss) = self.off_one_side([x, y]) {
+        let is_just_too_far = w.single() != Some(1.0) && z.most < JUST_TOO_FAR;
+        if let Some(loss) = self.off_one_side([x, y], positions) {
             loss
-        } else if z.least >= 0.0 && z.most > 0.0 && z.most <= 1.0 {
+        } else if z.least >= 0.0 && z.most > 0.0 && z.most <= 1.0 && !is_just_too_far {
             blame(
                 format!("all z lie in 0..w, which is OpenGL's range, and the PICA200 keeps −w..0: z/w is {z}"),
                 "Use a projection made for the PICA200 (Mtx_PerspTilt, Mtx_OrthoTilt), or negate z. If it is one \
@@ -66,7 +72,7 @@ impl Evidence<'_> {
     }
 
     /// `spans` are those of x/w and y/w.
-    fn off_one_side(&self, spans: [Span<f32>; 2]) -> Option<Loss> {
+    fn off_one_side(&self, spans: [Span<f32>; 2], positions: &[Position]) -> Option<Loss> {
         let axis = spans.iter().position(|span| span.least >= 1.0 || span.most <= -1.0)?;
         let (name, span) = (["x", "y"][axis], spans[axis]);
         // A target lies on its side: x runs up the picture and, with the usual flip, y runs to the left.
@@ -76,6 +82,20 @@ impl Evidence<'_> {
             (_, is_positive) if is_positive == self.view.target.is_flipped => "to the left of",
             _ => "to the right of",
         };
+        let [own, w] = [axis, 3].map(|axis| Span::of(positions.iter().map(|position| position[axis])));
+        // Quotients say nothing to a reader where w passes through zero.
+        if w.least <= 0.0 {
+            return Some(self.blame(
+                Cause::Clipped,
+                &[],
+                format!(
+                    "it lies {side} the camera, and not in front of it: {name} is {own} and w is {w}, and only \
+                     −w ≤ {name} ≤ w is in view"
+                ),
+                "Move the model away from the camera along the direction of view, which in right-handed coordinates \
+                 is negative z, or turn the camera towards it.",
+            ));
+        }
         Some(self.blame(
             Cause::Clipped,
             &[],

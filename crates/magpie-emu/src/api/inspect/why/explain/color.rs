@@ -6,7 +6,7 @@
 use magpie_pica::register::choices::{BlendFactor, Choice, LogicOperation, Source};
 use magpie_pica::register::*;
 
-use super::Evidence;
+use super::{Evidence, Span};
 use crate::api::inspect::blank::is_dark;
 use crate::api::inspect::variant::{STAGES, TEXTURE_SWITCHES};
 use crate::api::inspect::why::fragments::tests_of;
@@ -33,12 +33,12 @@ impl Evidence<'_> {
             return (self.counts.written == 0)
                 .then(|| self.blame(Cause::Blend, &[color_operation::ID], message, remedy));
         }
-        let mut colored = fragments.passed_pixels().filter(|&at| fragments.colors(at));
+        let colored = fragments.passed_pixels().filter(|&at| fragments.colors(at));
         if colored.clone().any(|at| fragments.after.colors()[at] & RGB != 0) {
-            return None;
+            return self.same_as_background();
         }
         let is_unchanged = colored.clone().next().is_none();
-        let is_unseen = colored.all(|at| is_dark(self.subject.before.colors()[at]));
+        let is_unseen = colored.clone().all(|at| is_dark(self.subject.before.colors()[at]));
 
         let sources = repainter.fragments(self.view, self.subject, &tests_of(self.view));
         let channels = fragments.passed_pixels().fold(0, |all, at| all | sources.colors()[at]);
@@ -59,8 +59,33 @@ impl Evidence<'_> {
         } else if masked > 0 && !self.drops_source() {
             is_unseen.then(|| self.masked("the channels that it would change are masked off"))
         } else {
-            (is_unseen || self.drops_source()).then(|| self.blended(is_unchanged))
+            // A solid colour has been turned black, which nobody asks for.
+            let is_blackened =
+                colored.clone().any(|at| [RGB, ALPHA].iter().all(|mask| sources.colors()[at] & mask != 0));
+            (is_unseen || is_blackened || self.drops_source()).then(|| self.blended(is_unchanged))
         }
+    }
+
+    /// Blames the colour of a draw that lies on a plain background of just that colour.
+    ///
+    /// A draw that fills all its rows is a background itself, and one that repeats an uncleared picture shows too.
+    fn same_as_background(&self) -> Option<Loss> {
+        let (before, after) = (self.subject.before.colors(), self.fragments.after.colors());
+        let color = after[self.fragments.passed_pixels().next()?] & RGB;
+        let rows = self.fragments.after.rows_in(&self.view.target);
+        let is_background = self.fragments.passed_pixels().count() >= rows * self.view.target.width as usize;
+        // A canvas is padded with zeros below the target's last row.
+        let is_plain = |colors: &[u32]| {
+            colors.iter().filter(|&&it| it & RGB == color).count() >= rows * self.view.target.stored_size()[0]
+        };
+        (!is_background && is_plain(after) && is_plain(before)).then(|| {
+            self.blame(
+                Cause::Blend,
+                &self.working_stages(),
+                format!("it paints #{:06x} on a background of the same colour", color >> 8),
+                "Give the draw another colour, or clear to another.",
+            )
+        })
     }
 
     fn without_buffer(&self) -> Loss {
@@ -156,6 +181,12 @@ impl Evidence<'_> {
         } else if plan.fog.is_some() {
             ids.extend([texenv_update_buffer::ID, fog_color::ID]);
             (", with fog on", "Check the fog's table: where it is 0, only the fog's colour is left.")
+        } else if self.samples_one_texel() {
+            ids.push(sh_outattr_mode::ID);
+            (
+                ": all its vertices have the same texture coordinates",
+                "Give the vertices texture coordinates, and check that the shader outputs them.",
+            )
         } else if plan.samplers.iter().any(Option::is_some) {
             ("", "Check the texture and the coordinates that sample it. `magpie pixel` shows each input and stage.")
         } else {
@@ -164,6 +195,14 @@ impl Evidence<'_> {
             ("", "Check each stage's sources and constant colour. `magpie pixel` shows the result of each stage.")
         };
         self.blame(Cause::Combiner, &ids, message + reason, remedy)
+    }
+
+    fn samples_one_texel(&self) -> bool {
+        let triangles = &self.subject.triangles;
+        let vertices = (0..triangles.count()).flat_map(|number| triangles.vertices(number));
+        let coordinates = vertices.map(|vertex| [0, 1].map(|axis| vertex[usize::from(semantic::TEXCOORD[0]) + axis]));
+        let is_constant = |axis: usize| Span::of(coordinates.clone().map(|pair| pair[axis])).single().is_some();
+        self.view.draw.plan.fragment.samplers[0].is_some() && is_constant(0) && is_constant(1)
     }
 
     /// Whether blending or logic is set as it is at power-on, when it gives zero whatever the colours.

@@ -36,8 +36,8 @@ impl Evidence<'_> {
                 Cause::NotLoaded,
                 &ids,
                 format!("its {name} lie at {start:#010x}..{end:#010x}, which nothing loaded, so they read as zeros"),
-                "Load that memory with the list. In a program, check the array's address, the first vertex and the \
-                 count, and fill and flush the array before the draw.",
+                "Load that memory with the list. In a program, check the array's address, the first vertex, the count \
+                 and the indices' type, and fill and flush the array before the draw.",
             )
         } else {
             self.outside_memory(name, start, &ids)
@@ -103,11 +103,14 @@ impl Evidence<'_> {
         }
         let [first, ..] = *positions else { return self.without_triangles() };
         if positions.iter().any(|&other| other != first) {
-            return blame(
-                &[attribbuffer_config2::ID, attribbuffers_format_low::ID],
-                format!("{} no area: the corners repeat, or lie on one line", self.triangles_text("has", "have")),
-                "Check the indices and the attributes' formats, and that no matrix scales an axis to zero.",
-            );
+            let message = format!("{} no area", self.triangles_text("has", "have"));
+            return self.unset_in_shader(Cause::Degenerate, &message).unwrap_or_else(|| {
+                blame(
+                    &[attribbuffer_config2::ID, attribbuffers_format_low::ID],
+                    message + ": the corners repeat, or lie on one line",
+                    "Check the indices and the attributes' formats, and that no matrix scales an axis to zero.",
+                )
+            });
         }
         let message = format!("every vertex is at ({}) in clip space", first.map(short).join(", "));
         let mesh = self.view.mesh();
@@ -123,12 +126,8 @@ impl Evidence<'_> {
                 message + ", which is what a position reads as when no output is mapped to it",
                 "Declare an output of the shader as the position.",
             )
-        } else if self.view.vertex_shader().uniforms.as_flattened().iter().all(|&value| value == 0.0) {
-            blame(
-                &[],
-                message + ", and every float uniform is zero",
-                "Upload the shader's matrices before the draw (C3D_FVUnifMtx4x4).",
-            )
+        } else if let Some(loss) = self.unset_in_shader(Cause::Degenerate, &message) {
+            loss
         } else {
             blame(
                 &[sh_attributes_permutation_low::ID],

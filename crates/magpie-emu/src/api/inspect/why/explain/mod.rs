@@ -4,11 +4,12 @@ mod clipping;
 mod color;
 mod geometry;
 mod screen;
+mod shader;
 mod testing;
 
 use std::fmt;
 
-pub use self::screen::unseen;
+pub use self::screen::{FrameFacts, unseen};
 use super::fragments::Fragments;
 use super::loaded::DrawInput;
 use super::repaint::{Repainter, Subject};
@@ -24,6 +25,8 @@ pub struct Evidence<'a> {
     pub fragments: &'a Fragments,
     pub counts: &'a DrawCounts,
     pub inputs: &'a [DrawInput],
+    /// The earlier frame whose depths its depth buffer still holds, if nothing has cleared that since.
+    pub depths_left_by: Option<u64>,
 }
 
 impl Evidence<'_> {

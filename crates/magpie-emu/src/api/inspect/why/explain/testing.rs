@@ -56,7 +56,11 @@ impl Evidence<'_> {
     fn fails_alpha(&self, alpha: Span<u32>) -> Loss {
         let function: Comparison = self.registers().chosen(fragop_alpha_test::FUNCTION);
         let (name, reference) = (function.name(), self.registers().get(fragop_alpha_test::REFERENCE));
-        let is_transparent = alpha.single() == Some(0) && function != Comparison::Never;
+        if function == Comparison::Never {
+            let remedy = "Give the alpha test a function (C3D_AlphaTest), or switch it off.";
+            return self.blame(Cause::AlphaTest, &[fragop_alpha_test::ID], never_text("alpha"), remedy);
+        }
+        let is_transparent = alpha.single() == Some(0);
         if is_transparent && let Some(loss) = self.colors_not_loaded() {
             return loss;
         }
@@ -70,8 +74,13 @@ impl Evidence<'_> {
     }
 
     fn fails_stencil(&self, stored: Span<u32>) -> Loss {
-        let name = self.registers().chosen::<Comparison>(stencil_test::FUNCTION).name();
-        let reference = self.registers().get(stencil_test::REFERENCE);
+        let function: Comparison = self.registers().chosen(stencil_test::FUNCTION);
+        if function == Comparison::Never {
+            let remedy = "Give the stencil test a function (C3D_StencilTest), unless the draw is only meant to write \
+                          stencil values.";
+            return self.blame(Cause::StencilTest, &[stencil_test::ID, stencil_op::ID], never_text("stencil"), remedy);
+        }
+        let (name, reference) = (function.name(), self.registers().get(stencil_test::REFERENCE));
         self.blame(
             Cause::StencilTest,
             &[stencil_test::ID, stencil_op::ID],
@@ -85,15 +94,18 @@ impl Evidence<'_> {
 
     fn fails_depth(&self, own: Span<u32>, stored: Span<u32>, greatest: u32) -> Loss {
         let function: Comparison = self.registers().chosen(depth_color_mask::FUNCTION);
+        if function == Comparison::Never {
+            let remedy = "Give the depth test another function (C3D_DepthTest), or switch it off.";
+            return self.blame(Cause::DepthTest, &[depth_color_mask::ID], never_text("depth"), remedy);
+        }
+        let left_over = self.depths_left_by.map(|frame| format!("; nothing has cleared it since frame {frame}"));
         // The stored depth that no fragment can beat.
         let unbeatable = match function {
             Comparison::Less | Comparison::LessEqual => Some(0),
             Comparison::Greater | Comparison::GreaterEqual => Some(greatest),
             _ => None,
         };
-        let (reason, remedy) = if function == Comparison::Never {
-            ("", "Give the depth test another function (C3D_DepthTest), or switch it off.")
-        } else if self.registers().float(depthmap_scale::VALUE) == 0.0 {
+        let (reason, remedy) = if self.registers().float(depthmap_scale::VALUE) == 0.0 {
             (
                 "; DEPTHMAP_SCALE is 0, so depth does not depend on z",
                 "Set the depth map. A scale of −1 and an offset of 0 are usual (C3D_DepthMap).",
@@ -109,12 +121,10 @@ impl Evidence<'_> {
                 "Make the test and the clear value agree. With the usual depth map nearer is greater, so clear depth \
                  to 0 and test with GPU_GREATER.",
             )
+        } else if let Some(reason) = &left_over {
+            (&reason[..], "Clear the depth buffer in each frame (C3D_RenderTargetClear with C3D_CLEAR_ALL).")
         } else if (own.least, own.most) == (stored.least, stored.most) {
-            (
-                ", which is the same",
-                "Let equal depths pass (GPU_GEQUAL), or move the draw nearer. If the depth is left from the frame \
-                 before, clear the depth buffer.",
-            )
+            (", which is the same", "Let equal depths pass (GPU_GEQUAL), or move the draw nearer.")
         } else {
             (
                 "",
@@ -129,4 +139,8 @@ impl Evidence<'_> {
         );
         self.blame(Cause::DepthTest, &[depth_color_mask::ID, depthmap_scale::ID, depthmap_offset::ID], message, remedy)
     }
+}
+
+fn never_text(test: &str) -> String {
+    format!("the {test} test is on, and its function is `never`")
 }
