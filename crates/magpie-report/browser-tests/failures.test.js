@@ -29,7 +29,9 @@ test("a failure shows both pictures, their values and the file's name", () =>
 test("at 4× zoom the pictures scroll together, and both values stay in view", () =>
   colors.open(
     async (page) => {
+      await clickAt(page, ".actual canvas", 380, 220);
       await page.selectOption("#zoom", "4");
+      assert.ok(await page.locator(".expected .window").evaluate((box) => box.scrollLeft > 1200));
       await page.locator(".actual .window").evaluate((box) => box.scrollTo(900, 400));
       await settle(page);
       assert.equal(await page.locator(".expected .window").evaluate((box) => box.scrollLeft), 900);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { clickAt, follow, pointAt, press, reportOf } from "./harness.js";
+import { clickAt, follow, isInSight, pointAt, press, reportOf } from "./harness.js";
 import { cubeAfter, cubeInTexture, fixture, SQUARES } from "./scripts.js";
 
 const STENCIL = "STENCIL_TEST enable function=always reference=7 write_mask=0xff\nSTENCIL_OP pass=replace";
@@ -28,9 +28,11 @@ test("each step, forwards and back, shows what a run that stops there shows", ()
 
 test("depth is a scaled grey, and depth and stencil have their values under the pointer", () =>
   cube.open(async (page) => {
+    cube.magpie("extract", "a.mgs", "--draw", "0", "--out", "parts");
     const { after } = JSON.parse(cube.magpie("pixel", "a.mgs", "170", "100", "--json")).history.origin.sources[0]
       .fragments[0];
     await press(page, "d");
+    assert.equal(await cube.differences(page, "#target", "parts/draw_0000_depth_scaled.png"), 0);
     await pointAt(page, "#target", 170, 100);
     assert.match(await page.innerText("#readout"), new RegExp(`^170, 100 is depth 0x${after.depth.toString(16)} `));
     await press(page, "s");
@@ -74,6 +76,7 @@ test("a click on the target or on a screen lists each draw there, later ones too
       assert.deepEqual(await visits(page), ["draw 1"]);
     }
     assert.match(await page.innerText(".visits"), /#00ff00ff/);
+    assert.ok(await isInSight(page, "#screens .ring"));
     await follow(page, page.locator(".visits a"));
     assert.equal(await page.innerText("#draw-name"), "Draw 1");
   }));
@@ -94,3 +97,16 @@ test("an off-screen target lies as its texture does, and a texel leads to its dr
     assert.deepEqual(await visits(page), ["draw 0"]);
   });
 });
+
+test("zooming keeps the picked pixel in sight, and the pointer on its pixel", () =>
+  squares.open(async (page) => {
+    const { width } = await page.locator("#target").boundingBox();
+    await clickAt(page, "#target", 30, 30);
+    await press(page, "+", "+");
+    assert.equal(Math.round((await page.locator("#target").boundingBox()).width / width), 4);
+    assert.ok(await isInSight(page, "#sheet .ring"));
+    await pointAt(page, "#target", 31, 29);
+    assert.match(await page.innerText("#readout"), /^31, 29 is #ff0000ff/);
+    await press(page, "-", "-", "-");
+    assert.ok(await isInSight(page, "#target"));
+  }));

@@ -20,7 +20,7 @@ pub enum Content {
     Depth,
 }
 
-/// A picture at one word a pixel, in rows.
+/// A picture in rows, with one word for each pixel.
 #[derive(Clone, Copy)]
 pub struct Plane<'a> {
     pub content: Content,

@@ -18,6 +18,7 @@ const REPORT: &[&str] = modules![
     "report/draw-order",
     "report/draw-list",
     "report/overlay",
+    "report/zoom",
     "report/viewer",
     "report/screens",
     "report/tabs/state",

@@ -8,11 +8,11 @@ use magpie_emu::{Command, Emulator};
 use magpie_report::Report;
 
 use crate::arguments::Host;
-use crate::follow;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, counted};
 use crate::replay::Replay;
+use crate::{findings, follow};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,5 +66,6 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     output::write_atomically(&arguments.out, |file| Ok(report.write(&found, file)?))?;
     let (frames, findings) = (counted(frames, "frame"), counted(found.len() as u64, "finding"));
     output::print(format_args!("Wrote {frames} and {findings} to {}", arguments.out.display()))?;
+    findings::require_complete(replay.name(), &found)?;
     Ok(ExitCode::SUCCESS)
 }

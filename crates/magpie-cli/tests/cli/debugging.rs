@@ -94,7 +94,7 @@ fn a_report_keeps_names_as_text_and_stores_equal_frames_once() {
             Folder::new().with("a&'b.mgs", script.clone() + &script.split_once('\n').unwrap().1.repeat(frames - 1));
         folder.succeeds("report a&'b.mgs --out pages/report.html");
         let page = String::from_utf8(folder.read("pages/report.html")).unwrap();
-        assert!(page.contains("<h1>a&#38;&#39;b.mgs</h1>"));
+        assert!(page.contains(">a&#38;&#39;b.mgs</h1>"));
         page.matches("id=\"blob-").count()
     };
     // A further frame adds its list of draws, and no pixels, textures or shaders.

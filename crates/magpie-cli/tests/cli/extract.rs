@@ -42,3 +42,13 @@ fn a_draw_gives_its_vertices() {
     assert!(rows.iter().all(|row| row.len() == 29));
     folder.refuses("extract cube.mgs --draw 1", "there is no draw 1: the dump has 1 draw");
 }
+
+#[test]
+fn a_texture_is_written_once_until_its_texels_change() {
+    let cube = String::from_utf8(fixture("cube.mgs")).unwrap();
+    let again = cube.replace("magpie script 1", "");
+    let folder = Folder::new().with("a.mgs", [cube, again.clone(), again.replace(" 0b ", " e0 ")].concat());
+    folder.succeeds("extract a.mgs --out parts");
+    let textures: Vec<_> = folder.names_in("parts").into_iter().filter(|name| name.starts_with("texture")).collect();
+    assert_eq!(textures, ["texture_18200000_0.png", "texture_18200000_1.png"]);
+}

@@ -2,7 +2,7 @@
 
 /** @import {View} from "../shared/paint.js" */
 /** @import {Plane, StoredPicture} from "../shared/plane.js" */
-import { byId, hex } from "../shared/dom.js";
+import { byId, hex, scrollToMiddle } from "../shared/dom.js";
 import { Layout, paint, sampleOf, scaledGrey, spanInUse } from "../shared/paint.js";
 import { readPlane } from "../shared/plane.js";
 
@@ -64,7 +64,8 @@ async function showComparison(article) {
     if (!plane || !(canvas instanceof HTMLCanvasElement)) continue;
     const layout = new Layout(plane);
     paint(canvas, plane, layout, plane === difference ? undefined : shader);
-    canvas.parentElement?.style.setProperty("--width", `${plane.width}px`);
+    canvas.parentElement?.style.setProperty("--width", `${plane.width}`);
+    canvas.parentElement?.style.setProperty("--height", `${plane.height}`);
     canvas.onmousemove = (event) => {
       const place = layout.pointedAt(event, canvas);
       write(".place", `At ${place.join(", ")}:`);
@@ -76,11 +77,28 @@ async function showComparison(article) {
   scrollTogether([...article.querySelectorAll(".window")]);
 }
 
+/**
+ * Scrolls a failure's pictures to the pixel of its command: the largest change, or the last that was clicked.
+ * @param {HTMLElement} article
+ * @returns {void}
+ */
+function centreOnPixel(article) {
+  const [x, y] = (article.querySelector(".position")?.textContent ?? "0 0").split(" ").map(Number);
+  for (const box of article.querySelectorAll(".window")) {
+    const canvas = box.querySelector("canvas");
+    if (canvas) scrollToMiddle(box, [x / canvas.width, y / canvas.height]);
+  }
+}
+
 const [swap, zoom] = [byId("swap"), /** @type {HTMLSelectElement} */ (byId("zoom"))];
 swap.onclick = () => {
   swap.ariaPressed = String(document.body.classList.toggle("swapped"));
 };
-zoom.onchange = () => document.body.style.setProperty("--zoom", zoom.value);
+zoom.onchange = () => {
+  const isZoomed = document.body.classList.toggle("zoomed", zoom.value !== "fit");
+  document.body.style.setProperty("--zoom", isZoomed ? zoom.value : "1");
+  document.querySelectorAll("article").forEach(centreOnPixel);
+};
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key.toLowerCase() === "s" && !ctrlKey && !metaKey) swap.click();
 });

@@ -39,6 +39,15 @@ export function addressOf({ frame, step, tab, view, picked, focus }) {
 }
 
 /**
+ * @param {Choice} choice
+ * @param {string} picture
+ * @returns {number | undefined} The picked pixel, if it is in that picture of the chosen frame.
+ */
+export function pickedIn({ frame, picked }, picture) {
+  return picked?.frame === frame.number && picked.picture === picture ? picked.pixel : undefined;
+}
+
+/**
  * @param {Index} index
  * @param {number} number A draw's number in the dump.
  * @returns {{frame: Summary, step: number} | undefined}

@@ -62,7 +62,10 @@ export class DrawList {
     const row = this.#steps.indexOf(step);
     if (row >= 0) {
       const [top, box] = [row * ROW_HEIGHT, this.#box];
-      box.scrollTop = Math.min(top, Math.max(box.scrollTop, top + ROW_HEIGHT - box.clientHeight));
+      const nearest = Math.min(top, Math.max(box.scrollTop, top + ROW_HEIGHT - box.clientHeight));
+      // A step scrolls as little as it can. After a jump, the draws on both sides are of interest.
+      const isJump = Math.abs(nearest - box.scrollTop) > 2 * ROW_HEIGHT;
+      box.scrollTop = isJump ? top - box.clientHeight / 2 : nearest;
     }
     this.#box.setAttribute("aria-activedescendant", row >= 0 ? `draw-${frame.draws[step].number}` : "");
     this.#makeRows();

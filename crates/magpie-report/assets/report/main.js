@@ -8,6 +8,7 @@ import { frameNumbered } from "./data.js";
 import { ReportPage, showNotice } from "./page.js";
 import { TABS } from "./tabs/all.js";
 import { isPressed } from "./viewer.js";
+import { zoomBy } from "./zoom.js";
 
 /** @typedef {Map<string, () => void>} Keys What each key does, by its name in lower case. */
 
@@ -50,6 +51,12 @@ function connectButtons(page) {
   for (const id of ["wireframe", "highlight", "alpha"]) {
     byId(id).onclick = () => {
       byId(id).ariaPressed = String(!isPressed(id));
+      page.refresh();
+    };
+  }
+  for (const [id, factor] of Object.entries({ "zoom-in": 2, "zoom-out": 1 / 2 })) {
+    byId(id).onclick = () => {
+      zoomBy(factor);
       page.refresh();
     };
   }

@@ -1,10 +1,15 @@
-// What is drawn over the target: the draw's wireframe, and a ring around the picked pixel.
+// What lies over a picture: the draw's wireframe, and a ring around the picked pixel.
 
 /** @import {Layout} from "../shared/paint.js" */
 /** @import {Outline} from "./geometry.js" */
+import { make } from "../shared/dom.js";
 
 const DRAWN_COLOR = "#ffe14d";
 const DROPPED_COLOR = "#ff5c8a";
+/** A zoomed picture could otherwise ask for a canvas of hundreds of megabytes. */
+const LONGEST_SIDE = 4096;
+/** With more triangles than this, lines of full width would hide the picture. */
+const FINE_MESH = 500;
 
 /**
  * @param {Outline[]} outlines
@@ -25,29 +30,35 @@ function pathOf(outlines, place) {
  * @param {HTMLCanvasElement} canvas It lies over the picture, and has the display's resolution so that lines stay thin.
  * @param {Layout} layout
  * @param {Outline[]} outlines
- * @param {number | null} picked
  * @returns {void}
  */
-export function drawOverlay(canvas, layout, outlines, picked) {
-  const scale = (canvas.clientWidth * devicePixelRatio) / layout.width;
+export function drawWireframe(canvas, layout, outlines) {
+  const sharpest = (canvas.clientWidth * devicePixelRatio) / layout.width;
+  const scale = Math.min(sharpest, LONGEST_SIDE / Math.max(layout.width, layout.height));
   Object.assign(canvas, { width: layout.width * scale, height: layout.height * scale });
   const context = canvas.getContext("2d");
   if (!context) return;
   /** @type {(corner: [number, number]) => [number, number]} */
   const place = ([x, y]) => (layout.isTurned ? [y * scale, (layout.height - x) * scale] : [x * scale, y * scale]);
-  context.lineWidth = devicePixelRatio;
+  context.lineWidth = devicePixelRatio * (outlines.length > FINE_MESH ? 0.4 : 1);
   for (const isDrawn of [false, true]) {
     const alike = outlines.filter((outline) => outline.isDrawn === isDrawn);
     context.strokeStyle = isDrawn ? DRAWN_COLOR : DROPPED_COLOR;
     context.stroke(pathOf(alike, place));
   }
-  if (picked === null) return;
-  const [x, y] = layout.placeOf(picked).map((side) => (side + 0.5) * scale);
-  context.lineWidth = 2 * devicePixelRatio;
-  for (const [ring, color] of ["white", "black"].entries()) {
-    context.strokeStyle = color;
-    context.beginPath();
-    context.arc(x, y, scale + (4 + 2 * ring) * devicePixelRatio, 0, 2 * Math.PI);
-    context.stroke();
-  }
+}
+
+/**
+ * @param {Element} sheet The element that a picture fills.
+ * @param {Layout} layout
+ * @param {number | undefined} pixel Nothing takes the ring away.
+ * @returns {void}
+ */
+export function ringPixel(sheet, layout, pixel) {
+  sheet.querySelector(".ring")?.remove();
+  if (pixel === undefined || pixel >= layout.width * layout.height) return;
+  const [[x, y], ring] = [layout.placeOf(pixel), make("span", { className: "ring" })];
+  ring.style.left = `${(100 * (x + 0.5)) / layout.width}%`;
+  ring.style.top = `${(100 * (y + 0.5)) / layout.height}%`;
+  sheet.append(ring);
 }

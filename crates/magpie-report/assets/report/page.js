@@ -7,7 +7,7 @@ import { Buffers } from "./buffers.js";
 import { addressOf, choiceAt, openingChoice } from "./choice.js";
 import { readFrame } from "./data.js";
 import { DrawList } from "./draw-list.js";
-import { showScreens } from "./screens.js";
+import { ringScreens, showScreens } from "./screens.js";
 import { TABS } from "./tabs/all.js";
 import { listFrames, markFrame } from "./timeline.js";
 import { showTarget } from "./viewer.js";
@@ -143,6 +143,7 @@ export class ReportPage {
     }
     const scene = { index: this.index, choice, frame, draw: frame.draws.at(choice.step), pick };
     this.#draws.show(frame, choice.step);
+    ringScreens(scene);
     await showTarget(scene, this.#buffers);
 
     const [tab, panel] = [TABS.find(({ id }) => id === choice.tab) ?? TABS[0], byId("tab")];

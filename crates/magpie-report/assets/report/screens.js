@@ -5,6 +5,8 @@
 import { byId, hex, make } from "../shared/dom.js";
 import { Layout, paint } from "../shared/paint.js";
 import { readPlane } from "../shared/plane.js";
+import { pickedIn } from "./choice.js";
+import { ringPixel } from "./overlay.js";
 
 /**
  * @param {string} name
@@ -33,7 +35,19 @@ export async function showScreens({ screens, summary }, pick) {
       const pixel = layout.pixelAt(...layout.pointedAt(event, canvas));
       pick({ tab: "pixel", picked: { frame: summary.number, picture: name, pixel } });
     };
-    return make("figure", {}, canvas, make("figcaption", { className: "muted" }, `Finished ${screenText(name)}`));
+    const sheet = make("div", { className: "sheet" }, canvas);
+    return make("figure", {}, sheet, make("figcaption", { className: "muted" }, `Finished ${screenText(name)}`));
   });
   byId("screens").replaceChildren(...(await Promise.all(figures)));
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {void}
+ */
+export function ringScreens({ frame, choice }) {
+  for (const [at, sheet] of byId("screens").querySelectorAll(".sheet").entries()) {
+    const { name, picture } = frame.screens[at];
+    ringPixel(sheet, new Layout(picture), pickedIn(choice, name));
+  }
 }

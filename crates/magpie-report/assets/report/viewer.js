@@ -8,10 +8,10 @@
 import { addressText, byId, counted, hex, make, markCurrent } from "../shared/dom.js";
 import { paint, sampleOf, scaledGrey, spanInUse } from "../shared/paint.js";
 import { layoutOf } from "./buffers.js";
-import { VIEWS } from "./choice.js";
+import { pickedIn, VIEWS } from "./choice.js";
 import { paintedBy, touchesOf } from "./coverage.js";
 import { readOutlines } from "./geometry.js";
-import { drawOverlay } from "./overlay.js";
+import { drawWireframe, ringPixel } from "./overlay.js";
 import { linkTo } from "./scene.js";
 
 const HINT = "Point at a pixel for its value. Click it to list the draws that touch it.";
@@ -56,7 +56,7 @@ function shadingOf(plane, view, target) {
   if (view === "color") return { shader: isPressed("alpha") ? (word) => word : (word) => word | 0xff, legend: "" };
   const span = spanInUse([plane], view, view === "depth" ? greatestDepth(target) : 0xff);
   const [least, most] = [span.least, span.most].map((it) => (view === "depth" ? `0x${hex(it, 4)}` : `${it}`));
-  const legend = span.least < span.most ? ` · greys run from ${least} to ${most}` : "";
+  const legend = span.least < span.most ? `, greys ${least} to ${most}` : "";
   return { shader: scaledGrey(view, span), legend };
 }
 
@@ -110,13 +110,13 @@ async function showPlane(scene, plane) {
   const [canvas, overlay] = byId("stage").querySelectorAll("canvas");
   const { shader, legend } = shadingOf(plane, choice.view, target);
   const address = addressText((choice.view === "color" ? target.color : target.depth) ?? 0);
-  byId("draw-place").append(` · ${layout.width}×${layout.height} at ${address}${legend}`);
+  byId("buffer").textContent = `${layout.width}×${layout.height} at ${address}${legend}`;
   byId("stage").style.setProperty("--ratio", `${layout.width / layout.height}`);
   paint(canvas, plane, layout, isPressed("highlight") ? dimmedOutside(shader, paintedBy(frame, choice.step)) : shader);
 
   const here = { frame: frame.summary.number, picture: `${draw.target}` };
-  const picked = choice.picked?.frame === here.frame && choice.picked.picture === here.picture ? choice.picked : null;
-  drawOverlay(overlay, layout, isPressed("wireframe") ? await readOutlines(frame, draw) : [], picked?.pixel ?? null);
+  drawWireframe(overlay, layout, isPressed("wireframe") ? await readOutlines(frame, draw) : []);
+  ringPixel(byId("sheet"), layout, pickedIn(choice, here.picture));
   canvas.onmousemove = (event) => {
     const [x, y] = layout.pointedAt(event, canvas);
     const pixel = layout.pixelAt(x, y);
@@ -142,7 +142,7 @@ export async function showTarget(scene, buffers) {
   byId("draw-place").replaceChildren(...(draw ? [verdictLink({ ...scene, draw }), ` · ${draw.place}`] : []));
   byId("readout").textContent = HINT;
   byId("stage").hidden = !plane;
-  if (!draw) return;
+  if (!draw) return byId("buffer").replaceChildren();
   if (plane) await showPlane({ ...scene, draw }, plane);
-  else byId("draw-place").append(" · ", make("strong", {}, `no ${VIEW_NAMES[choice.view]} buffer`));
+  else byId("buffer").replaceChildren(make("strong", {}, `This draw has no ${VIEW_NAMES[choice.view]} buffer`));
 }

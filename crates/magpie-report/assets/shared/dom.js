@@ -24,11 +24,20 @@ export function byId(id) {
 }
 
 /**
+ * @param {string} text What stands between backticks is set as code.
+ * @param {string} className
+ * @returns {HTMLElement}
+ */
+export function paragraph(text, className = "") {
+  return make("p", { className }, ...text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part)));
+}
+
+/**
  * @param {string} text
  * @returns {HTMLElement}
  */
 export function remark(text) {
-  return make("p", { className: "muted" }, text);
+  return paragraph(text, "muted");
 }
 
 /**
@@ -101,6 +110,23 @@ export function centreIn(box, element) {
   const [outer, inner] = [box.getBoundingClientRect(), element.getBoundingClientRect()];
   if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
   if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 2;
+}
+
+/**
+ * @param {Element} box
+ * @returns {[number, number]} The place at the middle of a box that scrolls, as shares of its content's size.
+ */
+export function middleOf({ scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight }) {
+  return [(scrollLeft + clientWidth / 2) / scrollWidth, (scrollTop + clientHeight / 2) / scrollHeight];
+}
+
+/**
+ * @param {Element} box
+ * @param {[number, number]} place Shares of its content's width and height.
+ * @returns {void}
+ */
+export function scrollToMiddle(box, [x, y]) {
+  box.scrollTo(x * box.scrollWidth - box.clientWidth / 2, y * box.scrollHeight - box.clientHeight / 2);
 }
 
 /**

@@ -49,8 +49,8 @@ export function spanInUse(planes, view, greatest) {
 export function scaledGrey(view, { least, most }) {
   return (word) => {
     const value = sampleOf(word, view);
-    const share = value >= most ? 1 : (value - least) / (most - least);
-    const grey = value === 0 ? 0 : Math.round(DARKEST_GREY + share * (255 - DARKEST_GREY));
+    const spread = value >= most ? 255 : DARKEST_GREY + ((value - least) * (255 - DARKEST_GREY)) / (most - least);
+    const grey = value === 0 ? 0 : Math.floor(spread);
     return (grey * 0x01010100) | 0xff;
   };
 }

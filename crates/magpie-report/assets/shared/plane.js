@@ -36,7 +36,7 @@ function restoreDepth(errors, left, above, corner) {
   return ((errors ^ left) & 0xff000000) | depth;
 }
 
-/** A picture at one word a pixel, in rows. */
+/** A picture in rows, with one word for each pixel. */
 export class Plane {
   /**
    * @param {number} width

@@ -105,9 +105,11 @@ impl Frame {
     pub fn add_draw(&mut self, draw: &DrawView<'_>, seen: Seen<'_>, budget: &mut VertexBudget, blobs: &mut Blobs) {
         let Prepared { mut updates, wireframe } = std::mem::take(&mut self.prepared);
         updates.extend(self.targets.update(draw, blobs));
+        let mut place = draw.place();
+        place.draw = None;
         self.draws.push(Draw {
             number: draw.number(),
-            place: draw.place().to_string(),
+            place: place.to_string(),
             target: self.targets.number_of(draw),
             updates,
             coverage: self.coverage.append(&coverage::encode(seen.coverage)),

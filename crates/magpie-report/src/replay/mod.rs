@@ -17,7 +17,7 @@ use std::{fmt, io};
 
 use askama::Template;
 use magpie_emu::timing::FrameCost;
-use magpie_emu::{Command, DrawView, Emulator, Finding, Picture, Screen, Why};
+use magpie_emu::{Command, DrawView, Emulator, Finding, Picture, Screen, Verdict, Why};
 use serde_json::json;
 
 use self::findings::Tally;
@@ -56,6 +56,10 @@ pub struct Report {
     /// The summary of each finished frame.
     frames: Vec<Summary>,
     why: Why,
+    /// Whether `why` is told of commands. If not, it knows of no clears or screens, and each frame is judged alone.
+    follows_commands: bool,
+    /// The verdicts on the frames that have been judged alone.
+    verdicts: Vec<Verdict>,
     tally: Tally,
     vertex_budget: VertexBudget,
     refusal: Option<TooLarge>,
@@ -97,14 +101,28 @@ struct Page<'a> {
 impl Report {
     /// An empty report. The title may be any text.
     pub fn new(title: &str) -> Self {
-        let (blobs, resources, state, frames, why, tally, vertex_budget, refusal) = Default::default();
-        let frame = Frame::new(&state);
-        Self { title: title.into(), blobs, resources, state, frame, frames, why, tally, vertex_budget, refusal }
+        let state = State::default();
+        Self {
+            title: title.into(),
+            blobs: Blobs::default(),
+            resources: Resources::default(),
+            frame: Frame::new(&state),
+            state,
+            frames: Vec::new(),
+            why: Why::default(),
+            follows_commands: false,
+            verdicts: Vec::new(),
+            tally: Tally::default(),
+            vertex_budget: VertexBudget::default(),
+            refusal: None,
+        }
     }
 
     /// Notes a command that `emulator` is about to run. Given every command, those of frames that it leaves out too,
-    /// the report can follow pixels from their draws to the screens.
+    /// the report can follow pixels from their draws to the screens. Given none, it follows them to the end of their
+    /// frame.
     pub fn note(&mut self, emulator: &Emulator, command: &Command) {
+        self.follows_commands = true;
         self.why.note(emulator, command);
         self.tally.update(emulator.findings());
     }
@@ -154,6 +172,9 @@ impl Report {
         let screens = screens.into_iter().map(screen).collect();
         let frame = std::mem::replace(&mut self.frame, Frame::new(&self.state));
         self.frames.push(frame.finish(number, screens, cost, &mut self.blobs));
+        if !self.follows_commands {
+            self.verdicts.extend(std::mem::take(&mut self.why).verdicts());
+        }
         self.check()
     }
 
@@ -163,7 +184,8 @@ impl Report {
     /// Those of `out`.
     pub fn write(mut self, findings: &[Finding], mut out: impl io::Write) -> io::Result<()> {
         let recorded = self.blobs.count();
-        verdicts::store(&self.why.verdicts(), &mut self.frames, &mut self.blobs);
+        self.verdicts.extend(self.why.verdicts());
+        verdicts::store(&self.verdicts, &mut self.frames, &mut self.blobs);
         let index = self.blobs.add_json(&json!({
             "frames": self.frames,
             "slots": self.state.slots(),
@@ -182,5 +204,25 @@ impl Report {
             (_, true) => Err(TooLarge::Page),
             _ => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use magpie_dump::Dump;
+
+    use super::*;
+
+    #[test]
+    fn without_commands_a_frame_does_not_overwrite_the_one_before() {
+        let script = "clear 0 0 0\ntriangular_strip {\n200 40 0\n300 200 0\n100 200 0\n}\nend_frame\n".repeat(2);
+        let (mut emulator, mut report) = (Emulator::new(), Report::new("two frames"));
+        for command in Dump::from_reader("script", std::io::Cursor::new(script), None).unwrap().map(Result::unwrap) {
+            emulator.execute_around(&command, |draw| report.observe(draw)).unwrap();
+            if command == Command::EndFrame {
+                report.end_frame(report.frames.len() as u64, [], None).unwrap();
+            }
+        }
+        assert_eq!(report.verdicts.iter().map(Verdict::cause).collect::<Vec<_>>(), [None, None]);
     }
 }

@@ -16,6 +16,7 @@ use self::pictures::{as_texture, scaled_depth};
 use self::textures::{Textures, Uses};
 use crate::arguments::Host;
 use crate::features::TEXTURE_UNITS;
+use crate::findings;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::{self, Folder, counted};
@@ -62,6 +63,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     }
     extractor.folder.finish()?;
     output::print(format_args!("Wrote {} to {}", counted(extractor.files, "file"), arguments.out.display()))?;
+    findings::require_complete(replay.name(), emulator.findings())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -14,7 +14,7 @@ use crate::arguments::Host;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::replay::Replay;
-use crate::{follow, output};
+use crate::{findings, follow, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -106,6 +106,7 @@ impl Arguments {
             outcome.map_err(|refusal| replay.error_here(refusal))?;
             spent(&command);
         }
+        findings::require_complete(replay.name(), emulator.findings())?;
         let shown =
             self.find(&emulator, &search).with_context(|| format!("{}, frame {}", replay.name(), self.frame))?;
         follow::look_ahead(&mut replay, &mut emulator, |emulator, command| {

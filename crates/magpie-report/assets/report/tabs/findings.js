@@ -2,7 +2,7 @@
 
 /** @import {Finding} from "../data.js" */
 /** @import {Scene} from "../scene.js" */
-import { counted, make, remark } from "../../shared/dom.js";
+import { counted, make, paragraph, remark } from "../../shared/dom.js";
 import { placeOfDraw } from "../choice.js";
 import { frameNumbered } from "../data.js";
 import { drawLink, linkTo } from "../scene.js";
@@ -65,7 +65,7 @@ function findingCard(scene, number) {
     "article",
     { className: `finding ${finding.severity}` },
     make("code", {}, `${finding.severity}[${finding.code}]`),
-    make("p", {}, finding.message),
+    paragraph(finding.message),
     make("p", {}, placeLink(scene, finding), ...subjectLink(scene, number)),
     ...repeatsOf(scene, number),
     remark(`On a console: ${finding.effect}`),

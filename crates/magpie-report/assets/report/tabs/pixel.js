@@ -131,6 +131,6 @@ export async function pixelTab(scene) {
   return [
     make("h3", {}, title),
     visits.length > 0 ? table : remark("No draw touches it."),
-    ...(command ? [make("p", { className: "muted" }, "For each fragment's insides: ", make("code", {}, command))] : []),
+    ...(command ? [remark(`For the texels and combiner stages of each fragment: \`${command}\``)] : []),
   ];
 }

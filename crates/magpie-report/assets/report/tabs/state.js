@@ -8,6 +8,20 @@ import { floatText, make, remark } from "../../shared/dom.js";
 
 export const SHADER_UNITS = ["vertex", "geometry"];
 
+/** The registers that most often decide what a draw looks like, in the order of the pipeline. */
+const MAIN_REGISTERS = [
+  "FACECULLING_CONFIG",
+  "SCISSORTEST_MODE",
+  "TEXUNIT_CONFIG",
+  "LIGHTING_ENABLE0",
+  "TEXENV0_SOURCE",
+  "TEXENV0_COMBINER",
+  "FRAGOP_ALPHA_TEST",
+  "STENCIL_TEST",
+  "DEPTH_COLOR_MASK",
+  "BLEND_FUNC",
+];
+
 /**
  * The groups that the reader has opened. They stay open from draw to draw.
  * @type {Set<string>}
@@ -29,6 +43,16 @@ export function stateAt({ index: { slots }, frame, choice: { step } }) {
     parts: (changes.get(at) ?? values[at]).split("\t"),
     before: changes.has(at) ? values[at].split("\t") : null,
   }));
+}
+
+/**
+ * @param {Entry[]} state
+ * @param {string[]} names
+ * @returns {Entry[]} Those registers in that order, with no change marked.
+ */
+export function registersNamed(state, names) {
+  const entries = names.flatMap((name) => state.find(({ slot }) => slot.name === name) ?? []);
+  return entries.map((entry) => ({ ...entry, before: null }));
 }
 
 /**
@@ -91,9 +115,12 @@ export function stateTab(scene) {
   const names = [...new Set(registers.map(({ slot }) => slot.group))];
   const inGroup = (/** @type {string} */ name) => registers.filter(({ slot }) => slot.group === name);
   return [
-    ...names.map((name) => registerGroup(name, inGroup(name), scene.choice.focus)),
     make("h3", {}, "Changed since the draw before"),
     changed.length > 0 ? registerTable(changed) : remark("No register."),
+    make("h3", {}, "Main settings"),
+    registerTable(registersNamed(registers, MAIN_REGISTERS)),
+    make("h3", {}, "All registers"),
+    ...names.map((name) => registerGroup(name, inGroup(name), scene.choice.focus)),
   ];
 }
 

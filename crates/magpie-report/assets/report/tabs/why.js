@@ -2,8 +2,8 @@
 
 /** @import {Counts} from "../data.js" */
 /** @import {DrawScene} from "../scene.js" */
-import { make, remark, withBar } from "../../shared/dom.js";
-import { registerTable, stateAt } from "./state.js";
+import { make, paragraph, withBar } from "../../shared/dom.js";
+import { registersNamed, registerTable, stateAt } from "./state.js";
 
 /**
  * @param {string} name
@@ -44,9 +44,9 @@ export function whyTab(scene) {
   if (!loss) return [make("h3", { className: "good" }, "This draw shows"), countsTable(counts)];
   return [
     make("h3", { className: "warning" }, `This draw does not show: ${loss.cause}`),
-    make("p", { className: "sentence" }, `${loss.message}.`),
-    remark(`Help: ${loss.remedy}`),
-    registerTable(stateAt(scene).filter(({ slot }) => loss.registers.includes(slot.name))),
+    paragraph(`${loss.message}.`, "sentence"),
+    paragraph(loss.remedy, "remedy"),
+    registerTable(registersNamed(stateAt(scene), loss.registers)),
     countsTable(counts),
   ];
 }
