@@ -47,6 +47,9 @@ impl magpie_emulator {
             Machine::Here(_) => Ok(self.call(move |emulator| emulator.execute(&command))?),
             Machine::OnThread(front_end) => {
                 front_end.submit(command);
+                if self.recording.as_mut().is_some_and(recording::Recording::is_due_after_command) {
+                    self.call(|_| ());
+                }
                 Ok(())
             }
         }
@@ -88,9 +91,10 @@ unsafe impl Growing for magpie_options {}
 impl magpie_options {
     fn decode(&self) -> Outcome<Options> {
         if self.threads > MAGPIE_MAX_THREADS {
-            return Err(Failure::new(MAGPIE_GL_INVALID_VALUE, format!("the limit is {MAGPIE_MAX_THREADS} threads")));
+            let reason = format_args!("`threads` is {}, and must be at most {MAGPIE_MAX_THREADS}", self.threads);
+            return Err(magpie_cmdlist::Error::InvalidValue.because(reason).into());
         }
-        known((self.flags & !MAGPIE_OPTION_TIMING == 0).then_some(()), "set of options", self.flags)?;
+        known((self.flags & !MAGPIE_OPTION_TIMING == 0).then_some(()), "flags", self.flags, "made of MAGPIE_OPTION_*")?;
         let threads = NonZeroUsize::new(self.threads as usize).unwrap_or(NonZeroUsize::MIN);
         Ok(Options::default().threads(threads).timing(self.flags & MAGPIE_OPTION_TIMING != 0))
     }

@@ -32,6 +32,17 @@ fn a_repeated_picture_is_written_for_each_frame() {
 }
 
 #[test]
+fn the_files_are_the_same_on_any_number_of_threads() {
+    let folder = Folder::new().with("long.mgs", format!("{THREE_COLORS}end_frame\nend_frame\n").repeat(6));
+    let [alone, shared] = [1, 6].map(|threads| {
+        folder.succeeds(&format!("run long.mgs --threads {threads} --out {threads}"));
+        let names = folder.names_in(&threads.to_string());
+        Vec::from_iter(names.into_iter().map(|name| (folder.read(&format!("{threads}/{name}")), name)))
+    });
+    assert!(alone.len() == 24 && alone == shared);
+}
+
+#[test]
 fn a_run_replaces_the_earlier_one_whole_or_not_at_all() {
     let folder = colors().with_fixture("cube.mgs").with("cut.mgs", "clear 1 1 1\npresent bottom\nend_frame\nbogus\n");
     folder.succeeds("run colors.mgs");
@@ -73,6 +84,7 @@ fn an_animation_has_every_frame_of_both_screens() {
         }
         assert!(shown == expected, "frame {frame}");
     }
+    folder.refuses("run both.mgs --out a.gif", "or FILE.apng for an animation");
     folder.refuses("run both.mgs --out a.apng --stop-at 0", "give --out a folder");
     folder.with("fill.mgs", "fill 0x18000000 64 0").refuses("run fill.mgs --out a.apng", "no animation to write");
 }
@@ -109,6 +121,19 @@ fn unusable_input_exits_2_with_the_file_the_place_and_the_cause() {
     folder.refuses("run colors.mgs --out empty", "cannot create the folder empty");
     let folder = folder.with("odd.mgs", "# Not on 16 bytes.\nblock_copy 0x20000001 0 0 0x20001000 0 0 16\n");
     folder.refuses("run odd.mgs", "odd.mgs:2: GL_ERROR_8075_DMP");
+}
+
+#[test]
+fn a_blank_frame_makes_no_long_dump_and_no_program_run_twice() {
+    let unseen = "clear 0 0 1\ntriangular_strip {\n-9 -9 0\n-5 -9 0\n-9 -5 0\n}\npresent top\n";
+    let folder = Folder::new().with("late.mgs", "end_frame\n".repeat(40) + unseen);
+    let errors = folder.succeeds("run late.mgs -v").errors;
+    assert!(errors.contains("note: frame 40 looks blank") && errors.matches(" opened ").count() == 1, "{errors}");
+    let seen = unseen.replace("-5 -9", "90 -9").replace("-9 -5", "-9 90") + "clear 0 0 0\npresent bottom\n";
+    let folder = folder.with("seen.mgs", "end_frame\n".repeat(40) + &seen);
+    assert!(!folder.succeeds("run seen.mgs").errors.contains("blank"));
+    let errors = folder.with("gpu.3dsx", fixture("programs/gpu.3dsx")).succeeds("run gpu.3dsx --frames ..3 -v").errors;
+    assert_eq!(errors.matches(" opened ").count(), 1, "{errors}");
 }
 
 #[test]

@@ -12,12 +12,13 @@ use magpie_snapshot::{encode_png, encode_rgb_png, is_png};
 use super::names::{View, printable, snapshot_path};
 use super::outcome::{Outcome, Problem};
 use super::settings::Settings;
+use super::stored::Stored;
 use super::table::FrameList;
 use crate::frames::Frames;
-use crate::input::{Input, read_png};
+use crate::input::Input;
 use crate::output::{Batch, head_of};
 use crate::program::{self, Transcript};
-use crate::replay::{Replay, opaque};
+use crate::replay::{Replay, opaque_pictures};
 
 pub struct Case {
     pub name: String,
@@ -52,6 +53,7 @@ pub enum Mode {
 struct Trial<'a> {
     case: &'a Case,
     outcome: Outcome,
+    stored: Stored,
     /// With `--update`, the new snapshots. They are written only if nothing else is wrong with the case.
     updates: Option<Batch>,
     /// The buffers that the settings ask for, and that no frame has had so far.
@@ -69,6 +71,7 @@ impl Case {
         let mut trial = Trial {
             case: self,
             outcome: Outcome::new(&self.name, self.snapshots.clone()),
+            stored: Stored::default(),
             updates: (mode == Mode::Update).then(|| Batch::new(&self.folder)),
             unseen_buffers: self.settings.buffers.clone(),
         };
@@ -119,7 +122,7 @@ impl Case {
 
     /// The pictures of the frame that has just ended.
     pub fn shots(&self, emulator: &Emulator, frame: u64) -> impl Iterator<Item = Shot> {
-        let screens = emulator.pictures().map(|(screen, picture)| (View::Screen(screen), opaque(&picture)));
+        let screens = opaque_pictures(emulator).map(|(screen, picture)| (View::Screen(screen), picture));
         let wanted = BufferKind::ALL.iter().filter(|kind| self.settings.buffers.contains(kind));
         let buffers = wanted.filter_map(|&kind| Some((View::Buffer(kind), emulator.buffer(kind)?)));
         screens.chain(buffers).map(move |(view, picture)| Shot {
@@ -131,17 +134,16 @@ impl Case {
     }
 
     /// The picture in a shot's snapshot, if that exists.
-    pub fn stored(&self, shot: &Shot) -> Option<Result<Picture>> {
-        let path = self.folder.join(&shot.snapshot);
-        path.exists().then(|| read_png(&path))
+    pub fn expected<'a>(&self, shot: &Shot, stored: &'a mut Stored) -> Result<Option<&'a Picture>> {
+        stored.read(shot.view, &self.folder.join(&shot.snapshot))
     }
 
-    fn check_picture(&self, shot: &Shot) -> Option<Problem> {
-        match self.stored(shot) {
-            None => Some(Problem::missing(shot)),
-            Some(Err(cause)) => Some(Problem::unreadable(shot, &cause)),
-            Some(Ok(expected)) => {
-                let difference = self.settings.tolerance(shot.view.name()).compare(&expected, &shot.picture)?;
+    fn check_picture(&self, shot: &Shot, stored: &mut Stored) -> Option<Problem> {
+        match self.expected(shot, stored) {
+            Ok(None) => Some(Problem::missing(shot)),
+            Err(cause) => Some(Problem::unreadable(shot, &cause)),
+            Ok(Some(expected)) => {
+                let difference = self.settings.tolerance(shot.view.name()).compare(expected, &shot.picture)?;
                 Some(Problem::changed(shot, difference))
             }
         }
@@ -172,23 +174,19 @@ impl Trial<'_> {
     fn run_frames(&mut self, replay: &mut Replay, emulator: &mut Emulator) -> Result<()> {
         let (case, listed) = (self.case, self.case.settings.frames.as_ref());
         let keeps_only_last = listed.is_none() && replay.program_mut().is_some();
-        // A program may exit at any frame, so each is held until the next has come.
-        let (mut last_frame, mut held_shots) = (0, Vec::new());
+        let mut last_frame = 0;
         while let Some(frame) = replay.next_frame(emulator)? {
             last_frame = frame;
-            if listed.is_some_and(|listed| !listed.contains(frame)) {
-                continue;
-            }
-            if keeps_only_last {
-                held_shots = case.shots(emulator, frame).collect();
-            } else {
-                case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))?;
+            if !keeps_only_last && listed.is_none_or(|listed| listed.contains(frame)) {
+                self.compare_frame(emulator, frame)?;
             }
             if let Some(problem) = emulator.frame_cost().and_then(|cost| case.check_time(cost)) {
                 self.outcome.add(problem);
             }
         }
-        held_shots.iter().try_for_each(|shot| self.compare(shot))?;
+        if keeps_only_last {
+            self.compare_frame(emulator, last_frame)?;
+        }
         if let Some(lacking) = listed.map(|listed| listed.last_named()).filter(|&named| named > last_frame) {
             bail!("`frames` in magpie.toml asks for frame {lacking}, and the last is {last_frame}");
         }
@@ -200,11 +198,15 @@ impl Trial<'_> {
         Ok(())
     }
 
+    fn compare_frame(&mut self, emulator: &Emulator, frame: u64) -> Result<()> {
+        self.case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))
+    }
+
     fn compare(&mut self, shot: &Shot) -> Result<()> {
         self.outcome.pictures += 1;
         self.outcome.stale.remove(&shot.snapshot);
         self.unseen_buffers.retain(|&kind| shot.view != View::Buffer(kind));
-        let Some(problem) = self.case.check_picture(shot) else { return Ok(()) };
+        let Some(problem) = self.case.check_picture(shot, &mut self.stored) else { return Ok(()) };
         self.outcome.add(problem);
         let Some(updates) = &mut self.updates else { return Ok(()) };
         let png = match shot.view {
