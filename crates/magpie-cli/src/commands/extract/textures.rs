@@ -55,3 +55,27 @@ impl Uses {
         (self.sampled.contains(&address) || could_be_texture) && !self.untiled.contains(&address)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use magpie_dump::Dump;
+
+    use super::*;
+
+    #[test]
+    fn a_texture_is_not_decoded_again_for_a_second_draw() {
+        let cube = Dump::from_reader("cube", &include_bytes!("../../../demo.mgs")[..], None).unwrap();
+        let commands: Vec<Command> = cube.collect::<Result<_, _>>().unwrap();
+        let lists = commands.iter().filter(|command| matches!(command, Command::RunWords(_)));
+        let (mut emulator, mut textures, mut is_decoded) = (Emulator::new(), Textures::default(), Vec::new());
+        for command in commands.iter().chain(lists) {
+            let observe = |draw: &DrawView<'_>| {
+                // Without the hashes, any picture that is decoded counts as new.
+                textures.taken.clear();
+                is_decoded.push(textures.take_new(draw, 0).is_some());
+            };
+            emulator.execute_with(command, observe).unwrap();
+        }
+        assert_eq!(is_decoded, [true, false]);
+    }
+}
