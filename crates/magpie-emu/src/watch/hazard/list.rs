@@ -33,7 +33,8 @@ pub fn check_write(id: u16, value: u32, registers: &Registers, findings: &mut Fi
         return;
     }
     if registers.flag(geostage_config2::ARRAYS) {
-        findings.report(Code::WriteDuringVertexInput.at(id), || {
+        // The mistake is the bit that was left set, as old homebrew does, so every such write joins one finding.
+        findings.report(Code::WriteDuringVertexInput.at(geostage_config2::ID), || {
             format!("{} is written while bit 0 of GEOSTAGE_CONFIG2 is set", Subject::Register(id))
         });
     }

@@ -120,6 +120,14 @@ fn a_standing_mistake_counts_at_every_draw_and_another_stays_apart() {
 }
 
 #[test]
+fn a_vertex_input_bit_that_is_left_set_is_one_finding() {
+    let found = findings(|list| {
+        write(list, &[(geostage_config2::ID, 1), IDLE, (blend_color::ID, 0), (geostage_config2::ID, 0)])
+    });
+    assert_eq!(Vec::from_iter(found.iter().map(|it| (it.code, it.count))), [(Code::WriteDuringVertexInput, 2)]);
+}
+
+#[test]
 fn findings_do_not_depend_on_the_threads() {
     let make = |list: &mut CommandList| {
         shaders::draw_vertex_program(list, "mov o0, v0\n add r0, v0, v1\n mov o1.x, r0\n end")?;
