@@ -1,12 +1,9 @@
-//! Which memory a command or a draw uses, so that a dump can be cut down to what it needs.
-
-use std::ops::Range;
+//! Which memory a command uses, so that a recording can hold what it needs.
 
 use magpie_cmdlist::Command;
 use magpie_pica::dma::{Footprint, Shape};
 use magpie_pica::map::{EXTERNAL_REGISTERS, is_memory};
 
-use super::DrawView;
 use crate::api::emulator::Emulator;
 use crate::base::finding::Findings;
 use crate::base::memory::{Access, span};
@@ -61,11 +58,4 @@ fn job_accesses(shape: Shape) -> Vec<Access> {
     let Footprint { read, written, replaces_all } = shape.footprint();
     let reads = (!read.is_empty()).then_some(Access::Reads(read));
     reads.into_iter().chain(replaces_all.then_some(Access::Replaces(written))).collect()
-}
-
-impl DrawView<'_> {
-    /// The memory of its render buffers, textures, indices and vertices.
-    pub fn memory_used(&self) -> Vec<Range<u32>> {
-        self.target.ranges().chain(self.draw.inputs(self.memory)).collect()
-    }
 }

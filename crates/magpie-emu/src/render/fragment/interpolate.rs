@@ -6,13 +6,12 @@
 
 use bytemuck::Zeroable;
 
-use super::plan::FragmentPlan;
 use super::queue::{Queue, Run};
 use super::ramp::{ColorRamp, Ramps};
 use crate::base::simd::*;
 use crate::render::column::Column;
 use crate::render::geometry::primitive::Mesh;
-use crate::render::raster::Surface;
+use crate::render::raster::{DepthMode, Surface};
 use crate::render::semantic;
 use crate::render::varyings::{Places, Varyings};
 
@@ -55,13 +54,20 @@ impl Interpolated {
         &self.slopes[self.places.of(semantic)]
     }
 
-    /// Finds all that `plan` reads. The vertex colour goes to `colors`, as bytes.
-    pub fn interpolate(&mut self, level: Level, plan: &FragmentPlan, fragments: Fragments<'_>, colors: &mut Column) {
-        self.places = plan.varyings.places;
-        if plan.varyings.sloped_pairs() == 0 {
-            dispatch!(level, simd => self.fill::<_, false>(simd, plan, fragments, colors));
+    /// Finds the `varyings`, and the depth if it has a mode. The vertex colour goes to `colors`, as bytes.
+    pub fn interpolate(
+        &mut self,
+        level: Level,
+        varyings: &Varyings,
+        depth_mode: Option<DepthMode>,
+        fragments: Fragments<'_>,
+        colors: &mut Column,
+    ) {
+        self.places = varyings.places;
+        if varyings.sloped_pairs() == 0 {
+            dispatch!(level, simd => self.fill::<_, false>(simd, varyings, depth_mode, fragments, colors));
         } else {
-            dispatch!(level, simd => self.fill::<_, true>(simd, plan, fragments, colors));
+            dispatch!(level, simd => self.fill::<_, true>(simd, varyings, depth_mode, fragments, colors));
         }
     }
 
@@ -69,11 +75,11 @@ impl Interpolated {
     fn fill<S: Simd, const HAS_SLOPES: bool>(
         &mut self,
         simd: S,
-        plan: &FragmentPlan,
+        varyings: &Varyings,
+        depth_mode: Option<DepthMode>,
         Fragments { queue, surfaces, mesh }: Fragments<'_>,
         colors: &mut Column,
     ) {
-        let (varyings, depth_mode) = (&plan.varyings, plan.depth);
         let (pairs, sloped_pairs) = (varyings.plain_pairs(), varyings.sloped_pairs());
         for run in queue.runs() {
             let color = self.take_vertices(simd, varyings, mesh, run);

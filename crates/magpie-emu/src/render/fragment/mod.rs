@@ -70,7 +70,8 @@ impl FragmentStage {
         if colors.len() < plan.combiner.columns() {
             colors.resize_with(plan.combiner.columns(), Column::default);
         }
-        values.interpolate(level, plan, Fragments { queue, surfaces, mesh }, &mut colors[Input::Primary as usize]);
+        let fragments = Fragments { queue, surfaces, mesh };
+        values.interpolate(level, &plan.varyings, plan.depth, fragments, &mut colors[Input::Primary as usize]);
 
         for (unit, texels) in colors[Input::Texture0 as usize..][..4].iter_mut().enumerate() {
             match (plan.samplers.get(unit), &plan.procedural) {

@@ -96,21 +96,15 @@ impl Queue {
             }
             let origin = u32x8::splat(simd, origins.of(*block).0);
             let [upper, lower] = block.covered.to_le_bytes();
-            length = self.push_half(length, origin, upper);
-            length = self.push_half(length, origin + Position::new(0, 2).0, lower);
+            let room = &mut self.positions.words_mut()[length % CAPACITY..][..LANES];
+            store_half(room, origin, upper);
+            store_half(&mut room[upper.count_ones() as usize..], origin + Position::new(0, 2).0, lower);
+            length += block.covered.count_ones() as usize;
         }
         self.end_run(run_count, length);
         self.length = length;
         self.run_count = run_count;
         blocks.len() - rest.len()
-    }
-
-    /// Always stores eight positions, of which the next call overwrites those that are not `covered`.
-    #[inline(always)]
-    fn push_half<S: Simd>(&mut self, length: usize, origin: u32x8<S>, covered: u8) -> usize {
-        let packed = u32x8::load_array_ref(origin.token(), &PACKED_POSITIONS[usize::from(covered)]) + origin;
-        packed.store_slice(&mut self.positions.words_mut()[length..][..HALF]);
-        length + covered.count_ones() as usize
     }
 
     /// Ends the last of `run_count` runs. With none yet, it writes to a place that is overwritten or unused, which
@@ -138,4 +132,11 @@ impl Queue {
     pub fn positions<S: Simd>(&self, simd: S, fragment: usize) -> Positions<S> {
         Positions(self.positions.at(simd, fragment))
     }
+}
+
+/// Always stores eight positions, of which the next call overwrites those that are not `covered`.
+#[inline(always)]
+fn store_half<S: Simd>(room: &mut [u32], origin: u32x8<S>, covered: u8) {
+    let packed = u32x8::load_array_ref(origin.token(), &PACKED_POSITIONS[usize::from(covered)]) + origin;
+    packed.store_slice(&mut room[..HALF]);
 }

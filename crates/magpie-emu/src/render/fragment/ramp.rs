@@ -30,7 +30,7 @@ impl Ramps {
         self.store(place, load(simd, vertices));
     }
 
-    /// The same for a quaternion. Its negative is the same rotation, so each vertex takes the one nearer to the first's.
+    /// The same for a quaternion. Its negative is the same rotation, so each vertex takes the nearer to the first's.
     #[inline(always)]
     pub fn set_quaternion<S: Simd>(&mut self, simd: S, place: usize, vertices: VertexValues<'_>) {
         let [a, b, c] = load(simd, vertices);
@@ -82,8 +82,10 @@ impl ColorRamp {
     pub fn colors<S: Simd>(self, ramps: &Ramps, weights: Weights<S>) -> Words<S> {
         let mut colors = Words::splat(weights[0].token(), self.constant_part);
         if self.constant_channels != 0b1111 {
+            // Only a quaternion can come before a colour. So the remainder changes nothing, and saves bounds checks.
+            let red = self.place % 8;
             each!(channel => if self.constant_channels >> channel & 1 == 0 {
-                let value = ramps.value(self.place + channel, weights);
+                let value = ramps.value(red + channel, weights);
                 colors |= truncate(clamp(value, 0.0, 255.0)) << CHANNEL_SHIFTS[channel];
             });
         }

@@ -1,6 +1,6 @@
 //! From triangles to the pixels that they show in, one band of the target at a time.
 //!
-//! Triangles are set up 16 at a time, with one in each lane. Then each is walked a 4×4 block at a time, with a pixel in
+//! Triangles are set up 16 at a time, one in each lane. Then each is walked a 4×4 block at a time, with a pixel in
 //! each lane. Most triangles on a 400×240 screen cover only a few blocks, so the set-up matters as much as the walk.
 
 mod blocks;

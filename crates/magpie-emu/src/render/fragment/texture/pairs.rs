@@ -72,7 +72,9 @@ mod tests {
                 ((terms.sum::<u32>() + 128) >> 8) as u8
             });
             let columns = texels.map(|column| exchange(column).map(|word| Words::splat(simd, word)));
-            let found = filter(columns, Words::from_fn(simd, |lane| if lane % 9 == 0 { across | down << 8 } else { u32::MAX }));
+            // One sample is in each half of the vector, among others that must not disturb it.
+            let fractions = Words::from_fn(simd, |lane| if lane % 9 == 0 { across | down << 8 } else { u32::MAX });
+            let found = filter(columns, fractions);
             assert_eq!([found[0], found[9]].map(u32::to_be_bytes), [expected; 2], "{across}, {down}");
         });
     }

@@ -1,5 +1,7 @@
 //! Takes groups of lanes through a shader's code.
 
+use std::ops::Range;
+
 use magpie_pica::shader::{FLOAT_UNIFORMS, Opcode};
 
 use super::arithmetic::Extremes;
@@ -78,7 +80,7 @@ impl Machine {
     }
 
     /// Lends `lanes` of the next batch to another draw, which has its own values of the uniforms in the set `which`.
-    pub fn give_lanes(&mut self, level: Level, lanes: &std::ops::Range<usize>, other: &Shader, which: u128) {
+    pub fn give_lanes(&mut self, level: Level, lanes: &Range<usize>, other: &Shader, which: u128) {
         let lanes = (1 << lanes.end) - (1 << lanes.start);
         dispatch!(level, simd => self.file.mix_uniforms(Mask::from_bitmask(simd, lanes), &other.uniforms, which));
     }

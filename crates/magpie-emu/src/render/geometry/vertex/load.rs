@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         Self { memory, numbers, greatest_number, latest: None, words: Default::default() }
     }
 
-    /// The `size` bytes of each vertex, followed by anything. One that is outside memory reads as zero, and gives false.
+    /// The `size` bytes of each vertex, and then anything. A vertex outside memory reads as zero, and gives false.
     #[inline(always)]
     fn read<S: Simd>(&mut self, simd: S, address: u32, stride: u32, size: u32) -> ([Words<S>; 4], bool) {
         if let Some(latest) = self.latest

@@ -5,10 +5,12 @@ mod indices;
 mod layout;
 mod load;
 mod output_map;
+mod selection;
 
-pub use indices::{IndexArray, Selection};
+pub use indices::IndexArray;
 pub use layout::{Attribute, Element, FixedAttributes, Layout, WrongStride};
 pub use output_map::OutputMap;
+pub use selection::Selection;
 
 use crate::base::simd::LANES;
 use crate::render::geometry::shader::{Machine, Shader};
