@@ -13,6 +13,8 @@
 //! of vertices first runs with plain arithmetic while [`Extremes`] watches the results. If it sees such a value, the
 //! batch runs again with the exact rules, and so does the rest of the draw.
 
+use std::ops::Range;
+
 use magpie_pica::shader::{FLOAT_UNIFORMS, Opcode};
 
 use super::arithmetic::Extremes;
@@ -91,7 +93,7 @@ impl Machine {
     }
 
     /// Lends `lanes` of the next batch to another draw, which has its own values of the uniforms in the set `which`.
-    pub fn give_lanes(&mut self, level: Level, lanes: &std::ops::Range<usize>, other: &Shader, which: u128) {
+    pub fn give_lanes(&mut self, level: Level, lanes: &Range<usize>, other: &Shader, which: u128) {
         let lanes = (1 << lanes.end) - (1 << lanes.start);
         dispatch!(level, simd => self.file.mix_uniforms(Mask::from_bitmask(simd, lanes), &other.uniforms, which));
     }
