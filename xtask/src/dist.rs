@@ -54,6 +54,11 @@ fn stage(prefix: &Path, profile: &str) -> Result<()> {
     }
     output_of(Command::new(&magpie).arg("manual").arg(prefix.join("share/man/man1")))?;
     install::copy(&in_repository("integrations"), &prefix.join("share/magpie"))?;
+    // The binary holds the system font, whose licence must go with it.
+    for name in ["NOTICE", "LICENSE-APACHE"] {
+        let notice = in_repository("crates/magpie-system/src/font").join(name);
+        install::copy(&notice, &prefix.join("share/doc/magpie/font").join(name))?;
+    }
     ["CHANGELOG.md", "LICENSE", "README.md", "docs", "fixtures"]
         .iter()
         .try_for_each(|name| install::copy(&in_repository(name), &prefix.join("share/doc/magpie").join(name)))

@@ -401,7 +401,7 @@ typedef struct {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 const char *magpie_version(void);
 
 // Makes a context with no lists.
