@@ -19,7 +19,7 @@ fn replaces(address: u32, size: u64) -> Access {
 impl Emulator {
     /// The memory that `command` would use if it ran now, in order. The end of a frame reads the screens.
     ///
-    /// Command lists are left out, and so is what their draws use: see [`DrawView::memory_used`].
+    /// Command lists are left out, and so is what their draws use.
     pub fn accesses(&self, command: &Command) -> Vec<Access> {
         match command {
             Command::Load { address, bytes } => vec![replaces(*address, bytes.len() as u64)],
