@@ -215,8 +215,13 @@ fn key(folder: NodeId, name: &str) -> Key {
     (folder, name.to_lowercase())
 }
 
+/// `path` from the root, without `.` or `..`.
+pub fn resolved(path: &str) -> Result<String, CardError> {
+    Ok(format!("/{}", names_in(path)?.join("/")))
+}
+
 /// The names on the way from the root to `path`, with `.` and `..` resolved.
-pub fn names_in(path: &str) -> Result<Vec<&str>, CardError> {
+fn names_in(path: &str) -> Result<Vec<&str>, CardError> {
     if path.len() > limits::PATH_BYTES {
         return Err(CardError::BadPath);
     }

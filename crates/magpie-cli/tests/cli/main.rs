@@ -11,6 +11,7 @@ mod info;
 mod interface;
 mod output;
 mod profile;
+mod programs;
 mod release;
 mod run;
 mod scripts;

@@ -12,7 +12,8 @@ use crate::memory::Memory;
 const THIS_THREAD: u32 = 0xFFFF_8000;
 const THIS_PROCESS: u32 = 0xFFFF_8001;
 const PROCESS_ID: u32 = 40;
-const MAX_AWAITED: u32 = 256;
+/// The handles or resources that one call may name.
+pub(super) const MAX_LIST_LENGTH: u32 = 256;
 const PORT_NAME_BYTES: usize = 12;
 const COMMITTED_MEMORY: u32 = 1;
 const THREAD_COUNT: u32 = 2;
@@ -41,7 +42,7 @@ pub enum Outcome {
     Exit,
 }
 
-type Answer = Result<Outcome, Refusal>;
+pub(super) type Answer = Result<Outcome, Refusal>;
 
 impl Kernel {
     /// Serves a call of the current thread.
@@ -108,6 +109,10 @@ impl Kernel {
             // The CPU's data cache is not modelled, but a program that writes code flushes it before it runs that code.
             0x52..=0x54 => self.succeed(&[]).map(|_| Outcome::CodeChanged(r1..r1.saturating_add(r2))),
             0x70 => self.control_process_memory(r1, r3, r4, r5, memory),
+            // Luma3DS adds these for the same purpose: two for the data cache, and two for the instruction cache.
+            0x91 | 0x92 => self.succeed(&[]),
+            0x93 => self.succeed(&[]).map(|_| Outcome::CodeChanged(r0..r0.saturating_add(r1))),
+            0x94 => self.succeed(&[]).map(|_| Outcome::CodeChanged(0..u32::MAX)),
             _ => {
                 self.outbox.note(format_args!("the supervisor call {number:#04x} is not emulated, and gave an error"));
                 Err(Refusal::UNKNOWN_CALL)
@@ -138,8 +143,10 @@ impl Kernel {
         self.succeed(&[handle])
     }
 
+    /// A timeout of −1 never ends. Any other negative one has ended already (assumed, after Azahar): a program that
+    /// sleeps for what is left of its frame asks for that when it is late.
     fn deadline(&self, low: u32, high: u32) -> Option<u64> {
-        ticks(low, high).map(|ticks| self.now.saturating_add(ticks))
+        ([low, high] != [u32::MAX; 2]).then(|| self.now.saturating_add(ticks(low, high).unwrap_or(0)))
     }
 
     fn duplicate(&mut self, handle: u32) -> Answer {
@@ -186,118 +193,6 @@ impl Kernel {
         Ok(Outcome::Nothing)
     }
 
-    fn create_mutex(&mut self, is_locked: bool) -> Answer {
-        let owner = is_locked.then_some(self.threads.current().id);
-        self.create(Object::Mutex { owner, depth: is_locked.into() })
-    }
-
-    fn release_mutex(&mut self, handle: u32) -> Answer {
-        let thread = self.threads.current().id;
-        let (_, Object::Mutex { owner, depth }) = self.objects.by_handle(handle)? else {
-            return Err(Refusal::BAD_HANDLE);
-        };
-        if *owner != Some(thread) {
-            return Err(Refusal::NOT_THE_OWNER);
-        }
-        *depth -= 1;
-        if *depth == 0 {
-            *owner = None;
-            self.wake_waiters();
-        }
-        self.succeed(&[])
-    }
-
-    fn release_semaphore(&mut self, handle: u32, amount: u32) -> Answer {
-        let (_, Object::Semaphore { count, maximum }) = self.objects.by_handle(handle)? else {
-            return Err(Refusal::BAD_HANDLE);
-        };
-        let before = *count;
-        *count = before.checked_add(amount).filter(|after| after <= maximum).ok_or(Refusal::OUT_OF_RANGE)?;
-        self.wake_waiters();
-        self.succeed(&[before])
-    }
-
-    fn signal_event(&mut self, handle: u32) -> Answer {
-        let (event, Object::Event(_)) = self.objects.by_handle(handle)? else { return Err(Refusal::BAD_HANDLE) };
-        self.signal(event);
-        self.succeed(&[])
-    }
-
-    fn clear_signal(&mut self, handle: u32) -> Answer {
-        let (_, Object::Event(signal) | Object::Timer(signal)) = self.objects.by_handle(handle)? else {
-            return Err(Refusal::BAD_HANDLE);
-        };
-        signal.is_raised = false;
-        self.succeed(&[])
-    }
-
-    fn set_timer(&mut self, handle: u32, delay: Option<u64>, interval: Option<u64>) -> Answer {
-        let (timer, Object::Timer(_)) = self.objects.by_handle(handle)? else { return Err(Refusal::BAD_HANDLE) };
-        let (delay, interval) = delay.zip(interval).ok_or(Refusal::OUT_OF_RANGE)?;
-        self.start_timer(timer, delay, interval);
-        self.succeed(&[])
-    }
-
-    fn stop_timer(&mut self, handle: u32) -> Answer {
-        self.cancel_timer(self.objects.id_of(handle)?);
-        self.succeed(&[])
-    }
-
-    fn wait_for_one(&mut self, handle: u32, deadline: Option<u64>) -> Answer {
-        self.wait_for(Awaited::AnyOf(vec![self.objects.id_of(handle)?]), deadline)?;
-        self.succeed(&[])
-    }
-
-    fn wait_for_many(
-        &mut self,
-        list: u32,
-        count: u32,
-        needs_all: bool,
-        deadline: Option<u64>,
-        memory: &mut Memory<'_>,
-    ) -> Answer {
-        if count > MAX_AWAITED {
-            return Err(Refusal::OUT_OF_RANGE);
-        }
-        let handles = memory.read_words(list, count)?;
-        let objects = handles.into_iter().map(|handle| self.objects.id_of(handle)).collect::<Result<_, _>>()?;
-        let index =
-            self.wait_for(if needs_all { Awaited::AllOf(objects) } else { Awaited::AnyOf(objects) }, deadline)?;
-        self.succeed(&[index])
-    }
-
-    fn arbitrate(
-        &mut self,
-        address: u32,
-        kind: u32,
-        value: i32,
-        deadline: Option<u64>,
-        memory: &mut Memory<'_>,
-    ) -> Answer {
-        const SIGNAL: u32 = 0;
-        let (decrements, deadline) = match kind {
-            SIGNAL => {
-                // A negative count means all of them.
-                self.wake_at_address(address, value.try_into().unwrap_or(usize::MAX));
-                return self.succeed(&[]);
-            }
-            1 => (false, None),
-            2 => (true, None),
-            3 => (false, deadline),
-            4 => (true, deadline),
-            _ => return Err(Refusal::BAD_CHOICE),
-        };
-        let word = memory.read_word(address)? as i32;
-        if word >= value {
-            return self.succeed(&[]);
-        }
-        if decrements {
-            memory.write(address, &word.wrapping_sub(1).to_le_bytes())?;
-        }
-        self.block(Awaited::Address(address), deadline);
-        Err(Refusal::TIMED_OUT)
-    }
-
     /// Writes a 64-bit value for each resource that is named at `names`.
     fn resources(
         &mut self,
@@ -307,7 +202,7 @@ impl Kernel {
         [bytes, threads]: [u32; 2],
         memory: &mut Memory<'_>,
     ) -> Answer {
-        if count > MAX_AWAITED {
+        if count > MAX_LIST_LENGTH {
             return Err(Refusal::OUT_OF_RANGE);
         }
         let value = |name: u32| match name {
@@ -322,7 +217,7 @@ impl Kernel {
     }
 }
 
-/// A count of nanoseconds, as ticks. A negative one means for ever.
+/// A count of nanoseconds, as ticks, unless it is negative.
 fn ticks(low: u32, high: u32) -> Option<u64> {
     let nanoseconds = u64::from(high) << 32 | u64::from(low);
     ((nanoseconds as i64) >= 0).then(|| ticks_of(Duration::from_nanos(nanoseconds)))

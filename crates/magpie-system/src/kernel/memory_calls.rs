@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::calls::Answer;
 use super::{Block, Kernel, Object, Outcome, Refusal};
 use crate::limits;
 use crate::memory::layout::{FONT, HEAP, LINEAR, MAPPABLE};
@@ -16,8 +17,6 @@ const PROTECT: u32 = 6;
 const LINEAR_FLAG: u32 = 0x1_0000;
 /// The addresses from here on are the kernel's.
 const USER_END: u32 = 0x4000_0000;
-
-type Answer = Result<Outcome, Refusal>;
 
 impl Kernel {
     pub(super) fn control_memory(

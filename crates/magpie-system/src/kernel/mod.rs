@@ -11,6 +11,7 @@ mod pages;
 mod refusal;
 mod threads;
 mod waiting;
+mod waiting_calls;
 
 use std::time::Duration;
 

@@ -1,13 +1,15 @@
 //! Two functions of libctru, found by their shape, since a 3DSX has no symbols.
 //!
 //! No supervisor call carries the exit status, and the text console only draws. So the system looks on as the program
-//! enters these functions. Each shape was measured to match once in 37 public programs from 2015 to 2026.
+//! enters these functions. The shapes are those of public programs from 2015 to 2026.
 
 use super::Image;
 use crate::memory::words_in;
 
 /// `ldr sp, [r2]`.
 const RESTORE_STACK: u32 = 0xE592_D000;
+/// `bx lr`.
+const RETURN: u32 = 0xE12F_FF1E;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Landmarks {
@@ -23,7 +25,8 @@ impl Landmarks {
     }
 }
 
-/// The function is one or two calls, and then `ldr r2, =saved_stack`, `ldr sp, [r2]` and a jump.
+/// The function is one or two calls, and then `ldr r2, =saved_stack`, `ldr sp, [r2]` and a jump. Early versions make no
+/// call, and then it comes straight after the return from `initSystem`.
 fn find_exit(image: &Image) -> Option<u32> {
     let is_call = |word: &&u32| **word >> 24 == 0xEB;
     let is_jump = |word: u32| word >> 24 == 0xEA;
@@ -35,7 +38,7 @@ fn find_exit(image: &Image) -> Option<u32> {
                 return None;
             }
             let calls = words[..index].iter().rev().take(2).take_while(is_call).count();
-            (calls > 0).then(|| segment.address + 4 * (index - calls) as u32)
+            (calls > 0 || words[..index].ends_with(&[RETURN])).then(|| segment.address + 4 * (index - calls) as u32)
         })
     })
 }
@@ -53,4 +56,24 @@ fn find_console_write(image: &Image) -> Option<u32> {
             _ => None,
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Segment;
+    use super::*;
+    use crate::memory::Permissions;
+
+    #[test]
+    fn the_exit_is_found_in_each_of_its_forms_and_nowhere_else() {
+        let (call, other) = (0xEB00_0010, 0xE1A0_0000);
+        let exit_after = |before: [u32; 3]| {
+            let words = [before, [0xE59F_2004, RESTORE_STACK, 0xEA00_0020]];
+            let bytes = words.as_flattened().iter().flat_map(|word| word.to_le_bytes()).collect();
+            let code = Segment { address: 0, bytes, size: 24, permissions: Permissions::EXECUTE };
+            find_exit(&Image { entry: 0, segments: vec![code] })
+        };
+        let forms = [[RETURN, call, call], [other, RETURN, call], [other, other, RETURN], [other; 3]];
+        assert_eq!(forms.map(exit_after), [Some(4), Some(8), Some(12), None]);
+    }
 }

@@ -1,7 +1,7 @@
 //! Puts a program in memory and on the card, as a homebrew launcher does (documented: devkitarm-crtls, 3dsx_crt0.s).
 
 use super::{LoadError, Program};
-use crate::card::{Card, CardError, names_in};
+use crate::card::{Card, CardError, resolved};
 use crate::limits;
 use crate::memory::layout::{FIRST_STACK, LAUNCHER};
 use crate::memory::{Memory, PAGE_SIZE, Permissions, Usage};
@@ -36,7 +36,7 @@ pub fn launch(program: &Program, settings: &mut Settings, memory: &mut Memory<'_
 
 /// Replaces any file at `path`, and gives that path from the root.
 fn put_on_card(program: &Program, path: &str, card: &mut Card) -> Result<String, CardError> {
-    let path = format!("/{}", names_in(path)?.join("/"));
+    let path = resolved(path)?;
     if card.file(&path).is_some() {
         card.remove(&path)?;
     }

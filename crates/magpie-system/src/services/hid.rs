@@ -10,12 +10,15 @@ use crate::keys::{KeyQueue, KeyScript, Keys};
 use crate::memory::{Memory, PAGE_SIZE};
 
 const GET_HANDLES: u16 = 0x0A;
-/// Switching the accelerometer and the gyroscope on and off.
-const MOTION_SWITCHES: std::ops::RangeInclusive<u16> = 0x11..=0x14;
+const ENABLE_ACCELEROMETER: u16 = 0x11;
+/// Switching the accelerometer off, and the gyroscope on and off.
+const MOTION_SWITCHES: std::ops::RangeInclusive<u16> = 0x12..=0x14;
 const GET_GYROSCOPE_SCALE: u16 = 0x15;
 const GET_VOLUME_SLIDER: u16 = 0x17;
 /// The gyroscope's units in a degree a second.
 const GYROSCOPE_SCALE: f32 = 14.375;
+/// What the accelerometer reads in a console that lies flat: gravity alone (assumed, after Azahar).
+const AT_REST: [i16; 3] = [0, -512, 0];
 
 const EXTRA_GET_HANDLES: u16 = 0x01;
 const EXTRA_INITIALIZE: u16 = 0x02;
@@ -27,6 +30,8 @@ const RING_ENTRIES: u32 = 8;
 const PAD_STATE_AT: u32 = 0x1C;
 const PAD_RING_AT: u32 = 0x28;
 const TOUCH_RING_AT: u32 = 0xC8;
+const ACCELEROMETER_SECTION_AT: u32 = 0x108;
+const ACCELEROMETER_RING_AT: u32 = 0x128;
 const EXTRA_RING_AT: u32 = 0x18;
 
 /// The keys that come from `ir:rst`: ZL, ZR and the C-stick.
@@ -67,6 +72,14 @@ impl Hid {
     pub fn serve(&self, call: &mut Call<'_, '_>) -> Answer {
         match call.command() {
             GET_HANDLES => call.share(&[], &[&[self.block.id][..], &self.events].concat()),
+            ENABLE_ACCELEROMETER => {
+                // The reading never changes, so one entry serves for good.
+                call.memory
+                    .poke_words(self.block.address + ACCELEROMETER_SECTION_AT, &section_header(call.kernel.now, 0));
+                call.memory
+                    .poke(self.block.address + ACCELEROMETER_RING_AT, AT_REST.map(i16::to_le_bytes).as_flattened());
+                done()
+            }
             GET_GYROSCOPE_SCALE => reply(&[GYROSCOPE_SCALE.to_bits()]),
             GET_VOLUME_SLIDER => reply(&[0]),
             command if MOTION_SWITCHES.contains(&command) => done(),
@@ -100,10 +113,8 @@ impl Hid {
         let index = self.samples % RING_ENTRIES;
         let (pad, extra) = (self.block.address, self.extra_block.address);
 
-        // libctru ignores the first entry of a ring unless the two times differ.
-        let header = [now as u32, (now >> 32) as u32, 0, 0, index];
         for section in [pad, pad + TOUCH_SECTION_AT, extra] {
-            memory.poke_words(section, &header);
+            memory.poke_words(section, &section_header(now, index));
         }
         let entry = |mask: u32, stick: [i16; 2]| {
             let (held, was_held) = (keys.bits() & mask, before.bits() & mask);
@@ -114,6 +125,11 @@ impl Hid {
         memory.poke_words(extra + EXTRA_RING_AT + 16 * index, &entry(EXTRA_KEYS, keys.c_stick()));
         memory.poke_words(pad + TOUCH_RING_AT + 8 * index, &keys.touch().map_or([0, 0], |touch| [pair(touch), 1]));
     }
+}
+
+/// libctru ignores the first entry of a ring unless the two times differ.
+fn section_header(now: u64, index: u32) -> [u32; 5] {
+    [now as u32, (now >> 32) as u32, 0, 0, index]
 }
 
 fn pair([low, high]: [u16; 2]) -> u32 {

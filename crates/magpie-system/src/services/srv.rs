@@ -21,19 +21,24 @@ pub enum Service {
     Ptm,
     Srv,
     Ssl,
-    /// One that libraries open whether or not the program needs it, and that they cannot do without. These commands,
-    /// which start and end its use, succeed and do nothing. The others are refused.
+    /// One that has nothing to do here, but that programs open at their start and cannot go on without. These commands
+    /// succeed, and any count or flag that they give is zero. The others are refused.
     Inert(&'static [u16]),
 }
 
 const PORTS: [(&str, Service); 2] = [("srv:", Service::Srv), ("err:f", Service::Err)];
 
+/// Counting and listing titles and tickets, and initialising the card's database of them.
+const NO_TITLES: Service = Service::Inert(&[0x01, 0x02, 0x08, 0x09, 0x18]);
+/// Whether the user has logged in and is online, the list of friends, and SetClientSdkVersion.
+const NO_FRIENDS: Service = Service::Inert(&[0x01, 0x02, 0x11, 0x32]);
+
 const SERVICES: &[(&str, Service)] = &[
     ("ac:i", Service::Ac),
     ("ac:u", Service::Ac),
-    ("am:app", Service::Inert(&[])),
-    ("am:net", Service::Inert(&[])),
-    ("am:u", Service::Inert(&[])),
+    // There is no `am:u`: a program that gets it takes itself for an installed title, and looks for other files.
+    ("am:app", NO_TITLES),
+    ("am:net", NO_TITLES),
     ("APT:A", Service::Apt),
     ("APT:S", Service::Apt),
     ("APT:U", Service::Apt),
@@ -42,9 +47,8 @@ const SERVICES: &[(&str, Service)] = &[
     ("cfg:u", Service::Cfg),
     ("csnd:SND", Service::Csnd),
     ("dsp::DSP", Service::Dsp),
-    // SetClientSdkVersion.
-    ("frd:a", Service::Inert(&[0x32])),
-    ("frd:u", Service::Inert(&[0x32])),
+    ("frd:a", NO_FRIENDS),
+    ("frd:u", NO_FRIENDS),
     ("fs:USER", Service::Fs),
     ("gsp::Gpu", Service::Gsp),
     // The backlights: their brightness, and switching them on and off.
@@ -55,6 +59,8 @@ const SERVICES: &[(&str, Service)] = &[
     ("http:C", Service::Inert(&[0x01, 0x39])),
     ("ir:rst", Service::ExtraPad),
     ("mcu::HWC", Service::Mcu),
+    // Sharing a buffer, starting and stopping, the gain and the power. No sample ever comes.
+    ("mic:u", Service::Inert(&[0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x08, 0x09, 0x0A, 0x0B, 0x0D, 0x0E, 0x0F])),
     // Taking and leaving the network for the program's own use, and suspending and resuming its daemons.
     ("ndm:u", Service::Inert(&[0x01, 0x02, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09])),
     ("news:u", Service::Inert(&[])),
@@ -62,8 +68,8 @@ const SERVICES: &[(&str, Service)] = &[
     ("ptm:s", Service::Ptm),
     ("ptm:sysm", Service::Ptm),
     ("ptm:u", Service::Ptm),
-    // InitializeSockets and ShutdownSockets. No socket can be made.
-    ("soc:U", Service::Inert(&[0x01, 0x19])),
+    // InitializeSockets, GetHostId and ShutdownSockets. No socket can be made.
+    ("soc:U", Service::Inert(&[0x01, 0x16, 0x19])),
     ("ssl:C", Service::Ssl),
     // DriverInitialize and DriverFinalize.
     ("y2r:u", Service::Inert(&[0x2B, 0x2C])),
@@ -104,5 +110,5 @@ pub fn serve(call: &mut Call<'_, '_>) -> Answer {
 }
 
 pub fn serve_inert(commands: &[u16], call: &Call<'_, '_>) -> Answer {
-    if commands.contains(&call.command()) { done() } else { Err(Refusal::UNKNOWN_COMMAND) }
+    if commands.contains(&call.command()) { reply(&[0]) } else { Err(Refusal::UNKNOWN_COMMAND) }
 }

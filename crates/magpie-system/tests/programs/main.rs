@@ -5,6 +5,7 @@ mod files;
 mod graphics;
 mod input;
 mod loading;
+mod services;
 mod text;
 mod threads;
 

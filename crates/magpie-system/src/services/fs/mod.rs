@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 pub use self::open::{OpenFile, OpenFolder};
 use super::Session;
 use super::ipc::{Answer, Call, done, open, reply, reply_u64, utf8_text, utf16_text};
-use crate::card::{Card, CardError, NodeId};
+use crate::card::{Card, CardError, NodeId, resolved};
 use crate::font::Font;
 use crate::kernel::Refusal;
 use crate::limits;
@@ -207,6 +207,7 @@ impl Fs {
     }
 
     fn remember_missing(&mut self, path: &str) {
+        let path = &resolved(path).unwrap_or_else(|_| path.into());
         self.missing.retain(|path| self.card.find(path).is_err());
         if self.missing.len() < MAX_MISSING_NAMED {
             self.missing.insert(path.into());
