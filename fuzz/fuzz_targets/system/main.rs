@@ -9,6 +9,7 @@ mod requests;
 use std::time::Duration;
 
 use magpie_emu::{Command, Emulator};
+use magpie_pica::map::LCD_REGISTERS;
 use magpie_system::{Card, Event, Program, Settings, System};
 
 const MOST_FRAMES: u64 = 3;
@@ -30,7 +31,10 @@ fn settings() -> Settings {
 fn is_accepted(command: &Command, gpu: &Emulator) -> bool {
     match command {
         Command::Load { address, bytes } => gpu.read_memory(*address, bytes.len()).is_some(),
-        Command::WriteRegister { address, .. } => gpu.read_register(*address).is_some(),
+        // The LCD's registers cannot be read back.
+        Command::WriteRegister { address, .. } => {
+            gpu.read_register(*address).is_some() || LCD_REGISTERS.contains(address)
+        }
         other => *other == Command::EndFrame,
     }
 }
