@@ -42,7 +42,8 @@ pub struct Band<'a> {
     /// Stencil is the top byte, above the depth.
     pub depth: &'a mut [Lanes],
     pub early_depth: &'a mut [Lanes],
-    /// The fragments that have passed every test in the general form of the merge, which a logic operation takes.
+    /// The fragments that a logic operation other than a copy has merged. Programs hardly ever use one, so `why` can
+    /// count fragments this way at no cost to ordinary draws.
     pub merged: u64,
 }
 
@@ -79,6 +80,12 @@ impl Band<'_> {
     pub fn column_term<S: Simd>(x: Ints<S>) -> Ints<S> {
         let (tile, right_half) = (x >> 3, x >> 2 & 1);
         tile << 2 | right_half
+    }
+
+    /// The same for the `nth` block of a row.
+    #[inline(always)]
+    pub fn column_term_of_block(nth: u32) -> u32 {
+        nth + (nth & !1)
     }
 
     /// The column term of the next blocks to the right.

@@ -1,6 +1,7 @@
 //! One dump or program, run against its snapshots.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -9,6 +10,7 @@ use magpie_emu::timing::{FrameCost, microseconds};
 use magpie_emu::{BufferKind, Emulator, Picture, Severity};
 use magpie_snapshot::{encode_png, encode_rgb_png, is_png};
 
+use super::digest;
 use super::names::{View, printable, snapshot_path};
 use super::outcome::{Outcome, Problem};
 use super::settings::Settings;
@@ -17,7 +19,10 @@ use crate::frames::Frames;
 use crate::input::{Input, read_png};
 use crate::output::{Batch, head_of};
 use crate::program::{self, Transcript};
-use crate::replay::{Replay, opaque};
+use crate::replay::{Replay, opaque_pictures};
+
+/// No snapshot that Magpie writes is larger, so a file that is need not be read whole to look for a digest.
+const LARGEST_SNAPSHOT_BYTES: u64 = 8 << 20;
 
 pub struct Case {
     pub name: String,
@@ -119,7 +124,7 @@ impl Case {
 
     /// The pictures of the frame that has just ended.
     pub fn shots(&self, emulator: &Emulator, frame: u64) -> impl Iterator<Item = Shot> {
-        let screens = emulator.pictures().map(|(screen, picture)| (View::Screen(screen), opaque(&picture)));
+        let screens = opaque_pictures(emulator).map(|(screen, picture)| (View::Screen(screen), picture));
         let wanted = BufferKind::ALL.iter().filter(|kind| self.settings.buffers.contains(kind));
         let buffers = wanted.filter_map(|&kind| Some((View::Buffer(kind), emulator.buffer(kind)?)));
         screens.chain(buffers).map(move |(view, picture)| Shot {
@@ -136,7 +141,16 @@ impl Case {
         path.exists().then(|| read_png(&path))
     }
 
+    fn is_vouched_for(&self, shot: &Shot) -> bool {
+        let path = self.folder.join(&shot.snapshot);
+        fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() <= LARGEST_SNAPSHOT_BYTES)
+            && fs::read(&path).is_ok_and(|png| digest::vouches_for(&png, &shot.picture))
+    }
+
     fn check_picture(&self, shot: &Shot) -> Option<Problem> {
+        if self.is_vouched_for(shot) {
+            return None;
+        }
         match self.stored(shot) {
             None => Some(Problem::missing(shot)),
             Some(Err(cause)) => Some(Problem::unreadable(shot, &cause)),
@@ -172,23 +186,19 @@ impl Trial<'_> {
     fn run_frames(&mut self, replay: &mut Replay, emulator: &mut Emulator) -> Result<()> {
         let (case, listed) = (self.case, self.case.settings.frames.as_ref());
         let keeps_only_last = listed.is_none() && replay.program_mut().is_some();
-        // A program may exit at any frame, so each is held until the next has come.
-        let (mut last_frame, mut held_shots) = (0, Vec::new());
+        let mut last_frame = 0;
         while let Some(frame) = replay.next_frame(emulator)? {
             last_frame = frame;
-            if listed.is_some_and(|listed| !listed.contains(frame)) {
-                continue;
-            }
-            if keeps_only_last {
-                held_shots = case.shots(emulator, frame).collect();
-            } else {
-                case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))?;
+            if !keeps_only_last && listed.is_none_or(|listed| listed.contains(frame)) {
+                self.compare_frame(emulator, frame)?;
             }
             if let Some(problem) = emulator.frame_cost().and_then(|cost| case.check_time(cost)) {
                 self.outcome.add(problem);
             }
         }
-        held_shots.iter().try_for_each(|shot| self.compare(shot))?;
+        if keeps_only_last {
+            self.compare_frame(emulator, last_frame)?;
+        }
         if let Some(lacking) = listed.map(|listed| listed.last_named()).filter(|&named| named > last_frame) {
             bail!("`frames` in magpie.toml asks for frame {lacking}, and the last is {last_frame}");
         }
@@ -198,6 +208,10 @@ impl Trial<'_> {
             bail!("`buffers` in magpie.toml asks for {}, and no frame's last draw has that buffer", lacking.name());
         }
         Ok(())
+    }
+
+    fn compare_frame(&mut self, emulator: &Emulator, frame: u64) -> Result<()> {
+        self.case.shots(emulator, frame).try_for_each(|shot| self.compare(&shot))
     }
 
     fn compare(&mut self, shot: &Shot) -> Result<()> {
@@ -211,6 +225,6 @@ impl Trial<'_> {
             View::Screen(_) => encode_rgb_png(&shot.picture),
             View::Buffer(_) => encode_png(&shot.picture),
         };
-        updates.add(self.case.folder.join(&shot.snapshot), &png?)
+        updates.add(self.case.folder.join(&shot.snapshot), &digest::added_to(png?, &shot.picture))
     }
 }

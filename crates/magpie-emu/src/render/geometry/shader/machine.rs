@@ -1,4 +1,17 @@
 //! Takes groups of lanes through a shader's code.
+//!
+//! All lanes start as one [`Group`]. Where they branch differently it splits, and the group that is furthest behind
+//! runs next. So the others wait where it may catch up, and groups that reach the same state join again:
+//!
+//! ```text
+//!                       ┌─ lanes 0 to 9 ─── then … ─┐
+//! 16 lanes ── … ── ifc ─┤                           ├─ 16 lanes ── … ── end
+//!                       └─ lanes 10 to 15 ─ else … ─┘
+//! ```
+//!
+//! The chip departs from IEEE 754 only for extreme values, and its rules for those take four times as long. So a batch
+//! of vertices first runs with plain arithmetic while [`Extremes`] watches the results. If it sees such a value, the
+//! batch runs again with the exact rules, and so does the rest of the draw.
 
 use magpie_pica::shader::{FLOAT_UNIFORMS, Opcode};
 
@@ -53,9 +66,9 @@ pub struct Machine {
     waiting: Vec<Group>,
     /// A bit for each lane that has a vertex.
     lanes: u16,
-    /// Whether the chip's rules for extreme values are applied. That takes four times as long, so a batch first runs
-    /// without them, and again only if it `met_extremes`.
+    /// Whether the chip's rules for extreme values are applied.
     is_exact: bool,
+    /// Whether this batch has run without them, and needed them.
     met_extremes: bool,
     /// The instructions run in this draw, counted once for each group.
     steps: u64,
@@ -75,6 +88,17 @@ impl Machine {
         self.met_extremes = false;
         self.emit = Emit::default();
         (self.steps, self.instructions) = (0, 0);
+    }
+
+    /// Lends `lanes` of the next batch to another draw, which has its own values of the uniforms in the set `which`.
+    pub fn give_lanes(&mut self, level: Level, lanes: &std::ops::Range<usize>, other: &Shader, which: u128) {
+        let lanes = (1 << lanes.end) - (1 << lanes.start);
+        dispatch!(level, simd => self.file.mix_uniforms(Mask::from_bitmask(simd, lanes), &other.uniforms, which));
+    }
+
+    /// Whether this draw has needed the chip's rules for extreme values.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
     }
 
     #[inline(always)]
@@ -104,11 +128,12 @@ impl Machine {
             self.file.copy_uniforms(&shader.program);
         }
         self.lanes = u16::MAX >> (LANES - count);
-        self.writes.begin_vertices();
-        self.step_limit = MAX_DRAW_STEPS.min(self.steps + MAX_VERTEX_STEPS);
-        self.waiting.clear();
-        self.waiting.push(Group { flow: Flow::starting_at(shader.entry), lanes: self.lanes, after_mova: false });
-        let stop = self.resume(level, shader, faults);
+        // Straight code makes the same mistakes in every batch, so only a draw's first needs to be watched.
+        let is_routine = steps > 0 && steps + MAX_VERTEX_STEPS <= MAX_DRAW_STEPS && !self.is_exact;
+        let stop = match shader.program.straight_code(shader.entry.into()) {
+            Some(code) if is_routine => dispatch!(level, simd => self.run_unwatched(simd, shader, code)),
+            _ => self.run_watched(level, shader, faults),
+        };
         if !std::mem::take(&mut self.met_extremes) {
             return stop;
         }
@@ -118,6 +143,29 @@ impl Machine {
         faults.truncate(known_faults);
         self.is_exact = true;
         self.start(level, shader, count, faults)
+    }
+
+    /// Runs any code from its entry point, and notes its mistakes.
+    fn run_watched(&mut self, level: Level, shader: &Shader, faults: &mut Faults) -> Stop {
+        self.writes.begin_vertices();
+        self.step_limit = MAX_DRAW_STEPS.min(self.steps + MAX_VERTEX_STEPS);
+        self.waiting.clear();
+        self.waiting.push(Group { flow: Flow::starting_at(shader.entry), lanes: self.lanes, after_mova: false });
+        self.resume(level, shader, faults)
+    }
+
+    /// Runs `code` and the END that follows it in every lane, with plain arithmetic.
+    #[inline(always)]
+    fn run_unwatched<S: Simd>(&mut self, simd: S, shader: &Shader, code: &[Operation]) -> Stop {
+        let mut extremes = Extremes::new(simd);
+        self.file.note_inputs(simd, shader, &mut extremes);
+        let active = Active { lanes: self.lanes, is_whole: true, loop_counter: 0 };
+        execute::run::<S, false>(simd, &mut self.file, code, active, &mut extremes);
+        self.met_extremes = extremes.lanes() & self.lanes != 0;
+        let steps = code.len() as u64 + 1;
+        self.steps += steps;
+        self.instructions += steps * u64::from(self.lanes.count_ones());
+        Stop::Ended
     }
 
     /// Goes on after an EMIT.

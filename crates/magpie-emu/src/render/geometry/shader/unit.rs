@@ -88,7 +88,7 @@ impl ShaderUnit {
     }
 
     pub fn set_uniform(&mut self, index: usize, value: [f32; 4]) {
-        let value = value.map(float24::round_uniform);
+        let value = value.map(float24::round_one);
         if index < FLOAT_UNIFORMS && self.values[index].map(f32::to_bits) != value.map(f32::to_bits) {
             self.values[index] = value;
             self.uniforms.set(index, value);
@@ -104,7 +104,7 @@ impl ShaderUnit {
             kind,
             program: program.clone(),
             uniforms: self.uniforms.clone(),
-            integers: std::array::from_fn(|index| registers.word(integers[index]).to_le_bytes()),
+            integers: std::array::from_fn(|index| LoopUniform::new(registers.word(integers[index]))),
             booleans: own.get(sh_booluniform::BITS) as u16,
             entry: own.get(sh_entrypoint::WORD) as u16 % CODE_WORDS as u16,
             outputs: own.get(sh_outmap_mask::OUTPUTS) as u16,
@@ -115,14 +115,32 @@ impl ShaderUnit {
     }
 }
 
+/// An integer uniform, which only LOOP reads.
+#[derive(Clone, Copy)]
+pub struct LoopUniform {
+    /// The turns after the first.
+    pub repeats: u8,
+    /// The first value of `aL`.
+    pub start: u8,
+    /// What each turn adds to `aL`.
+    pub step: u8,
+}
+
+impl LoopUniform {
+    fn new(word: u32) -> Self {
+        let [repeats, start, step, _] = word.to_le_bytes();
+        Self { repeats, start, step }
+    }
+}
+
 /// A shader with everything that it reads but its inputs.
 #[derive(Clone)]
 pub struct Shader {
     pub kind: ShaderKind,
     pub program: Arc<Program>,
     pub uniforms: Uniforms,
-    /// For each loop: its repeats, its counter's start and its step.
-    pub integers: [[u8; 4]; 4],
+    /// `i0` to `i3`
+    pub integers: [LoopUniform; 4],
     pub booleans: u16,
     pub entry: u16,
     /// A bit for each output register in use.
@@ -135,6 +153,24 @@ pub struct Shader {
 impl Shader {
     pub fn site(&self, word: u16) -> Site {
         Site { kind: self.kind, word }
+    }
+
+    /// Whether [straight code](Self::uniforms_of_straight_code) would run alike in both, but for the uniforms' values.
+    pub fn can_share_batch(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.program, &other.program)
+            && (self.entry, self.outputs) == (other.entry, other.outputs)
+            && (self.inputs, self.input_count) == (other.inputs, other.input_count)
+            && !other.uniforms.has_subnormals()
+    }
+
+    /// A bit for each uniform that it reads, if it runs to its end with no branch and reads none at an offset.
+    pub fn uniforms_of_straight_code(&self) -> Option<u128> {
+        self.program.uniforms_of_straight_code(self.entry.into())
+    }
+
+    /// A bit for each uniform that may have another value in `other`.
+    pub fn uniforms_unlike(&self, other: &Self) -> u128 {
+        self.uniforms.unlike(&other.uniforms)
     }
 
     pub fn input_register(&self, attribute: usize) -> usize {
