@@ -109,6 +109,11 @@ impl FromStr for Keys {
 pub struct KeyScript(Vec<(Keys, RangeInclusive<u64>)>);
 
 impl KeyScript {
+    /// The frame in which the last press begins, if there is any.
+    pub fn last_press(&self) -> Option<u64> {
+        self.0.iter().map(|(_, frames)| *frames.start()).max()
+    }
+
     /// What is held during `frame`.
     pub fn held_in(&self, frame: u64) -> Keys {
         let presses = self.0.iter().filter(|(_, frames)| frames.contains(&frame));

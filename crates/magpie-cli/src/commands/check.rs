@@ -24,7 +24,7 @@ Examples:
 
 Exit status: 0 if there is no error, 1 if there is one, and 2 if a file cannot be used.";
 
-/// Say why a dump would hang a console, or draw wrongly
+/// Say why a program or a dump would hang a console, or draw wrongly
 ///
 /// Each file is replayed on a new GPU. Repeats of a mistake are folded, and `magpie explain CODE` gives its rule.
 /// The frames before those of --frames run too, and their mistakes count.

@@ -22,7 +22,7 @@ use crate::{features, output};
 /// Memory in use is counted in pages of this size.
 const PAGE_BYTES: usize = 4096;
 
-/// Count a dump's frames, lists, draws and memory, and name the features that it uses
+/// Count the frames, lists, draws and memory of a program or a dump, and name the features that it uses
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  magpie info game.ctf\n  magpie info game.ctf --frames 41 --json")]
 pub struct Arguments {

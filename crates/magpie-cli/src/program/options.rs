@@ -38,6 +38,9 @@ pub struct Options {
     /// Fail a program that shows no frame for this much emulated time [default: 10, and 60 in exec]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = "Programs")]
     pub stall_limit: Option<Duration>,
+    /// The file that the program stands in for, and whose path on the SD card it takes.
+    #[arg(skip)]
+    pub stands_for: Option<PathBuf>,
 }
 
 impl Options {
@@ -56,7 +59,7 @@ impl Options {
         }
         if let Some(folder) = &self.sd {
             settings = settings.card(card::copy_of(folder)?);
-            if let Some(path) = card::path_on_card(file, folder) {
+            if let Some(path) = card::path_on_card(self.stands_for.as_deref().unwrap_or(file), folder) {
                 settings = settings.path(path);
             }
         }

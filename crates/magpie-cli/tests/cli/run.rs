@@ -152,3 +152,11 @@ fn bench_counts_frames_and_gives_a_time() {
     assert_eq!(times["frames"], 3);
     assert!(times["min_ms"].as_f64().unwrap() > 0.0);
 }
+
+#[test]
+fn saved_memory_cannot_take_the_name_of_a_picture() {
+    let folder = Folder::new().with("colors.mgs", THREE_COLORS);
+    folder.succeeds("run colors.mgs --out frames");
+    let errors = folder.exits(2, "run colors.mgs --out frames --save 0x18000000:16=frames/bottom_0000.png").errors;
+    assert!(errors.contains("a picture may have that name"), "{errors}");
+}

@@ -2,7 +2,7 @@
 //!
 //! A header is followed by the counts of each segment's relocations, the three segments, and the relocations.
 
-use super::{Damage, Image, Segment};
+use super::{Damage, Image, Segment, romfs};
 use crate::memory::layout::IMAGE;
 use crate::memory::{PAGE_SIZE, Permissions, words_in};
 
@@ -72,6 +72,9 @@ pub fn read(file: &[u8]) -> Result<(Image, Option<usize>), Damage> {
     let romfs_offset = header.get(ROMFS_OFFSET_AT..).and_then(|rest| words_in(rest).next()).filter(|&at| at != 0);
     if let Some(offset) = romfs_offset.filter(|&offset| offset as usize > file.len()) {
         return Err(Damage::at(ROMFS_OFFSET_AT, format!("the RomFS at byte {offset} is past the end of the file")));
+    }
+    if romfs_offset.is_some_and(|offset| romfs::is_cut_short(&file[offset as usize..])) {
+        return Err(Damage::at(file.len(), "the file is cut short, in the RomFS"));
     }
     Ok((Image { entry: IMAGE.start, segments }, romfs_offset.map(|offset| offset as usize)))
 }

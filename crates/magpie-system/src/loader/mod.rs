@@ -4,6 +4,7 @@ mod elf;
 mod homebrew;
 mod landmarks;
 mod launch;
+mod romfs;
 mod symbols;
 
 use std::fmt;

@@ -54,3 +54,16 @@ fn damage_is_named_with_its_place() {
         assert!(error.offset == Some(offset as u64) && error.cause.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_3dsx_that_is_cut_in_its_romfs_is_refused() {
+    let whole = fixture("files.3dsx");
+    let romfs = u32::from_le_bytes(whole[40..44].try_into().unwrap()) as usize;
+    // The last file is followed by padding.
+    let end = whole.iter().rposition(|&byte| byte != 0).unwrap() + 1;
+    assert!(end - romfs > 100);
+    for length in romfs..end {
+        let error = Program::from_bytes("cut.3dsx", &whole[..length]).unwrap_err();
+        assert!(error.offset == Some(length as u64) && error.cause.contains("in the RomFS"), "{error}");
+    }
+}

@@ -44,7 +44,7 @@ pub struct Arguments {
     /// Write this form [default: that of OUT's extension]
     #[arg(long, value_name = "FORM", value_parser = form_parser(Form::WRITABLE), ignore_case = true)]
     to: Option<Form>,
-    /// Write a bare list of the dump's commands even though it lacks what the pictures need
+    /// Write a bare list of the dump's commands even though, without memory and transfers, it draws other pictures
     #[arg(long)]
     lists_only: bool,
     #[command(flatten)]

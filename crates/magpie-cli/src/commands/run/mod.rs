@@ -4,10 +4,10 @@ mod animation;
 mod destination;
 mod queue;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use magpie_emu::{BufferKind, Emulator, Finding};
 
 use self::destination::Destination;
@@ -29,7 +29,7 @@ Examples:
   magpie run list.bin --load 0x20000000=vertices.bin --out frames
   magpie run game.ctf --out frames --save 0x18000000:384000=color.bin";
 
-/// Replay a dump, and write what the screens show as PNG
+/// Run a program or a dump, and write what the screens show as PNG
 ///
 /// Each frame gives top_0000.png, bottom_0000.png and, in stereo, top_right_0000.png. A bare list shows its last
 /// colour buffer as the top screen. The pictures replace all those of an earlier run in the same folder. Mistakes in
@@ -74,6 +74,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     arguments.save.iter().try_for_each(|save| output::check(&save.path))?;
     let mut emulator = arguments.host.emulator();
     let mut destination = Destination::open(&arguments.out)?;
+    arguments.save.iter().try_for_each(|save| refuse_name_of_picture(&save.path, &arguments.out))?;
     let mut blank = BlankFrames::of(&arguments.input);
     let (written, found) = match arguments.stop_at {
         Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
@@ -87,6 +88,15 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     findings::print(replay.name(), &found);
     blank.note(&arguments.input, &emulator).into_iter().for_each(output::tell);
     Ok(ExitCode::SUCCESS)
+}
+
+/// The run's pictures would replace memory that is saved among them under such a name.
+fn refuse_name_of_picture(path: &Path, pictures: &Path) -> Result<()> {
+    let is_numbered = path.file_name().and_then(|name| output::parse_numbered_png(name.to_str()?)).is_some();
+    let folder = std::path::absolute(path)?.parent().and_then(|folder| folder.canonicalize().ok());
+    let is_among_pictures = folder.is_some() && folder == pictures.canonicalize().ok();
+    ensure!(!(is_numbered && is_among_pictures), "cannot write {}: a picture may have that name", path.display());
+    Ok(())
 }
 
 /// What a run has written, in words, and what it has found.

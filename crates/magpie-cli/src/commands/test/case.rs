@@ -197,6 +197,10 @@ impl Trial<'_> {
             }
         }
         if keeps_only_last {
+            let last_press = case.settings.program.keys.as_ref().and_then(|keys| keys.last_press());
+            if let Some(late) = last_press.filter(|&frame| frame > last_frame) {
+                bail!("`keys` has a press in frame {late}, and the last frame is {last_frame}: list later `frames`");
+            }
             self.compare_frame(emulator, last_frame)?;
         }
         if let Some(lacking) = listed.map(|listed| listed.last_named()).filter(|&named| named > last_frame) {

@@ -50,9 +50,11 @@ pub struct Defined {
 impl Configuration {
     /// `inner` are the files within `folder`, as paths from there.
     pub fn read(folder: &Path, inner: &[PathBuf]) -> Result<Self> {
-        // Links stay as they are written where they can, so that a linked folder is part of the suite that links to it.
+        // A linked folder is part of the suite that links to it. If no suite does, it is part of the one that it lies in.
+        let written = path::absolute(folder)?;
         let climbs = folder.components().any(|part| part == Component::ParentDir);
-        let root = if climbs { fs::canonicalize(folder) } else { path::absolute(folder) }?;
+        let is_in_a_suite = written.ancestors().skip(1).any(|above| above.join(FILE_NAME).is_file());
+        let root = if climbs || (folder.exists() && !is_in_a_suite) { fs::canonicalize(folder)? } else { written };
         let outer = root.ancestors().skip(1).map(|above| above.join(FILE_NAME)).filter(|path| path.is_file());
         let outer = outer.map(|path| (path.clone(), path));
         let inner = inner.iter().map(|path| (root.join(path), folder.join(path)));

@@ -54,6 +54,8 @@ pub fn content_of(path: &Path) -> Content {
         let is_companion = has_ending(path, &[".elf"]) && path.with_extension("3dsx").is_file();
         return match (!is_companion).then(|| program::read(path)) {
             Some(Ok(_)) => Content::Case,
+            // A program that is damaged is a case too, and fails.
+            Some(Err(_)) if is_for_the_console(&head_of(path)) => Content::Case,
             Some(Err(cause)) if has_ending(path, &[".elf"]) => Content::Doubtful(cause.root_cause().to_string()),
             _ => Content::Other,
         };
@@ -74,6 +76,14 @@ pub fn content_of(path: &Path) -> Content {
         // A dump or a list that is damaged is a case too, and fails.
         _ => Content::Case,
     }
+}
+
+/// Whether a file begins as a 3DSX does, and not as prose about one, or as a linked ELF for ARM does.
+fn is_for_the_console(head: &[u8]) -> bool {
+    const ELF_TYPE_AND_MACHINE: std::ops::Range<usize> = 16..20;
+    const EXECUTABLE_FOR_ARM: &[u8] = &[2, 0, 40, 0];
+    // The magic is followed by the header's length, which is below 256.
+    matches!(head, [b'3', b'D', b'S', b'X', _, 0, ..]) || head.get(ELF_TYPE_AND_MACHINE) == Some(EXECUTABLE_FOR_ARM)
 }
 
 pub fn is_named_as_case(file: &Path) -> bool {

@@ -64,7 +64,8 @@ pub struct Arguments {
     #[arg(short, long)]
     update: bool,
     /// Delete the snapshots that no case shows any more, unless something else fails
-    #[arg(long)]
+    // A shard cannot know whether a case of another shard fails.
+    #[arg(long, conflicts_with = "shard")]
     prune: bool,
     #[command(flatten)]
     policy: Policy,
@@ -85,6 +86,10 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut suite = arguments.selection.of(Suite::find(&arguments.folder, &arguments.builds)?)?;
     suite.cases.iter_mut().for_each(|case| case.settings.policy.extend(&arguments.policy));
     arguments.junit.iter().try_for_each(|path| output::check(path))?;
+    for path in arguments.junit.iter().chain([&arguments.page]) {
+        let is_snapshot = names::case_of_snapshot(&std::path::absolute(path)?).is_some();
+        anyhow::ensure!(!is_snapshot, "cannot write {}: that is the name of a snapshot", path.display());
+    }
     let mode = if arguments.update { Mode::Update } else { Mode::Compare };
     if mode == Mode::Update {
         output::create_directory(&arguments.folder)?;

@@ -35,7 +35,7 @@ impl Settings {
 
     /// The flags that give a program the same settings in another subcommand.
     pub fn program_flags(&self) -> Vec<String> {
-        let program::Options { keys: _, sd, text, slider, args, font, stall_limit } = &self.program;
+        let program::Options { keys: _, sd, text, slider, args, font, stall_limit, stands_for: _ } = &self.program;
         let values = [
             ("--keys", self.keys.clone()),
             ("--sd", sd.as_ref().map(|path| path.display().to_string())),
@@ -67,6 +67,7 @@ impl Settings {
                 args: table.args.clone().or(self.program.args),
                 font: table.font.clone().or(self.program.font),
                 stall_limit: table.stall_limit.map(|limit| limit.0).or(self.program.stall_limit),
+                stands_for: self.program.stands_for,
             },
             keys: table.keys.as_ref().map(|keys| keys.text.clone()).or(self.keys),
             tolerance: table.tolerance.unwrap_or(self.tolerance),

@@ -74,14 +74,18 @@ impl Suite {
             }
         }
         add_defined_cases(&mut sources, &configuration, &snapshots)?;
-        use_builds(&mut sources, &configuration, builds)?;
+        let mut own_files = sources.clone();
+        for unused in use_builds(&mut sources, &configuration, builds)? {
+            suite.skip(unused, "the cases that run it lie outside this folder");
+        }
         configuration.require_matches(&Vec::from_iter(sources.keys().map(PathBuf::as_path)))?;
 
         let has_sources = !sources.is_empty();
         for (place, file) in sources {
             output::protect(&file);
-            let (settings, snapshots) =
-                (configuration.settings_of(&place), snapshots.remove(&place).unwrap_or_default());
+            let mut settings = configuration.settings_of(&place);
+            settings.program.stands_for = own_files.remove(&place);
+            let snapshots = snapshots.remove(&place).unwrap_or_default();
             if settings.skip {
                 suite.skip(&place, "magpie.toml skips it");
             } else {
@@ -146,20 +150,31 @@ fn add_defined_cases(sources: &mut Sources, configuration: &Configuration, snaps
 }
 
 /// Each build takes the place of the files that have its name. If no case has such a file, it is a case of its own.
-fn use_builds(sources: &mut Sources, configuration: &Configuration, builds: &[PathBuf]) -> Result<()> {
-    let mut names = BTreeSet::new();
+///
+/// Returns the names of those that only cases outside the suite's folder run.
+fn use_builds<'a>(
+    sources: &mut Sources,
+    configuration: &Configuration,
+    builds: &'a [PathBuf],
+) -> Result<Vec<&'a Path>> {
+    let (mut names, mut unused) = (BTreeSet::new(), Vec::new());
     for build in builds {
         ensure!(build.is_file(), "{}: there is no such file", build.display());
         let name = build.file_name().unwrap_or_default();
         ensure!(names.insert(name), "two of the programs are called {}", name.display());
-        let mut is_used = configuration.defined_cases().any(|case| case.program.ends_with(name));
+        let mut is_used = false;
         for file in sources.values_mut().filter(|file| file.ends_with(name)) {
             file.clone_from(build);
             is_used = true;
         }
-        if !is_used {
+        if is_used {
+            continue;
+        }
+        if configuration.defined_cases().any(|case| case.program.ends_with(name)) {
+            unused.push(Path::new(name));
+        } else {
             sources.insert(name.into(), build.clone());
         }
     }
-    Ok(())
+    Ok(unused)
 }

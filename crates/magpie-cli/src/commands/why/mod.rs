@@ -144,7 +144,10 @@ impl Answer {
         let (all, shown) = (self.verdicts.len(), self.verdicts.iter().filter(|it| it.loss.is_none()).count());
         let hint = if all > MOST_LISTED { " `--draw N` gives the counts of any one." } else { "" };
         match (all, shown) {
-            (0, _) => format!("There is no draw in {frames}. `magpie check` says if a list ends before its draws."),
+            (0, _) => format!(
+                "There is no draw in {frames}. `magpie check` says if a list ends before its draws. A strip makes no \
+                 draw if `cull_back_faces` drops all of it, or if it is hollow and not edged."
+            ),
             (_, 0) => format!("No draw shows in {frames}.{hint}"),
             (_, 1) => format!("1 of {} shows in {frames}.{hint}", counted(all as u64, "draw")),
             _ => format!("{shown} of {all} draws show in {frames}.{hint}"),

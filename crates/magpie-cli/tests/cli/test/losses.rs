@@ -72,3 +72,17 @@ fn a_passing_run_deletes_no_page_but_its_own() {
     folder.succeeds("test . --page index.html");
     assert!(folder.path("index.html").exists());
 }
+
+#[test]
+fn a_shard_prunes_nothing() {
+    assert!(accepted().exits(2, "test . --prune --shard 1/2").errors.contains("cannot be used with"));
+}
+
+#[test]
+fn a_result_file_replaces_no_snapshot() {
+    let folder = accepted();
+    for option in ["--junit", "--page"] {
+        folder.exits(2, &format!("test . {option} snapshots/colors.mgs/bottom_0000.png"));
+    }
+    folder.succeeds("test .");
+}

@@ -85,3 +85,34 @@ fn run_writes_the_frames_before_a_crash() {
     folder.exits(1, "run crash.3dsx --out crash.apng");
     assert!(folder.path("crash.apng").exists());
 }
+
+#[test]
+fn a_damaged_program_fails_under_any_name() {
+    for (file, name) in [("programs/scene.3dsx", "game"), ("programs/scene.elf", "game.elf")] {
+        accepted().with(name, &fixture(file)[..3000]).fails("test .", &format!("FAILED  {name}"));
+    }
+    accepted().with("notes", "3DSX files go here.\n").succeeds("test .");
+}
+
+#[test]
+fn a_key_after_the_last_frame_fails_unless_frames_are_listed() {
+    let folder = Folder::new().with_build(".", "input").with("magpie.toml", "keys = 'A@100'");
+    folder.fails("test . --update", "a press in frame 100, and the last frame is 59");
+    folder.with("magpie.toml", "keys = 'A@100'\nframes = '3'").succeeds("test . --update");
+}
+
+#[test]
+fn a_build_takes_the_place_on_the_card_of_the_program_that_it_replaces() {
+    let settings = "[case.a]\nprogram = '../card/3ds/game/hello.3dsx'\nsd = '../card'\nargs = '3'";
+    let folder = Folder::new().with_build("card/3ds/game", "hello").with_build("build", "hello");
+    let folder = folder.with("suite/magpie.toml", settings);
+    folder.fails("test suite --program build/hello.3dsx", "argument 0: sdmc:/3ds/game/hello.3dsx");
+}
+
+#[test]
+fn a_build_that_only_other_folders_run_is_listed_as_skipped() {
+    let folder = Folder::new().with_build("build", "input").with("suite/menu/colors.mgs", THREE_COLORS);
+    let folder = folder.with("suite/magpie.toml", "[case.title]\nprogram = '../build/input.3dsx'");
+    let out = folder.succeeds("test suite/menu --update --program build/input.3dsx").out;
+    assert!(out.contains("input.3dsx: the cases that run it lie outside this folder"), "{out}");
+}

@@ -132,3 +132,11 @@ fn frames_and_buffers_that_a_dump_lacks_fail() {
     folder.fails("test . --update", "asks for frame 4, and the last is 2");
     folder.with("magpie.toml", "buffers = ['depth']").fails("test . --update", "asks for depth");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_into_a_suite_keeps_that_suites_settings() {
+    let folder = Folder::new().with("suite/menu/colors.mgs", THREE_COLORS).with("suite/magpie.toml", "frames = '9'");
+    std::os::unix::fs::symlink(folder.path("suite/menu"), folder.path("link")).unwrap();
+    folder.fails("test link --update", "asks for frame 9");
+}

@@ -83,6 +83,7 @@ fn each_mistake_in_the_fragments_is_named() {
             "combiner",
             "transparent",
         ),
+        ("BLEND_FUNC rgb_equation=reverse_subtract rgb_source=one", "blend", "the equation `reverse_subtract`"),
         ("BLEND_FUNC 0", "blend", "`zero` and `zero` makes every pixel black"),
         ("BLEND_FUNC rgb_source=zero rgb_destination=one", "blend", "as it was"),
         ("COLOR_OPERATION mode=color other=0xe40000", "blend", "the logic operation `clear`"),

@@ -3,7 +3,7 @@
 //! Black text on a light page shows perfectly well. Black therefore counts as lost only on a dark background, or where
 //! something that is off or unset has made it.
 
-use magpie_pica::register::choices::{BlendFactor, Choice, LogicOperation, Source};
+use magpie_pica::register::choices::{BlendEquation, BlendFactor, Choice, LogicOperation, Source};
 use magpie_pica::register::*;
 
 use super::{Evidence, Span};
@@ -230,6 +230,15 @@ impl Evidence<'_> {
         }
         let [source, destination] = [blend_func::RGB_SOURCE, blend_func::RGB_DESTINATION]
             .map(|field| registers.choice::<BlendFactor>(field).map_or("reserved", Choice::name));
+        let equation = registers.choice::<BlendEquation>(blend_func::RGB_EQUATION);
+        if let Some(equation) = equation.filter(|&equation| equation != BlendEquation::Add).map(Choice::name) {
+            return self.blame(
+                Cause::Blend,
+                &[blend_func::ID, blend_color::ID],
+                format!("blending by the equation `{equation}`, with `{source}` and `{destination}`, {result}"),
+                "Set the blend equation to GPU_BLEND_ADD (C3D_AlphaBlend), and check the factors.",
+            );
+        }
         self.blame(
             Cause::Blend,
             &[blend_func::ID, blend_color::ID],
