@@ -54,7 +54,7 @@ struct Assembler<'a> {
     file: File<'a>,
 }
 
-/// What lasts only to the end of a source file.
+/// The state that holds only to the end of a source file.
 #[derive(Default)]
 struct File<'a> {
     aliases: Aliases<'a>,
