@@ -16,7 +16,7 @@ use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u32x16};
 pub use self::gather::*;
 pub use self::level::SimdLevel;
 pub use self::native::*;
-pub use self::spread::spread;
+pub use self::spread::{can_close_gaps, spread};
 
 /// How many values a vector holds.
 pub const LANES: usize = 16;

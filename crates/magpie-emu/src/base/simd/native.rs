@@ -1,6 +1,6 @@
 //! Operations that x86 does in one instruction, and that `fearless_simd` lacks. Each has a portable form as well.
 
-use fearless_simd::{i16x32, u16x32};
+use fearless_simd::{i16x32, u16x32, u32x8};
 
 use super::*;
 
@@ -54,6 +54,17 @@ pub fn weigh_byte_pairs<S: Simd>(weights: u16x32<S>, values: Words<S>) -> u16x32
     (weights & 0xFF) * (values << 8 >> 8).cast_unsigned() + (weights >> 8) * (values >> 8).cast_unsigned()
 }
 
+/// The low half of each word twice over, and then the same of the high halves.
+#[inline(always)]
+pub fn double_halves<S: Simd>(words: u32x8<S>) -> u16x32<S> {
+    const LOW: [u32; 4] = [0x0100_0100, 0x0504_0504, 0x0908_0908, 0x0D0C_0D0C];
+    const HIGH: [u32; 4] = [0x0302_0302, 0x0706_0706, 0x0B0A_0B0A, 0x0F0E_0F0E];
+    let source_bytes = Lanes(bytemuck::cast([LOW, LOW, HIGH, HIGH])).words(words.token());
+    return_if_native!(_mm256_shuffle_epi8, _mm512_shuffle_epi8; words.combine(words), source_bytes);
+    let halves = (words & 0xFFFF).combine(words >> 16);
+    (halves | halves << 16).bitcast()
+}
+
 /// Within each four lanes, alternates the words of `a` and `b`: their first two, and then their last two.
 #[inline(always)]
 pub fn zip_within_quads<S: Simd>(a: Words<S>, b: Words<S>) -> [Words<S>; 2] {
@@ -91,6 +102,15 @@ mod tests {
         at_every_level!(simd => {
             let sums = weigh_byte_pairs(u16x32::splat(simd, 0x01FF), Words::splat(simd, 0x7F7F_8080));
             assert_eq!([sums[30], sums[31]].map(u16::cast_signed), [-128 * 256, 127 * 256]);
+        });
+    }
+
+    #[test]
+    fn low_halves_are_doubled_before_high_ones() {
+        at_every_level!(simd => {
+            let words = u32x8::from_fn(simd, |lane| 0x0200_0100 + 0x0001_0001 * lane as u32);
+            let expected = std::array::from_fn(|at| (0x0100 * (1 + at / 16) + at / 2 % 8) as u16);
+            assert_eq!(double_halves(words).to_array(), expected);
         });
     }
 

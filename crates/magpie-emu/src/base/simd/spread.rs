@@ -21,11 +21,20 @@ static SOURCES: [[u32; HALF]; 256] = {
     table
 };
 
+/// Whether one instruction closes the gaps between some lanes, and another opens them.
+#[inline(always)]
+pub fn can_close_gaps<S: Simd>(simd: S) -> bool {
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(_) => true,
+        _ => false,
+    }
+}
+
 /// Puts `values`, in order, in the lanes that have a bit in `wanted`, and returns those lanes. The rest hold anything.
 #[inline(always)]
 pub fn spread<S: Simd>(simd: S, values: &[u32; LANES], wanted: u16) -> (Words<S>, Mask<S>) {
-    #[cfg(target_arch = "x86_64")]
-    if let Level::Avx512(_) = simd.level() {
+    if can_close_gaps(simd) {
         let lanes = Mask::from_bitmask(simd, wanted.into());
         return (Words::load_array_ref(simd, values).expand(lanes), lanes);
     }

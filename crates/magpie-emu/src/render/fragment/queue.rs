@@ -94,11 +94,8 @@ impl Queue {
                 self.runs[run_count % CAPACITY] = Run { first: length as u16, last: 0, vertices, surface };
                 run_count += 1;
             }
-            let origin = u32x8::splat(simd, origins.of(*block).0);
-            let [upper, lower] = block.covered.to_le_bytes();
             let room = &mut self.positions.words_mut()[length % CAPACITY..][..LANES];
-            store_half(room, origin, upper);
-            store_half(&mut room[upper.count_ones() as usize..], origin + Position::new(0, 2).0, lower);
+            store_positions(simd, room, origins.of(*block), block.covered);
             length += block.covered.count_ones() as usize;
         }
         self.end_run(run_count, length);
@@ -132,6 +129,18 @@ impl Queue {
     pub fn positions<S: Simd>(&self, simd: S, fragment: usize) -> Positions<S> {
         Positions(self.positions.at(simd, fragment))
     }
+}
+
+/// Fills `room` with the positions of a block's `covered` pixels, and then with anything.
+#[inline(always)]
+fn store_positions<S: Simd>(simd: S, room: &mut [u32], origin: Position, covered: u16) {
+    if can_close_gaps(simd) {
+        let lanes = Mask::from_bitmask(simd, covered.into());
+        return Positions::of_block(simd, origin).0.compress(lanes).store_slice(room);
+    }
+    let (origin, [upper, lower]) = (u32x8::splat(simd, origin.0), covered.to_le_bytes());
+    store_half(room, origin, upper);
+    store_half(&mut room[upper.count_ones() as usize..], origin + Position::new(0, 2).0, lower);
 }
 
 /// Always stores eight positions, of which the next call overwrites those that are not `covered`.

@@ -49,7 +49,8 @@ impl Combiner {
     /// All of a stage's registers but its constant.
     #[inline]
     pub fn stage_settings(stage: Instance<'_>) -> [u32; 4] {
-        [texenv_source::IDS, texenv_operand::IDS, texenv_combiner::IDS, texenv_scale::IDS].map(|ids| stage.word(ids))
+        let word = |ids| stage.word(ids);
+        [word(texenv_source::IDS), word(texenv_operand::IDS), word(texenv_combiner::IDS), word(texenv_scale::IDS)]
     }
 
     /// How many arguments the colour and the alpha of a stage take.

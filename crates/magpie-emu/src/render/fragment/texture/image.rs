@@ -27,7 +27,7 @@ const TILE_ROWS: usize = TILE as usize;
 #[derive(Debug)]
 pub struct Image {
     pub description: Description,
-    index_mask: u32,
+    index_mask: usize,
     pairs: OnceLock<Vec<Pair>>,
 }
 
@@ -35,7 +35,7 @@ impl Image {
     /// An image that is yet to be decoded.
     pub fn new(description: Description) -> Self {
         let image = Self { description, index_mask: 0, pairs: OnceLock::new() };
-        Self { index_mask: image.length().next_power_of_two() as u32 - 1, ..image }
+        Self { index_mask: image.length().next_power_of_two() - 1, ..image }
     }
 
     pub fn stride(&self) -> usize {
@@ -53,13 +53,16 @@ impl Image {
     }
 
     /// Keeps every index of a pair, and keeps any other within the [padded length](Self::padded_length).
-    pub fn index_mask(&self) -> u32 {
+    ///
+    /// If it were as narrow as an index, the compiler would mask a whole vector and then take each lane out of it,
+    /// which is slower than loading them one by one.
+    pub fn index_mask(&self) -> usize {
         self.index_mask
     }
 
     /// What lies past the pairs is never touched.
     pub fn padded_length(&self) -> usize {
-        self.index_mask as usize + 2
+        self.index_mask + 2
     }
 
     pub fn pairs(&self) -> &[Pair] {

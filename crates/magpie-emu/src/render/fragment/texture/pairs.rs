@@ -4,7 +4,7 @@
 //! has the channels that [`color::widen`] puts first. A byte is 127 less the channel's value, because the
 //! instruction that weighs two bytes takes them as signed.
 
-use fearless_simd::{u16x16, u16x32, u32x8};
+use fearless_simd::{u16x16, u16x32};
 
 use crate::base::simd::*;
 use crate::render::color;
@@ -41,19 +41,14 @@ pub fn filter<S: Simd>([left, right]: [Pairs<S>; 2], fractions: Words<S>) -> Wor
     // A whole weight does not fit a byte. With the bias of the texels, 255 rounds to the same for every value.
     let near = (u16x16::splat(simd, 256) - across - above).cast_signed().min(255).cast_unsigned();
 
-    let (left_weights, right_weights) = (for_each_sample(near | above << 8), for_each_sample(beside | far << 8));
+    // This takes the samples apart again, and gives each one's weights to both halves of its lane.
+    let left_weights = double_halves((near | above << 8).bitcast());
+    let right_weights = double_halves((beside | far << 8).bitcast());
     // Subtracting from this undoes the bias, and rounds.
     let unbiased = u16x32::splat(simd, 127 * 256 + 128);
     color::narrow(each!(word in [0, 1] => {
         unbiased - weigh_byte_pairs(left_weights, left[word]) - weigh_byte_pairs(right_weights, right[word])
     }))
-}
-
-/// Takes apart what [`filter`] put side by side, and gives each sample's value to both halves of its lane.
-#[inline(always)]
-fn for_each_sample<S: Simd>(values: u16x16<S>) -> u16x32<S> {
-    let values: u32x8<S> = values.bitcast();
-    color::doubled((values & 0xFFFF).combine(values >> 16))
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@
 //! row 2   the first four varyings, and so on
 //! ```
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
@@ -179,9 +181,8 @@ impl Mesh {
             }
         };
         dispatch!(level, simd => {
-            let quads = self.quads();
             let [a, b, c] = each!(at in [0, 1, 2] => {
-                gathered!(gather_quads, simd, lane => quads[triangles[lane][at].0 as usize])
+                self.first_rows(simd, #[inline(always)] |lane| triangles[lane][at])
             });
             let placement = Placement {
                 crossing: !bits(((a[0] | b[0] | c[0]) & OUTSIDE).simd_eq(0)),
@@ -213,7 +214,9 @@ impl Mesh {
 
     #[inline(always)]
     fn bin(&mut self, draw: u32, [a, b, c]: [VertexId; 3], verdicts: &Verdicts, lane: usize) {
-        let vertices = std::hint::select_unpredictable(verdicts.reversed >> lane & 1 != 0, [a, c, b], [a, b, c]);
+        // A choice between whole arrays would go through memory, and stall.
+        let is_reversed = verdicts.reversed >> lane & 1 != 0;
+        let vertices = [a, select_unpredictable(is_reversed, c, b), select_unpredictable(is_reversed, b, c)];
         let bounds = verdicts.bounds(lane);
         let index = self.triangles.len() as u32;
         self.triangles.push(Triangle { vertices, draw, bounds });
@@ -231,8 +234,16 @@ impl Mesh {
     /// The vertex that `id` finds for each lane.
     #[inline(always)]
     pub fn corners<S: Simd>(&self, simd: S, id: impl Fn(usize) -> VertexId) -> Corners<S> {
+        unpack_corners(self.first_rows(simd, id))
+    }
+
+    /// The same, as it is stored.
+    #[inline(always)]
+    fn first_rows<S: Simd>(&self, simd: S, id: impl Fn(usize) -> VertexId) -> [Words<S>; 4] {
         let quads = self.quads();
-        unpack_corners(gathered!(gather_quads, simd, lane => quads[id(lane).0 as usize]))
+        // The limit changes nothing. Sixteen bounds checks in its place would leave no registers for the loads.
+        let last = quads.len().checked_sub(1).expect("a mesh has the vertices of its triangles");
+        gathered!(gather_quads, simd, lane => quads[last.min(id(lane).0 as usize)])
     }
 
     /// The varyings from `4 * group` on of three vertices, in the order of [`Varyings::semantics`].

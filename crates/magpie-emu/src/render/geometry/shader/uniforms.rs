@@ -54,6 +54,7 @@ impl Default for Uniforms {
 
 impl Uniforms {
     /// `index` must be that of a real uniform.
+    #[inline]
     pub fn set(&mut self, index: usize, value: [f32; 4]) {
         self.subnormal &= !(1 << index);
         self.subnormal |= u128::from(value.into_iter().any(is_subnormal)) << index;

@@ -87,6 +87,7 @@ impl ShaderUnit {
         }
     }
 
+    #[inline]
     pub fn set_uniform(&mut self, index: usize, value: [f32; 4]) {
         let value = value.map(float24::round_one);
         if index < FLOAT_UNIFORMS && self.values[index].map(f32::to_bits) != value.map(f32::to_bits) {

@@ -20,6 +20,16 @@ impl Layout {
         machine: &mut Machine,
         faults: &mut Faults,
     ) {
+        // Lanes past the last vertex repeat the first.
+        let mut padded;
+        let numbers = match numbers.first_chunk() {
+            Some(whole) => whole,
+            None => {
+                padded = [numbers[0]; LANES];
+                padded[..numbers.len()].copy_from_slice(numbers);
+                &padded
+            }
+        };
         dispatch!(level, simd => {
             let mut reader = Reader::new(simd, memory, numbers);
             for (index, attribute) in self.attributes().iter().enumerate().take(shader.input_count) {
@@ -42,8 +52,8 @@ impl Layout {
 /// Reads the arrays for one batch. Small attributes lie side by side, so one load often fetches the next few as well.
 struct Reader<'a> {
     memory: &'a Memory,
-    /// The vertices' numbers. Lanes past the last repeat the first.
-    numbers: Lanes,
+    /// The vertices' numbers.
+    numbers: &'a [u32; LANES],
     greatest_number: u32,
     /// Where the `words` came from.
     latest: Option<Array>,
@@ -58,12 +68,8 @@ struct Array {
 
 impl<'a> Reader<'a> {
     #[inline(always)]
-    fn new<S: Simd>(simd: S, memory: &'a Memory, numbers: &[u32]) -> Self {
-        let numbers = match numbers.first_chunk() {
-            Some(whole) => Lanes(*whole),
-            None => Lanes(std::array::from_fn(|lane| *numbers.get(lane).unwrap_or(&numbers[0]))),
-        };
-        let greatest_number = numbers.words(simd).reduce_max();
+    fn new<S: Simd>(simd: S, memory: &'a Memory, numbers: &'a [u32; LANES]) -> Self {
+        let greatest_number = Words::load_array_ref(simd, numbers).reduce_max();
         Self { memory, numbers, greatest_number, latest: None, words: Default::default() }
     }
 
@@ -82,12 +88,14 @@ impl<'a> Reader<'a> {
         // A stride has eight bits, and saying so lets the compiler see that nothing overflows.
         let start = |number: u32| usize::try_from(u64::from(number) * u64::from(stride as u8)).unwrap_or(usize::MAX);
         // Only near the end of memory is there not a whole quad to read.
-        if start(self.greatest_number).saturating_add(QUAD_BYTES) > array.len() {
-            let (quads, is_inside) = read_what_exists(array, self.numbers.0.map(start), size as usize);
+        let last_start = array.len().checked_sub(QUAD_BYTES).filter(|&last| start(self.greatest_number) <= last);
+        let Some(last_start) = last_start else {
+            let (quads, is_inside) = read_what_exists(array, self.numbers.map(start), size as usize);
             return (gathered!(gather_quads, simd, lane => quads[lane]), is_inside);
-        }
-        let read = |start: usize| quad(&array[start..start + QUAD_BYTES]);
-        let words = gathered!(gather_quads, simd, lane => read(start(self.numbers.0[lane])));
+        };
+        // The limit changes nothing. Sixteen bounds checks in its place would leave no registers for the loads.
+        let read = |start: usize| quad(&array[start.min(last_start)..][..QUAD_BYTES]);
+        let words = gathered!(gather_quads, simd, lane => read(start(self.numbers[lane])));
         self.latest = Some(Array { address, stride });
         self.words = each!(at => Lanes::of(words[at]));
         (words, true)

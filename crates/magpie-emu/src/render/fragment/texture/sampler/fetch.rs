@@ -37,8 +37,8 @@ impl<'a> Views<'a> {
     #[inline(always)]
     fn of(image: &'a Image) -> Self {
         // Both must come from one call, or the compiler cannot tell that they are neighbours.
-        let (pairs, length) = (image.pairs(), image.index_mask() as usize + 1);
-        Self { left: &pairs[..length], right: &pairs[1..][..length] }
+        let (pairs, mask) = (image.pairs(), image.index_mask());
+        Self { left: &pairs[..=mask], right: &pairs[1..][..=mask] }
     }
 
     #[inline(always)]
