@@ -23,6 +23,7 @@ static IN_USE: Mutex<BTreeMap<PathBuf, Use>> = Mutex::new(BTreeMap::new());
 #[derive(Clone, Copy)]
 enum Use {
     Input,
+    OnCard,
     Output,
 }
 
@@ -30,6 +31,11 @@ enum Use {
 pub fn protect(path: &Path) {
     // The shell may have connected standard input to a file.
     note_use(if path == Path::new("-") { Path::new("/dev/stdin") } else { path }, Use::Input);
+}
+
+/// The same for a file that is copied onto a program's SD card.
+pub fn protect_card_file(path: &Path) {
+    note_use(path, Use::OnCard);
 }
 
 fn note_use(path: &Path, purpose: Use) {
@@ -45,6 +51,7 @@ fn may_change(path: &Path) -> Result<()> {
     let real = fs::canonicalize(path)?;
     match IN_USE.lock().unwrap_or_else(PoisonError::into_inner).get(&real) {
         Some(Use::Input) => bail!("it is an input of this command"),
+        Some(Use::OnCard) => bail!("it is on the program's SD card; write outside that folder, or delete it first"),
         Some(Use::Output) => bail!("it is another output of this command"),
         None => Ok(Draft::check(path)?),
     }

@@ -17,7 +17,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 pub use self::batch::Batch;
-pub use self::file::{check, create_directory, head_of, protect, remove, write_atomically, write_bytes, write_rgb_png};
+pub use self::file::{
+    check, create_directory, head_of, protect, protect_card_file, remove, write_atomically, write_bytes, write_rgb_png,
+};
 pub use self::folder::{Folder, numbered_png, parse_numbered_png};
 
 /// Writes a line to standard error. If nobody listens there, the work still counts.

@@ -6,10 +6,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use magpie_snapshot::is_own_png;
 use magpie_system::{Card, CardError, limits};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::output::tell;
+use crate::output::{protect_card_file, tell};
 
 pub fn copy_of(folder: &Path) -> Result<Card> {
     let root = fs::canonicalize(folder).with_context(|| format!("cannot read {}", folder.display()))?;
@@ -55,7 +56,12 @@ pub fn copy_of(folder: &Path) -> Result<Card> {
         let mut add = || {
             // A pipe or a device is left out, since reading it might never end.
             if entry.file_type().is_file() {
-                card.add_file(&path, fs::read(entry.path())?)?;
+                let bytes = fs::read(entry.path())?;
+                // With `--sd .` the last run's pictures are on the card too, and the next must replace them.
+                if !is_own_png(&bytes) {
+                    protect_card_file(entry.path());
+                }
+                card.add_file(&path, bytes)?;
             } else if entry.file_type().is_dir() {
                 card.add_folder(&path)?;
             }

@@ -76,6 +76,17 @@ fn the_card_is_a_copy_and_a_program_inside_it_keeps_its_path() {
     assert!(folder.succeeds("exec --sd card card/3ds/hello.3dsx").errors.contains("0: sdmc:/3ds/hello.3dsx\n"));
 }
 
+#[test]
+fn no_output_replaces_a_file_of_the_card_but_an_earlier_picture() {
+    let folder = Folder::new().with("card/help.html", "the user's").with("input.3dsx", fixture("programs/input.3dsx"));
+    let errors = folder.exits(2, "report input.3dsx --frames 1 --sd card --out card/help.html").errors;
+    assert!(errors.contains("help.html: it is on the program's SD card"), "{errors}");
+    assert_eq!(folder.read("card/help.html"), b"the user's");
+    for _ in 0..2 {
+        folder.succeeds("run input.3dsx --frames 1 --sd card --out card/frames");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_only_inside_the_card() {
