@@ -17,14 +17,14 @@ impl Emulator {
         self.memory.is_lent = true;
         self.memory.log_write(VRAM);
         self.engine.watchers.memory_is_written(VRAM);
-        std::mem::replace(&mut self.memory.vram.bytes, Box::new(memory))
+        self.memory.vram.replace(Box::new(memory))
     }
 
     /// As [`lend_vram`](Self::lend_vram), for FCRAM.
     pub fn lend_fcram(&mut self, memory: impl LentMemory + 'static) -> Box<dyn LentMemory> {
         self.memory.is_lent = true;
         self.memory.log_write(FCRAM);
-        std::mem::replace(&mut self.memory.fcram.bytes, Box::new(memory))
+        self.memory.fcram.replace(Box::new(memory))
     }
 
     /// Says that the host has written lent memory behind the emulator's back, so that textures there are decoded anew.

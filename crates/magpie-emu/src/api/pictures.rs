@@ -21,7 +21,9 @@ impl Emulator {
     /// The picture of each screen that is in use. The top one is that of [`top_screen`](Self::top_screen).
     pub fn pictures(&self) -> impl Iterator<Item = (Screen, Picture)> {
         let picture = |screen| if screen == Screen::Top { self.top_screen() } else { self.screen(screen) };
-        Screen::ALL.iter().filter_map(move |&screen| Some((screen, picture(screen)?)))
+        let mut pictures = Vec::from_iter(Screen::ALL.iter().map(|&screen| (screen, None)));
+        self.engine.pass.awake_crew().run(pictures.iter_mut(), |_, (screen, shown)| *shown = picture(*screen));
+        pictures.into_iter().filter_map(|(screen, picture)| Some((screen, picture?)))
     }
 
     /// A render buffer of the last draw, turned as a screen would show it.

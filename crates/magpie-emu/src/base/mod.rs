@@ -5,3 +5,4 @@ pub(crate) mod memory;
 pub(crate) mod picture;
 pub(crate) mod registers;
 pub(crate) mod simd;
+pub(crate) mod threads;

@@ -4,14 +4,15 @@ use magpie_cmdlist::Fill;
 use magpie_pica::dma::Footprint;
 
 use crate::base::memory::Memory;
+use crate::base::threads::Crew;
 
 /// Whole values of every width and whole cache lines, and enough of them for `memcpy` to reach its speed.
 const PATTERN_BYTES: usize = 12 * 1024;
 
-pub fn run(fill: &Fill, Footprint { written, .. }: &Footprint, memory: &mut Memory) {
-    if let Some(target) = memory.get_mut(written.start, written.len()) {
-        repeat(&fill.value.to_le_bytes()[..fill.width.bytes()], target);
-    }
+pub fn run(fill: &Fill, Footprint { written, .. }: &Footprint, crew: Crew<'_>, memory: &mut Memory) {
+    let Some(target) = memory.get_mut(written.start, written.len()) else { return };
+    let bytes_each = target.len().div_ceil(crew.size()).next_multiple_of(PATTERN_BYTES);
+    crew.run(target.chunks_mut(bytes_each), |_, part| repeat(&fill.value.to_le_bytes()[..fill.width.bytes()], part));
 }
 
 /// Writes `value` once, and then copies what is written already, twice as much each time.

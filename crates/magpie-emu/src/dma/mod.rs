@@ -18,10 +18,11 @@ pub use job::Job;
 use magpie_cmdlist::{ConvertPixels, Error, PixelStore};
 
 use crate::base::memory::{Memory, span};
+use crate::base::threads::Crew;
 
 impl Job {
     /// Does the work, unless it leaves memory. What a console would make of it is for the hazards to say.
-    pub fn run(&self, level: Level, memory: &mut Memory) {
+    pub fn run(&self, level: Level, crew: Crew<'_>, memory: &mut Memory) {
         let footprint = self.shape().footprint();
         // Memory that a host lends can be shorter than the console's, which is all that a footprint knows.
         let exists = |range: &Range<u32>| memory.get(range.start, range.len()).is_some();
@@ -29,8 +30,8 @@ impl Job {
             return;
         }
         match self {
-            Self::Fill(fill) => fill::run(fill, &footprint, memory),
-            Self::Transfer(transfer) => transfer::run(transfer, &footprint, level, memory),
+            Self::Fill(fill) => fill::run(fill, &footprint, crew, memory),
+            Self::Transfer(transfer) => transfer::run(transfer, &footprint, level, crew, memory),
             Self::Copy(copy) => copy::run(copy, &footprint, memory),
         }
     }

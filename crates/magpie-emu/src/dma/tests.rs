@@ -11,6 +11,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::Job;
+use crate::base::threads::Threads;
 use crate::{Code, Emulator, Options, SimdLevel};
 
 const SOURCE: u32 = VRAM.start;
@@ -32,6 +34,13 @@ fn write_all(emulator: &mut Emulator, writes: impl IntoIterator<Item = RegisterW
         emulator.execute(&Command::WriteRegister { address, value }).unwrap();
     }
     emulator.findings().iter().map(|finding| finding.code).collect()
+}
+
+/// Runs `job` on three threads, which divide few sizes evenly.
+fn run_shared(job: &Job, simd: SimdLevel) -> Emulator {
+    let (mut emulator, _) = with_noise(simd);
+    job.run(simd.detect(), Threads::new(3.try_into().unwrap()).crew(true), &mut emulator.memory);
+    emulator
 }
 
 fn expected_transfer(transfer: &Transfer, source: &[u8]) -> Vec<u8> {
@@ -91,6 +100,8 @@ proptest! {
         prop_assert_eq!(findings.is_empty(), transfer.validate().is_ok());
         let output = emulator.read_memory(transfer.output().start(), NOISE_BYTES).unwrap();
         prop_assert!(output == expected_transfer(&transfer, &noise));
+        let shared = run_shared(&Job::Transfer(transfer), simd);
+        prop_assert!(shared.read_memory(transfer.output().start(), NOISE_BYTES).unwrap() == output);
     }
 
     #[test]
@@ -132,12 +143,13 @@ fn a_fill_repeats_its_value_without_padding() {
         (FillWidth::Bits24, FillUnit::Second),
         (FillWidth::Bits32, FillUnit::First),
     ] {
-        let mut emulator = Emulator::new();
-        emulator
-            .execute(&Command::Fill(Fill { address: TARGET, size: 40_000, value: 0x0403_0201, width, unit }))
-            .unwrap();
-        let expected = (1..=width.bytes() as u8).cycle().take(40_000).chain([0]);
-        assert!(emulator.read_memory(TARGET, 40_001).unwrap().iter().copied().eq(expected));
+        let fill = Fill { address: TARGET, size: 40_000, value: 0x0403_0201, width, unit };
+        let mut alone = Emulator::new();
+        alone.execute(&Command::Fill(fill)).unwrap();
+        for emulator in [alone, run_shared(&Job::Fill(fill), SimdLevel::Best)] {
+            let expected = (1..=width.bytes() as u8).cycle().take(40_000).chain([0]);
+            assert!(emulator.read_memory(TARGET, 40_001).unwrap().iter().copied().eq(expected));
+        }
     }
 }
 

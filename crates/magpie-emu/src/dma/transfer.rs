@@ -1,25 +1,41 @@
 //! Display transfers, a row at a time.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x16};
 use magpie_cmdlist::{Downscale, Transfer};
-use magpie_pica::dma::Footprint;
+use magpie_pica::dma::{Footprint, Order};
 
 use super::image::Rows;
 use super::read_and_write;
 use crate::base::memory::Memory;
 use crate::base::simd::dispatch;
+use crate::base::threads::Crew;
 
-pub fn run(transfer: &Transfer, Footprint { read, written, .. }: &Footprint, level: Level, memory: &mut Memory) {
-    read_and_write(memory, read, written, |source, target| move_rows(transfer, level, source, target));
+pub fn run(transfer: &Transfer, footprint: &Footprint, level: Level, crew: Crew<'_>, memory: &mut Memory) {
+    let output = transfer.output();
+    read_and_write(memory, &footprint.read, &footprint.written, |source, target| {
+        // Only in a linear image are the rows sure to lie apart, so that threads can divide them.
+        if output.order != Order::Linear {
+            return move_rows(transfer, level, source, 0..output.height, target);
+        }
+        let rows_each = (output.height as usize).div_ceil(crew.size());
+        let parts = target.chunks_mut(rows_each * (output.pitch * output.pixel_bytes) as usize);
+        crew.run((0..).step_by(rows_each).zip(parts), |_, (first, part)| {
+            move_rows(transfer, level, source, first..output.height.min(first + rows_each as u32), part);
+        });
+    });
 }
 
-fn move_rows(transfer: &Transfer, level: Level, source: &[u8], target: &mut [u8]) {
+/// Writes some `rows` of the output to `target`, which begins with the first of them.
+fn move_rows(transfer: &Transfer, level: Level, source: &[u8], rows: Range<u32>, target: &mut [u8]) {
     let output = transfer.output();
     let mut reader = Rows::new(transfer.input(), transfer.source_format, level);
     let mut writer = Rows::new(output, transfer.target_format, level);
     let (mut upper, mut lower, mut row) = (reader.buffer(), reader.buffer(), reader.buffer());
-    for y in 0..output.height {
+    let unflipped = if transfer.flip { output.height - rows.end..output.height - rows.start } else { rows.clone() };
+    for y in unflipped {
         match transfer.downscale {
             Downscale::None => reader.read(source, y, &mut row),
             Downscale::X => {
@@ -32,7 +48,8 @@ fn move_rows(transfer: &Transfer, level: Level, source: &[u8], target: &mut [u8]
                 dispatch!(level, simd => average(simd, &upper, &lower, &mut row));
             }
         }
-        writer.write(&row, if transfer.flip { output.height - 1 - y } else { y }, target);
+        let flipped = if transfer.flip { output.height - 1 - y } else { y };
+        writer.write(&row, flipped - rows.start, target);
     }
 }
 

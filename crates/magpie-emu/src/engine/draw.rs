@@ -57,7 +57,7 @@ impl Engine {
         self.watchers.draw_is_queued(bus, drawing, changes, self.words_run);
         bus.findings.place.draw = None;
 
-        self.pass.push(draw);
+        self.pass.push(draw, bus.memory);
         self.draws += 1;
         if samples_own_target || self.pass.is_full() || self.watchers.need_each_draw(bus) {
             self.render(bus);

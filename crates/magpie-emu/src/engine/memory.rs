@@ -42,7 +42,7 @@ impl Engine {
         if let Some(job) = Job::started_by(id, external, bus.findings) {
             self.watchers.job_begins(bus, &job, external);
             if self.admits(bus, &job) {
-                job.run(self.pass.level, bus.memory);
+                job.run(self.pass.level, self.pass.awake_crew(), bus.memory);
             }
         }
     }

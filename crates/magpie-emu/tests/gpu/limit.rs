@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use magpie_cmdlist::state::{ArrayEntry, AttributeFormat, Primitive, Semantic, Target, VertexArray};
+use magpie_cmdlist::state::{ArrayEntry, AttributeFormat, IndexFormat, Primitive, Semantic, Target, VertexArray};
 use magpie_cmdlist::{Command, CommandList, Framebuffer, Panel};
 use magpie_emu::{BufferKind, Code, Emulator, Options};
 use magpie_pica::map::{FCRAM, VRAM};
@@ -54,6 +54,25 @@ fn a_frame_stops_at_the_same_draw_on_any_threads_and_the_next_is_whole() {
         assert_eq!(middle(&emulator), [0, 0, 255, 255]);
         assert!(emulator.frame_cost().unwrap().drawing_cycles.is_ok());
     }
+}
+
+/// Long draws that show nothing part the others, so that each is shaded by whichever thread is free.
+#[test]
+fn the_limit_counts_the_draws_of_all_threads_together() -> Outcome {
+    let mut list = CommandList::default();
+    list.load(FREE_MEMORY, &[0; 4200])?;
+    cover(&mut list, 200, GREEN)?;
+    for _ in 0..5 {
+        list.draw_elements(Primitive::Triangles, FREE_MEMORY, IndexFormat::U8, 4200)?;
+        list.draw_arrays(Primitive::Triangles, 0, 3 * 200)?;
+    }
+    for threads in [1, 2, 5] {
+        let mut emulator = Emulator::with_options(&Options::default().threads(NonZeroUsize::new(threads).unwrap()));
+        let limits = emulator.run(&list)?.findings().iter().filter(|finding| finding.code.drops_work());
+        assert_eq!(Vec::from_iter(limits.map(|finding| finding.place.draw)), [Some(4)]);
+        assert_eq!(middle(&emulator), [0, 255, 0, 255]);
+    }
+    Ok(())
 }
 
 #[test]

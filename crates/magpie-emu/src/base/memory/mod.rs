@@ -2,50 +2,22 @@
 
 mod access;
 mod aligned;
+mod bank;
 mod watch;
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use magpie_pica::map::{FCRAM, VRAM, is_memory};
 
 pub use self::access::Access;
-use self::aligned::Aligned;
+use self::bank::Bank;
+pub use self::bank::LentMemory;
 pub use self::watch::Watch;
 
 /// Past this many separate writes, the log says only that everything may have changed.
 const MAX_LOGGED_WRITES: usize = 1024;
 /// Both memories begin and end at multiples of this.
 const BLOCK_BYTES: u32 = 1 << 18;
-
-/// Bytes that a host can lend as VRAM or FCRAM: a `Vec<u8>`, a mapped file, or a view of memory that it owns.
-///
-/// Both views must give the same bytes, and their length must not change while they are lent.
-pub trait LentMemory: AsRef<[u8]> + AsMut<[u8]> + Send + Sync {}
-
-impl<Bytes: AsRef<[u8]> + AsMut<[u8]> + Send + Sync> LentMemory for Bytes {}
-
-/// VRAM or FCRAM. Addresses past the end of its bytes are outside memory.
-pub struct Bank {
-    addresses: Range<u32>,
-    pub bytes: Box<dyn LentMemory>,
-}
-
-impl Bank {
-    fn zeroed(addresses: Range<u32>) -> Self {
-        Self { bytes: Box::new(Aligned::zeroed(addresses.len())), addresses }
-    }
-
-    #[inline]
-    fn all(&self) -> &[u8] {
-        let bytes = (*self.bytes).as_ref();
-        &bytes[..bytes.len().min(self.addresses.len())]
-    }
-
-    fn all_mut(&mut self) -> &mut [u8] {
-        let length = self.all().len();
-        (*self.bytes).as_mut().get_mut(..length).unwrap_or_default()
-    }
-}
 
 /// The memory that the GPU reaches. It starts as zeros, and pages that nothing touches cost nothing.
 pub struct Memory {
@@ -74,7 +46,23 @@ impl Default for Memory {
     }
 }
 
+/// The bytes of a [`Memory`], for another thread to read. Nothing may write them until this is dropped.
+pub struct MemoryView(Memory);
+
+impl Deref for MemoryView {
+    type Target = Memory;
+
+    fn deref(&self) -> &Memory {
+        &self.0
+    }
+}
+
 impl Memory {
+    pub fn view(&self) -> MemoryView {
+        let (vram, fcram, is_lent) = (self.vram.clone(), self.fcram.clone(), self.is_lent);
+        MemoryView(Self { vram, fcram, is_lent, written: Vec::new(), touched: Vec::new(), watch: None })
+    }
+
     /// As good as new, without asking the system for fresh pages.
     pub fn recycle(mut self) -> Self {
         if self.is_lent {

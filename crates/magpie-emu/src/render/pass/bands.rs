@@ -3,12 +3,15 @@
 use magpie_pica::register::choices::DepthFormat;
 use magpie_pixel::ColorFormat;
 
+use super::Pass;
 use super::buffers::{StoredBand, with_buffers};
-use super::{Pass, Scratch};
+
 use crate::base::memory::Memory;
 use crate::base::simd::{LANES, Lanes};
+use crate::base::threads::lock;
 use crate::render::band::Band;
 use crate::render::count::BandCounter;
+use crate::render::geometry::primitive::Mesh;
 use crate::render::plan::Plan;
 
 /// Fewer pixels than this are drawn sooner than another thread wakes.
@@ -24,8 +27,8 @@ struct BandJob<'a> {
 }
 
 impl Pass {
-    /// Draws the first `meshes` meshes. A buffer that no draw uses is left alone.
-    pub(super) fn draw_triangles(&mut self, memory: &mut Memory, meshes: usize) {
+    /// A buffer that no draw uses is left alone.
+    pub(super) fn draw_triangles(&mut self, memory: &mut Memory, meshes: &[&Mesh]) {
         let target = self.target;
         let color = target.color.filter(|_| self.any_plan(|plan| plan.output.writes_color()));
         let depth = target.depth.filter(|_| self.any_plan(|plan| plan.output.reads_depth_buffer()));
@@ -37,7 +40,7 @@ impl Pass {
         self.draws.iter().any(|draw| test(&draw.plan))
     }
 
-    fn draw_bands(&mut self, meshes: usize, color: &mut [u8], depth: &mut [u8]) {
+    fn draw_bands(&mut self, meshes: &[&Mesh], color: &mut [u8], depth: &mut [u8]) {
         let (level, target) = (self.level, self.target);
         let band_blocks = target.band_pixels() / LANES;
         let writes_depth = self.any_plan(|plan| plan.output.depth_stencil.writes());
@@ -48,7 +51,7 @@ impl Pass {
             counters.resize_with(target.bands().max(counters.len()), BandCounter::default);
         }
 
-        let (meshes, draws) = (&self.meshes[..meshes], &self.draws);
+        let draws = &self.draws;
         let mut colors = StoredBand::bands(&target, target.color.map(|buffer| buffer.format), color);
         let mut depths = StoredBand::bands(&target, target.depth.map(|buffer| buffer.format), depth);
         let mut early_depths = self.early_depth.blocks.chunks_mut(band_blocks);
@@ -63,7 +66,9 @@ impl Pass {
         let jobs = jobs.filter(|job| meshes.iter().any(|mesh| !mesh.bands[job.index].is_empty()));
 
         let is_large = meshes.iter().map(|mesh| mesh.pixels).sum::<u64>() >= LEAST_SHARED_PIXELS;
-        self.workers.run(is_large, jobs, |scratch: &mut Scratch, job| {
+        self.are_helpers_awake = is_large;
+        self.threads.crew(is_large).run(jobs, |thread, job| {
+            let scratch = &mut *lock(&self.scratches[thread]);
             let BandJob { index, mut color, mut depth, early_depth, counter } = job;
             let mut band = Band {
                 index,

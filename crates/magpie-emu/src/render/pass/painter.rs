@@ -60,7 +60,7 @@ impl Painter {
     pub fn draw(
         &mut self,
         level: Level,
-        meshes: &[Mesh],
+        meshes: &[&Mesh],
         draws: &[Draw],
         band: &mut Band<'_>,
         counter: Option<&mut BandCounter>,

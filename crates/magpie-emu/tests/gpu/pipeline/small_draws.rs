@@ -1,5 +1,7 @@
 //! Small draws share batches of vertices, and nothing shows it.
 
+use magpie_emu::Options;
+
 use super::*;
 
 const SIDE: u32 = 64;
@@ -40,6 +42,29 @@ fn each_draw_has_its_own_uniforms() -> Outcome {
             let nth = y / 8 * 8 + x / 8;
             [nth as u8, (QUADS - nth) as u8, 0, 255]
         });
+    }
+    Ok(())
+}
+
+/// Helpers begin on a long list while it runs, and a short one is not theirs to touch.
+#[test]
+fn long_and_short_lists_in_turn_draw_the_same_on_any_threads() -> Outcome {
+    let mut list = grid("mov o1, c2", own_color)?;
+    list.set_blend(adding())?;
+    for nth in 0..100 {
+        for _ in 0..if nth % 4 == 0 { 120 } else { 1 } {
+            list.draw_arrays(Primitive::Strip, 0, 4)?;
+        }
+        // A load ends the list.
+        list.load(FREE_MEMORY + 0x2000, &[0])?;
+        let [x, y, z, _] = at((nth % 8) as f32 / 8.0, (nth / 8 % 8) as f32 / 8.0, 0.5);
+        load_uniforms(&mut list, &[[0.25, 0.25, 0.0, 1.0], [x, y, z, 0.0], [0.0, 0.0, 1.0 / 256.0, 0.0]])?;
+    }
+    let alone = render(&list);
+    assert!(alone != render(&grid("mov o1, c2", own_color)?));
+    for threads in [2, 8] {
+        let mut emulator = Emulator::with_options(&Options::default().threads(threads.try_into().unwrap()));
+        assert!(emulator.run(&list)?.top_screen().unwrap() == alone, "on {threads} threads");
     }
     Ok(())
 }

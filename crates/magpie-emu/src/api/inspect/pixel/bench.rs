@@ -112,7 +112,7 @@ impl<'a> Bench<'a> {
         let [color, depth, early_depth] = &mut self.planes;
         let is_flipped = self.view.target.is_flipped;
         let mut band = Band { index, width, is_flipped, color, depth, early_depth, merged: 0 };
-        self.painter.draw(self.view.level, from_ref(&variant.mesh), from_ref(&variant.draw), &mut band, None);
+        self.painter.draw(self.view.level, &[&variant.mesh], from_ref(&variant.draw), &mut band, None);
         let [color, depth, early_depth] = self.planes.each_ref().map(|plane| plane[at / LANES].0[at % LANES]);
         Words { color, depth, early_depth }
     }

@@ -180,7 +180,7 @@ impl Repainter {
             let [color, depth, early_depth] =
                 planes.map(|plane| plane.get_mut(nth * length..(nth + 1) * length).unwrap_or_default());
             let mut band = Band { index, width, is_flipped: target.is_flipped, color, depth, early_depth, merged: 0 };
-            self.painter.draw(view.level, from_ref(&triangles.mesh), from_ref(&draw), &mut band, None);
+            self.painter.draw(view.level, &[&triangles.mesh], from_ref(&draw), &mut band, None);
             merged += band.merged;
         }
         merged

@@ -170,19 +170,34 @@ impl Mesh {
     }
 
     fn judge(&self, level: Level, plan: &PrimitivePlan, triangles: &[[VertexId; 3]]) -> (Verdicts, Placement) {
+        // Many draws are one quad, and to load the vertices is half of the work.
+        if triangles.len() <= 2 {
+            self.judge_up_to::<2>(level, plan, triangles)
+        } else {
+            self.judge_up_to::<LANES>(level, plan, triangles)
+        }
+    }
+
+    #[inline(always)]
+    fn judge_up_to<const COUNT: usize>(
+        &self,
+        level: Level,
+        plan: &PrimitivePlan,
+        triangles: &[[VertexId; 3]],
+    ) -> (Verdicts, Placement) {
         let mut padded;
-        let triangles = match triangles.first_chunk::<LANES>() {
+        let triangles = match triangles.first_chunk::<COUNT>() {
             Some(whole) => whole,
             None => {
                 // The lanes that are left over take a triangle with no area.
-                padded = [[triangles[0][0]; 3]; LANES];
+                padded = [[triangles[0][0]; 3]; COUNT];
                 padded[..triangles.len()].copy_from_slice(triangles);
                 &padded
             }
         };
         dispatch!(level, simd => {
             let [a, b, c] = each!(at in [0, 1, 2] => {
-                self.first_rows(simd, #[inline(always)] |lane| triangles[lane][at])
+                self.first_rows(simd, #[inline(always)] |lane| triangles.get(lane).map_or(triangles[0][0], |corners| corners[at]))
             });
             let placement = Placement {
                 crossing: !bits(((a[0] | b[0] | c[0]) & OUTSIDE).simd_eq(0)),
