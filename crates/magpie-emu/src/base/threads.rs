@@ -57,27 +57,33 @@ impl Crew<'_> {
     /// Offers a job to the helpers, and goes on. It may be done late, or never.
     pub fn offer(self, job: impl FnOnce(usize) + Send + 'static) {
         if let Self::WithHelpers(helpers) = self {
-            helpers.spawn(|| job(1 + rayon::current_thread_index().unwrap_or_default()));
+            helpers.spawn(|| job(helper_number()));
         }
     }
 
-    /// Does every job. Each helper joins in, so any [offered](Self::offer) job that had begun is done by the end too.
+    /// Does every job.
     pub fn run<Job>(self, jobs: impl Iterator<Item = Job> + Send, work: impl Fn(usize, Job) + Sync) {
         let Self::WithHelpers(helpers) = self else { return jobs.for_each(|job| work(0, job)) };
         let jobs = Mutex::new(jobs);
         let drain = |thread| std::iter::from_fn(|| lock(&jobs).next()).for_each(|job| work(thread, job));
         let busy = AtomicUsize::new(helpers.current_num_threads());
         helpers.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, helper| {
-                drain(1 + helper.index());
-                busy.fetch_sub(1, Relaxed);
-            });
+            for _ in 0..helpers.current_num_threads() {
+                scope.spawn(|_| {
+                    drain(helper_number());
+                    busy.fetch_sub(1, Relaxed);
+                });
+            }
             drain(0);
             for _ in (0..PATIENCE).take_while(|_| busy.load(Relaxed) > 0) {
                 std::thread::yield_now();
             }
         });
     }
+}
+
+fn helper_number() -> usize {
+    1 + rayon::current_thread_index().expect("only helpers ask")
 }
 
 /// A panic on another thread reaches the caller by itself, so a poisoned lock has nothing to add.

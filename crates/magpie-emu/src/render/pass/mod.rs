@@ -189,8 +189,7 @@ impl Pass {
         let texels: usize = images.iter().map(|undecoded| undecoded.image.length()).sum();
         let is_large = self.shared.draws > 0 || texels >= LEAST_SHARED_TEXELS;
         self.close_share(memory);
-        // The next pass has a queue of its own. Nobody would wait for a helper that took from it on an old offer.
-        let (level, shares, scratches) = (self.level, std::mem::take(&mut self.shares), &self.scratches);
+        let (level, shares, scratches) = (self.level, &self.shares, &self.scratches);
         let rows = images.iter_mut().flat_map(Undecoded::parts);
         let tasks = (0..shares.waiting()).map(|_| Task::ShadeNextShare).chain(rows.map(Task::Decode));
         self.threads.crew(is_large).run(tasks, |thread, task| match task {

@@ -1,7 +1,7 @@
 //! Runs of consecutive draws, which any thread can turn into triangles while the list goes on.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::{Mutex, RwLock};
 
 use super::allowance::{Allowance, Work};
 use super::draw_job::DrawJob;
@@ -56,7 +56,11 @@ impl Share {
 
 /// The shares of one pass. Threads take them in order, and may finish them in any.
 #[derive(Default)]
-pub struct ShareQueue(Mutex<Progress>);
+pub struct ShareQueue {
+    progress: Mutex<Progress>,
+    /// A thread holds this for reading while it has a share. So to take it for writing is to wait for them all.
+    in_hand: RwLock<()>,
+}
 
 #[derive(Default)]
 struct Progress {
@@ -68,16 +72,17 @@ struct Progress {
 
 impl ShareQueue {
     pub fn push(&self, share: Share, surroundings: Surroundings) {
-        lock(&self.0).waiting.push_back((share, surroundings));
+        lock(&self.progress).waiting.push_back((share, surroundings));
     }
 
     pub fn waiting(&self) -> usize {
-        lock(&self.0).waiting.len()
+        lock(&self.progress).waiting.len()
     }
 
     /// Shades the first share that waits, if any does.
     pub fn shade_next(&self, stage: &mut VertexStage) {
-        let mut progress = lock(&self.0);
+        let _in_hand = self.in_hand.read();
+        let mut progress = lock(&self.progress);
         let Some((mut share, mut surroundings)) = progress.waiting.pop_front() else { return };
         // Every finished share comes before this one. So whatever no longer fits would be left out in any case.
         surroundings.allowance.spend(progress.steps);
@@ -85,14 +90,15 @@ impl ShareQueue {
 
         share.shade(surroundings, stage);
         let steps: u64 = share.reports.iter().filter_map(|report| report.steps).sum();
-        let mut progress = lock(&self.0);
+        let mut progress = lock(&self.progress);
         progress.steps += steps;
         progress.finished.push(share);
     }
 
-    /// Takes the shares that are finished, in order.
+    /// Ends a pass none of whose shares still waits. It gives them in order, once every thread has finished its own.
     pub fn take_finished(&self) -> Vec<Share> {
-        let mut finished = std::mem::take(&mut lock(&self.0).finished);
+        let _none_in_hand = self.in_hand.write();
+        let mut finished = std::mem::take(&mut *lock(&self.progress)).finished;
         finished.sort_unstable_by_key(|share| share.first);
         finished
     }
