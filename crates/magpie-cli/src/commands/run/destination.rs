@@ -9,7 +9,7 @@ use magpie_emu::{Picture, Screen};
 use magpie_snapshot::encode_rgb_png;
 
 use super::animation::Animation;
-use super::queue::{Frame, Queue};
+use super::queue::{Frame, Pace, Queue};
 use crate::output::{self, numbered_png, parse_numbered_png};
 
 /// What the picture of `--stop-at` is called.
@@ -39,12 +39,20 @@ impl Destination {
     }
 
     /// Runs `render` on this thread, and writes the frames that it queues on another.
-    pub fn fill<T>(&mut self, threads: NonZeroUsize, render: impl FnOnce(Queue) -> Result<T>) -> Result<T> {
-        let (queue, frames) = Queue::new(threads)?;
+    pub fn fill<T>(
+        &mut self,
+        threads: NonZeroUsize,
+        pace: Pace,
+        render: impl FnOnce(&mut Queue) -> Result<T>,
+    ) -> Result<T> {
+        let (mut queue, frames) = Queue::new(threads, pace)?;
         thread::scope(|scope| {
             let write_all = || frames.into_iter().try_for_each(|frame| self.write(&frame));
             let writer = thread::Builder::new().name("pictures".into()).spawn_scoped(scope, write_all)?;
-            let rendered = render(queue);
+            let rendered = render(&mut queue);
+            // The frames before a failure are written too.
+            let rendered = queue.hand_over().and(rendered);
+            drop(queue);
             // A writer that fails makes the renderer fail too, so its error is the cause.
             writer.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).and(rendered)
         })

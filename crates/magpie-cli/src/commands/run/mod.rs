@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use magpie_emu::{BufferKind, Emulator, Finding};
 
 use self::destination::Destination;
-use self::queue::Queue;
+use self::queue::{Pace, Queue};
 use crate::arguments::{Host, parse_number, require_memory};
 use crate::blank::BlankFrames;
 use crate::findings;
@@ -78,9 +78,12 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
     let mut blank = BlankFrames::of(&arguments.input);
     let (written, found) = match arguments.stop_at {
         Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
-        None => destination.fill(arguments.host.threads(), |queue| {
-            arguments.run_frames(&mut replay, &mut emulator, &mut blank, queue)
-        })?,
+        None => {
+            let threads = arguments.host.threads();
+            let pace = if replay.program_mut().is_some() { Pace::Overlapped } else { Pace::of_dump(threads) };
+            destination
+                .fill(threads, pace, |queue| arguments.run_frames(&mut replay, &mut emulator, &mut blank, queue))?
+        }
     };
     destination.finish()?;
     output::print(format_args!("Wrote {written} to {}", arguments.out.display()))?;
@@ -108,7 +111,7 @@ impl Arguments {
         replay: &mut Replay,
         emulator: &mut Emulator,
         blank: &mut BlankFrames,
-        mut queue: Queue,
+        queue: &mut Queue,
     ) -> Result<Outcome> {
         let (mut frames, mut pictures) = (0, 0);
         while let Some(frame) = replay.next_frame(emulator)? {
@@ -141,7 +144,8 @@ impl Arguments {
         self.save_memory(emulator)?;
         let found = emulator.take_findings();
         replay.next_frame(emulator)?;
-        let screens = destination.fill(self.host.threads(), |mut queue| queue.add_screens(frame, emulator))?;
+        let screens =
+            destination.fill(self.host.threads(), Pace::Overlapped, |queue| queue.add_screens(frame, emulator))?;
         let pictures = screens + u64::from(target.is_some());
         Ok((format!("{} of frame {frame}, up to draw {draw},", counted(pictures, "picture")), found))
     }

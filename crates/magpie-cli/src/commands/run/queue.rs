@@ -3,6 +3,8 @@
 //! Three stages overlap: the renderer reads the screens, spare threads encode them, and the writer stores them in
 //! order. A picture is encoded once, by whichever thread comes to it first, so the writer never idles behind a busy
 //! encoder. Half of a real program's pictures equal the one before, and share its PNG.
+//!
+//! With no thread to spare, the stages can [take turns](Pace::InTurns) instead.
 
 use std::num::NonZeroUsize;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -15,8 +17,26 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// The renderer waits when it is this many frames ahead of the writer, so a slow disk costs no more memory.
 const QUEUED_FRAMES: usize = 8;
+/// More would take more fresh memory, and with fewer the two threads would wait for each other more often.
+const FRAMES_A_TURN: usize = 4;
 /// The renderer and the writer.
 const OTHER_THREADS: usize = 2;
+
+/// When pictures are encoded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// While the next frames are made. That suits a program, whose CPU leaves the other cores idle.
+    Overlapped,
+    /// Several frames are rendered, and then the renderer helps the writer to encode them. Rendering keeps two cores
+    /// busy by itself, and all of it waits whenever the writer takes a core from one of its threads.
+    InTurns,
+}
+
+impl Pace {
+    pub fn of_dump(threads: NonZeroUsize) -> Self {
+        if threads.get() == OTHER_THREADS { Self::InTurns } else { Self::Overlapped }
+    }
+}
 
 /// A picture that a screen shows for one frame or more.
 pub struct Shown {
@@ -48,24 +68,45 @@ impl Frame {
 pub struct Queue {
     writer: SyncSender<Frame>,
     encoders: Option<ThreadPool>,
+    pace: Pace,
     latest: Frame,
+    /// The frames of this turn, which the writer has not been given yet.
+    held: Vec<Frame>,
 }
 
 impl Queue {
     /// Also gives the writer's end. `threads` is how many the whole run may keep busy.
-    pub fn new(threads: NonZeroUsize) -> Result<(Self, Receiver<Frame>)> {
+    pub fn new(threads: NonZeroUsize, pace: Pace) -> Result<(Self, Receiver<Frame>)> {
         let spare = threads.get().saturating_sub(OTHER_THREADS).min(QUEUED_FRAMES);
         let encoders = (spare > 0).then(|| ThreadPoolBuilder::new().num_threads(spare).build()).transpose()?;
         let (writer, frames) = sync_channel(QUEUED_FRAMES);
-        Ok((Self { writer, encoders, latest: Frame::default() }, frames))
+        Ok((Self { writer, encoders, pace, latest: Frame::default(), held: Vec::new() }, frames))
     }
 
     /// Adds what the screens show, and returns how many pictures that is.
     pub fn add_screens(&mut self, number: u64, emulator: &Emulator) -> Result<u64> {
         let screens = emulator.pictures().map(|(screen, picture)| (screen, self.share(screen, picture)));
         self.latest = Frame { number, screens: screens.collect() };
-        self.writer.send(self.latest.clone()).map_err(|_| anyhow!("the pictures are no longer written"))?;
+        self.held.push(self.latest.clone());
+        if self.pace == Pace::Overlapped || self.held.len() == FRAMES_A_TURN {
+            self.hand_over()?;
+        }
         Ok(self.latest.screens.len() as u64)
+    }
+
+    /// Gives the writer the frames that are held.
+    pub fn hand_over(&mut self) -> Result<()> {
+        let frames = std::mem::take(&mut self.held);
+        for frame in &frames {
+            self.writer.send(frame.clone()).map_err(|_| anyhow!("the pictures are no longer written"))?;
+        }
+        if self.pace == Pace::InTurns {
+            // The writer begins at the other end. It meets an error too, and reports it.
+            for (_, shown) in frames.iter().flat_map(|frame| &frame.screens).rev() {
+                let _ = shown.png();
+            }
+        }
+        Ok(())
     }
 
     fn share(&self, screen: Screen, picture: Picture) -> Arc<Shown> {
