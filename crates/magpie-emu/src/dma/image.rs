@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use crate::base::simd::dispatch;
+use crate::base::simd::{dispatch, each};
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x16};
 use magpie_pica::dma::{Image, Order};
-use magpie_pica::tiling::morton;
+use magpie_pica::tiling::{TILE, morton};
 use magpie_pixel::ColorFormat;
 
 /// Row buffers hold a multiple of this many pixels: whole vectors, tiles and blocks.
@@ -17,42 +17,64 @@ const PAIRS: [usize; 4] = [0, morton(2, 0) as usize, morton(4, 0) as usize, mort
 /// The pixels from the first of those to the last.
 const TILE_ROW_SPAN: usize = PAIRS[3] + 2;
 
-/// An image, with what it takes to move its rows to and from RGBA8.
-pub struct Rows {
+/// The pixels of a buffer that holds one row of `image`.
+pub fn row_length(image: &Image) -> usize {
+    (image.width as usize).next_multiple_of(ROW_GRAIN)
+}
+
+/// Decodes the rows of an image to RGBA8.
+pub struct RowReader<'a> {
     image: Image,
     format: ColorFormat,
     level: Level,
-    /// A row between its tiles and its decoding.
+    bytes: &'a [u8],
+    /// The rows of the latest strip of tiles, a [`row_length`] apart and not yet decoded.
+    untiled: Vec<u32>,
+    strip: Option<u32>,
+}
+
+impl<'a> RowReader<'a> {
+    pub fn new(image: Image, format: ColorFormat, level: Level, bytes: &'a [u8]) -> Self {
+        Self { image, format, level, bytes, untiled: vec![0; row_length(&image) * TILE as usize], strip: None }
+    }
+
+    pub fn read(&mut self, y: u32, row: &mut [u32]) {
+        let Self { ref image, format, level, bytes, .. } = *self;
+        if image.order == Order::Linear {
+            return decode_row(level, format, &bytes[linear_row(image, y)], row);
+        }
+        let (top, untiled) = (y - y % TILE, cast_slice_mut(&mut self.untiled));
+        if self.strip.replace(top) != Some(top) {
+            match format {
+                ColorFormat::Rgba8 => dispatch!(level, _simd => untile::<8>(image, bytes, top, untiled)),
+                ColorFormat::Rgb8 => untile::<6>(image, bytes, top, untiled),
+                ColorFormat::Rgba5551 | ColorFormat::Rgb565 | ColorFormat::Rgba4 => {
+                    untile::<4>(image, bytes, top, untiled)
+                }
+            }
+        }
+        let row_bytes = row_length(image) * format.bytes_per_pixel();
+        decode_row(level, format, &untiled[(y - top) as usize * row_bytes..][..row_bytes], row);
+    }
+}
+
+/// Encodes rows of RGBA8 into an image.
+pub struct RowWriter<'a> {
+    image: Image,
+    format: ColorFormat,
+    level: Level,
+    bytes: &'a mut [u8],
+    /// A row between its encoding and its tiles.
     untiled: Vec<u32>,
 }
 
-impl Rows {
-    pub fn new(image: Image, format: ColorFormat, level: Level) -> Self {
-        Self { image, format, level, untiled: vec![0; (image.width as usize).next_multiple_of(ROW_GRAIN)] }
+impl<'a> RowWriter<'a> {
+    pub fn new(image: Image, format: ColorFormat, level: Level, bytes: &'a mut [u8]) -> Self {
+        Self { image, format, level, bytes, untiled: vec![0; row_length(&image)] }
     }
 
-    /// A buffer that holds one row.
-    pub fn buffer(&self) -> Vec<u32> {
-        vec![0; self.untiled.len()]
-    }
-
-    /// Decodes row `y` of `bytes` into a [buffer](Self::buffer).
-    pub fn read(&mut self, bytes: &[u8], y: u32, row: &mut [u32]) {
-        let (image, untiled) = (&self.image, cast_slice_mut(&mut self.untiled));
-        if image.order == Order::Linear {
-            return decode_row(self.level, self.format, &bytes[linear_row(image, y)], row);
-        }
-        match self.format {
-            ColorFormat::Rgba8 => return untile::<4>(image, bytes, y, cast_slice_mut(row)),
-            ColorFormat::Rgb8 => untile::<3>(image, bytes, y, untiled),
-            ColorFormat::Rgba5551 | ColorFormat::Rgb565 | ColorFormat::Rgba4 => untile::<2>(image, bytes, y, untiled),
-        }
-        decode_row(self.level, self.format, untiled, row);
-    }
-
-    /// Encodes a [buffer](Self::buffer) as row `y` of `bytes`.
-    pub fn write(&mut self, row: &[u32], y: u32, bytes: &mut [u8]) {
-        let (image, untiled) = (&self.image, cast_slice_mut(&mut self.untiled));
+    pub fn write(&mut self, y: u32, row: &[u32]) {
+        let (image, bytes, untiled) = (&self.image, &mut *self.bytes, cast_slice_mut(&mut self.untiled));
         if image.order == Order::Linear {
             return encode_row(self.level, self.format, row, &mut bytes[linear_row(image, y)]);
         }
@@ -88,14 +110,18 @@ fn runs(&Image { order, pitch, width, .. }: &Image, y: u32) -> impl Iterator<Ite
         .map(move |x| Run { columns: x as usize..width.min(x + length) as usize, start: order.index(x, y, pitch) })
 }
 
-fn untile<const SIZE: usize>(image: &Image, bytes: &[u8], y: u32, row: &mut [u8]) {
-    let (pixels, row) = (bytes.as_chunks::<SIZE>().0, row.as_chunks_mut::<SIZE>().0);
-    for Run { columns, start } in runs(image, y) {
-        for (tile, eight) in row[columns].as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            let stored = &pixels[start + tile * 64..][..TILE_ROW_SPAN];
-            for (pair, place) in eight.as_chunks_mut::<2>().0.iter_mut().zip(PAIRS) {
-                pair.copy_from_slice(&stored[place..][..2]);
-            }
+/// Takes apart the tiles that begin at row `top`. Whole tiles are read in the order of memory, which is the quickest.
+#[inline(always)]
+fn untile<const PAIR_BYTES: usize>(image: &Image, bytes: &[u8], top: u32, rows: &mut [u8]) {
+    let (pairs, rows) =
+        (bytes.as_chunks::<PAIR_BYTES>().0, rows.as_chunks_mut::<PAIR_BYTES>().0.as_chunks_mut::<4>().0);
+    let row_tiles = row_length(image) / 8;
+    for Run { columns, start } in runs(image, top) {
+        for (column, stored) in (columns.start / 8..columns.end / 8).zip(pairs[start / 2..].as_chunks::<32>().0) {
+            each!(y in [0, 1, 2, 3, 4, 5, 6, 7] => {
+                let first = morton(0, y as u32) as usize;
+                rows[y * row_tiles + column] = each!(nth => stored[(first + PAIRS[nth]) / 2]);
+            });
         }
     }
 }

@@ -7,7 +7,7 @@ use fearless_simd::{Level, u32x16};
 use magpie_cmdlist::{Downscale, Transfer};
 use magpie_pica::dma::{Footprint, Order};
 
-use super::image::Rows;
+use super::image::{RowReader, RowWriter, row_length};
 use super::read_and_write;
 use crate::base::memory::Memory;
 use crate::base::simd::dispatch;
@@ -31,25 +31,25 @@ pub fn run(transfer: &Transfer, footprint: &Footprint, level: Level, crew: Crew<
 /// Writes some `rows` of the output to `target`, which begins with the first of them.
 fn move_rows(transfer: &Transfer, level: Level, source: &[u8], rows: Range<u32>, target: &mut [u8]) {
     let output = transfer.output();
-    let mut reader = Rows::new(transfer.input(), transfer.source_format, level);
-    let mut writer = Rows::new(output, transfer.target_format, level);
-    let (mut upper, mut lower, mut row) = (reader.buffer(), reader.buffer(), reader.buffer());
+    let mut reader = RowReader::new(transfer.input(), transfer.source_format, level, source);
+    let mut writer = RowWriter::new(output, transfer.target_format, level, target);
+    let [mut upper, mut lower, mut row] = std::array::from_fn(|_| vec![0; row_length(&transfer.input())]);
     let unflipped = if transfer.flip { output.height - rows.end..output.height - rows.start } else { rows.clone() };
     for y in unflipped {
         match transfer.downscale {
-            Downscale::None => reader.read(source, y, &mut row),
+            Downscale::None => reader.read(y, &mut row),
             Downscale::X => {
-                reader.read(source, y, &mut upper);
+                reader.read(y, &mut upper);
                 dispatch!(level, simd => average(simd, &upper, &upper, &mut row));
             }
             Downscale::Xy => {
-                reader.read(source, 2 * y, &mut upper);
-                reader.read(source, 2 * y + 1, &mut lower);
+                reader.read(2 * y, &mut upper);
+                reader.read(2 * y + 1, &mut lower);
                 dispatch!(level, simd => average(simd, &upper, &lower, &mut row));
             }
         }
         let flipped = if transfer.flip { output.height - 1 - y } else { y };
-        writer.write(&row, flipped - rows.start, target);
+        writer.write(flipped - rows.start, &row);
     }
 }
 

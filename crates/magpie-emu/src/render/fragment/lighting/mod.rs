@@ -158,6 +158,9 @@ impl Lighting {
         // Green and blue follow red where they have no table.
         let reflection = [red, factor_or(Factor::Green, red), factor_or(Factor::Blue, red)];
         let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
+        // Copies stay in registers, where the light's own fields would be loaded again after each store.
+        let Light { is_geometric, is_shadowed, diffuse: diffuse_color, specular: specular_colors, ambient, .. } =
+            *light;
 
         for at in span.vectors() {
             let facing = light.facing(angles[Angle::LightNormal as usize][at].floats(simd));
@@ -165,22 +168,22 @@ impl Lighting {
             let highlight =
                 if self.clamps_highlights { facing.simd_eq(0.0).select(zero, attenuation) } else { attenuation };
             let (mut first, mut second) = (d0[at].floats(simd) * highlight, d1[at].floats(simd) * highlight);
-            if light.is_geometric[0] {
+            if is_geometric[0] {
                 first *= geometric[at].floats(simd);
             }
-            if light.is_geometric[1] {
+            if is_geometric[1] {
                 second *= geometric[at].floats(simd);
             }
             for (channel, reflection) in reflection.into_iter().enumerate() {
-                let mut diffuse = facing * light.diffuse[channel];
-                let mut specular = first * light.specular[0][channel]
-                    + second * reflection[at].floats(simd) * light.specular[1][channel];
-                if light.is_shadowed.diffuse || light.is_shadowed.specular {
+                let mut diffuse = facing * diffuse_color[channel];
+                let mut specular = first * specular_colors[0][channel]
+                    + second * reflection[at].floats(simd) * specular_colors[1][channel];
+                if is_shadowed.diffuse || is_shadowed.specular {
                     let unshadowed = self.unshadowed(simd, textures, at, channel);
-                    diffuse *= if light.is_shadowed.diffuse { unshadowed } else { one };
-                    specular *= if light.is_shadowed.specular { unshadowed } else { one };
+                    diffuse *= if is_shadowed.diffuse { unshadowed } else { one };
+                    specular *= if is_shadowed.specular { unshadowed } else { one };
                 }
-                add_to(&mut sums.diffuse[channel][at], (diffuse + light.ambient[channel]) * attenuation);
+                add_to(&mut sums.diffuse[channel][at], (diffuse + ambient[channel]) * attenuation);
                 add_to(&mut sums.specular[channel][at], specular);
             }
         }
