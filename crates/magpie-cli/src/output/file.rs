@@ -33,9 +33,11 @@ pub fn protect(path: &Path) {
     note_use(if path == Path::new("-") { Path::new("/dev/stdin") } else { path }, Use::Input);
 }
 
-/// The same for a file that is copied onto a program's SD card.
+/// The same for a file that is copied onto a program's SD card, unless it is known already as something more.
 pub fn protect_card_file(path: &Path) {
-    note_use(path, Use::OnCard);
+    if let Ok(real) = fs::canonicalize(path) {
+        IN_USE.lock().unwrap_or_else(PoisonError::into_inner).entry(real).or_insert(Use::OnCard);
+    }
 }
 
 fn note_use(path: &Path, purpose: Use) {
@@ -51,7 +53,7 @@ fn may_change(path: &Path) -> Result<()> {
     let real = fs::canonicalize(path)?;
     match IN_USE.lock().unwrap_or_else(PoisonError::into_inner).get(&real) {
         Some(Use::Input) => bail!("it is an input of this command"),
-        Some(Use::OnCard) => bail!("it is on the program's SD card; write outside that folder, or delete it first"),
+        Some(Use::OnCard) => bail!("it is on the program's SD card; write outside that folder"),
         Some(Use::Output) => bail!("it is another output of this command"),
         None => Ok(Draft::check(path)?),
     }

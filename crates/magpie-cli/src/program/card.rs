@@ -57,8 +57,7 @@ pub fn copy_of(folder: &Path) -> Result<Card> {
             // A pipe or a device is left out, since reading it might never end.
             if entry.file_type().is_file() {
                 let bytes = fs::read(entry.path())?;
-                // With `--sd .` the last run's pictures are on the card too, and the next must replace them.
-                if !is_own_png(&bytes) {
+                if !is_result_of_a_run(entry.path(), &bytes) {
                     protect_card_file(entry.path());
                 }
                 card.add_file(&path, bytes)?;
@@ -70,6 +69,13 @@ pub fn copy_of(folder: &Path) -> Result<Card> {
         add().with_context(|| format!("cannot put {} on the SD card", shown(entry.path()).display()))?;
     }
     Ok(card)
+}
+
+/// With `--sd .` the last run's pictures and reports are on the card too, and the next run must replace them.
+fn is_result_of_a_run(path: &Path, bytes: &[u8]) -> bool {
+    const JUNIT_ROOT: &[u8] = b"<testsuites";
+    let is_junit = bytes.split(|&byte| byte == b'\n').take(2).any(|line| line.starts_with(JUNIT_ROOT));
+    is_junit || is_own_png(bytes) || path.extension().is_some_and(|ending| ending == "apng" || ending == "html")
 }
 
 /// Where `file` is on a card that is a copy of `folder`, if it is inside that.

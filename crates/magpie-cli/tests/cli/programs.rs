@@ -77,13 +77,20 @@ fn the_card_is_a_copy_and_a_program_inside_it_keeps_its_path() {
 }
 
 #[test]
-fn no_output_replaces_a_file_of_the_card_but_an_earlier_picture() {
-    let folder = Folder::new().with("card/help.html", "the user's").with("input.3dsx", fixture("programs/input.3dsx"));
-    let errors = folder.exits(2, "report input.3dsx --frames 1 --sd card --out card/help.html").errors;
-    assert!(errors.contains("help.html: it is on the program's SD card"), "{errors}");
-    assert_eq!(folder.read("card/help.html"), b"the user's");
+fn no_output_replaces_a_file_of_the_card_but_an_earlier_result() {
+    let folder = Folder::new().with("level.bin", "the user's").with("input.3dsx", fixture("programs/input.3dsx"));
+    let errors = folder.exits(2, "run input.3dsx --frames 1 --sd . --save 0x18000000:16=level.bin").errors;
+    assert!(errors.contains("level.bin: it is on the program's SD card"), "{errors}");
+    assert_eq!(folder.read("level.bin"), b"the user's");
+
+    let folder = folder.with("scene.3dsx", fixture("programs/scene.3dsx"));
+    let folder = folder
+        .with("suite/magpie.toml", "sd = '..'\nframes = '1'")
+        .with("suite/a.3dsx", fixture("programs/scene.3dsx"));
     for _ in 0..2 {
-        folder.succeeds("run input.3dsx --frames 1 --sd card --out card/frames");
+        folder.succeeds("run scene.3dsx --frames 1 --sd . --out frames");
+        folder.succeeds("run scene.3dsx --frames 1 --sd . --out frames.apng");
+        folder.exits(1, "test suite --junit results.xml");
     }
 }
 

@@ -80,7 +80,7 @@ pub fn execute(arguments: &Arguments) -> Result<ExitCode> {
         Some(draw) => arguments.run_to_draw(draw, &mut replay, &mut emulator, &mut destination)?,
         None => {
             let threads = arguments.host.threads();
-            let pace = if replay.program_mut().is_some() { Pace::Overlapped } else { Pace::of_dump(threads) };
+            let pace = Pace::of(&arguments.input, threads);
             destination
                 .fill(threads, pace, |queue| arguments.run_frames(&mut replay, &mut emulator, &mut blank, queue))?
         }

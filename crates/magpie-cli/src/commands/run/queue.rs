@@ -15,6 +15,9 @@ use magpie_emu::{Emulator, Picture, Screen};
 use magpie_snapshot::{PngError, encode_rgb_png};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::input::Input;
+use crate::program::is_program;
+
 /// The renderer waits when it is this many frames ahead of the writer, so a slow disk costs no more memory.
 const QUEUED_FRAMES: usize = 8;
 /// More would take more fresh memory, and with fewer the two threads would wait for each other more often.
@@ -33,8 +36,10 @@ pub enum Pace {
 }
 
 impl Pace {
-    pub fn of_dump(threads: NonZeroUsize) -> Self {
-        if threads.get() == OTHER_THREADS { Self::InTurns } else { Self::Overlapped }
+    pub fn of(input: &Input, threads: NonZeroUsize) -> Self {
+        // A pipe may pause at any frame, and those before it must not be held back.
+        let is_stored_dump = input.can_reopen() && !is_program(&input.file);
+        if is_stored_dump && threads.get() == OTHER_THREADS { Self::InTurns } else { Self::Overlapped }
     }
 }
 
@@ -94,7 +99,7 @@ impl Queue {
         Ok(self.latest.screens.len() as u64)
     }
 
-    /// Gives the writer the frames that are held.
+    /// Gives the writer the frames that are held and, if they take turns, helps it to encode them.
     pub fn hand_over(&mut self) -> Result<()> {
         let frames = std::mem::take(&mut self.held);
         for frame in &frames {
