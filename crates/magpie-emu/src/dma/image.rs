@@ -113,14 +113,16 @@ fn runs(&Image { order, pitch, width, .. }: &Image, y: u32) -> impl Iterator<Ite
 /// Takes apart the tiles that begin at row `top`. Whole tiles are read in the order of memory, which is the quickest.
 #[inline(always)]
 fn untile<const PAIR_BYTES: usize>(image: &Image, bytes: &[u8], top: u32, rows: &mut [u8]) {
-    let (pairs, rows) =
-        (bytes.as_chunks::<PAIR_BYTES>().0, rows.as_chunks_mut::<PAIR_BYTES>().0.as_chunks_mut::<4>().0);
-    let row_tiles = row_length(image) / 8;
+    const TILE_PAIRS: usize = 8 * PAIRS.len();
+    let pairs = bytes.as_chunks::<PAIR_BYTES>().0;
+    let tile_rows: &mut [[_; PAIRS.len()]] = rows.as_chunks_mut::<PAIR_BYTES>().0.as_chunks_mut().0;
+    let tiles_across = row_length(image) / 8;
     for Run { columns, start } in runs(image, top) {
-        for (column, stored) in (columns.start / 8..columns.end / 8).zip(pairs[start / 2..].as_chunks::<32>().0) {
+        let tiles = &pairs[start / 2..].as_chunks::<TILE_PAIRS>().0[..columns.len() / 8];
+        for (column, tile) in (columns.start / 8..).zip(tiles) {
             each!(y in [0, 1, 2, 3, 4, 5, 6, 7] => {
                 let first = morton(0, y as u32) as usize;
-                rows[y * row_tiles + column] = each!(nth => stored[(first + PAIRS[nth]) / 2]);
+                tile_rows[y * tiles_across + column] = each!(nth => tile[(first + PAIRS[nth]) / 2]);
             });
         }
     }

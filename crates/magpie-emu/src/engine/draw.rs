@@ -52,6 +52,13 @@ impl Engine {
         let vertices = self.drop_if_impossible(bus, vertices);
         let changes = self.processor.changes;
         let samples_own_target = self.update_plan(bus);
+        // To update the plan may have rendered the draws before, and used up the frame's allowance.
+        if self.pass.allowance.is_exceeded() {
+            self.processor.changes |= changes;
+            bus.findings.place.draw = None;
+            self.draws += 1;
+            return;
+        }
         let draw = self.describe(bus, vertices);
         let drawing = Drawing { draw: &draw, processor: &self.processor, pass: &self.pass };
         self.watchers.draw_is_queued(bus, drawing, changes, self.words_run);

@@ -7,7 +7,11 @@ use super::{Bus, Engine};
 use crate::base::finding::report_outside;
 use crate::base::memory::span;
 use crate::base::registers::ExternalRegisters;
+use crate::base::threads::Crew;
 use crate::dma::{self, Job};
+
+/// A job that writes less than the smallest screen is done sooner than another thread joins in.
+const LEAST_SHARED_BYTES: usize = 128 << 10;
 
 impl Engine {
     /// The CPU copies `bytes` to `address`.
@@ -42,7 +46,8 @@ impl Engine {
         if let Some(job) = Job::started_by(id, external, bus.findings) {
             self.watchers.job_begins(bus, &job, external);
             if self.admits(bus, &job) {
-                job.run(self.pass.level, self.pass.awake_crew(), bus.memory);
+                let is_large = job.shape().footprint().written.len() >= LEAST_SHARED_BYTES;
+                job.run(self.pass.level, if is_large { self.pass.awake_crew() } else { Crew::Alone }, bus.memory);
             }
         }
     }

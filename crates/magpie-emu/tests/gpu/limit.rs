@@ -76,6 +76,18 @@ fn the_limit_counts_the_draws_of_all_threads_together() -> Outcome {
 }
 
 #[test]
+fn a_frame_passes_its_limit_only_once_when_the_target_changes() -> Outcome {
+    let mut list = covered(&[(600, RED)]);
+    list.set_target(&Target::new(VRAM.start, 64, 64))?;
+    list.draw_arrays(Primitive::Triangles, 0, 3)?;
+    let mut emulator = Emulator::new();
+    let limits = emulator.run(&list)?.findings().iter().filter(|finding| finding.code.drops_work());
+    assert_eq!(Vec::from_iter(limits.map(|finding| finding.count)), [1]);
+    assert_eq!(emulator.draw_count(), 2);
+    Ok(())
+}
+
+#[test]
 fn a_host_that_only_presents_starts_afresh_with_each_picture() -> Outcome {
     let mut present = canvas(400, 240);
     present.present(&Framebuffer::new(Panel::Top, FCRAM.start))?;

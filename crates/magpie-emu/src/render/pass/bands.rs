@@ -5,7 +5,6 @@ use magpie_pixel::ColorFormat;
 
 use super::Pass;
 use super::buffers::{StoredBand, with_buffers};
-
 use crate::base::memory::Memory;
 use crate::base::simd::{LANES, Lanes};
 use crate::base::threads::lock;
@@ -66,7 +65,7 @@ impl Pass {
         let jobs = jobs.filter(|job| meshes.iter().any(|mesh| !mesh.bands[job.index].is_empty()));
 
         let is_large = meshes.iter().map(|mesh| mesh.pixels).sum::<u64>() >= LEAST_SHARED_PIXELS;
-        self.are_helpers_awake = is_large;
+        self.was_drawing_shared = is_large;
         self.threads.crew(is_large).run(jobs, |thread, job| {
             let scratch = &mut *lock(&self.scratches[thread]);
             let BandJob { index, mut color, mut depth, early_depth, counter } = job;

@@ -73,7 +73,7 @@ pub struct Pass {
     /// One for each thread, which only it ever locks.
     scratches: Arc<[Mutex<Scratch>]>,
     /// Whether the helpers took part in drawing the latest triangles.
-    are_helpers_awake: bool,
+    was_drawing_shared: bool,
     pub target: Target,
     /// The draws that are in no share yet or, once they are rendered, all of them.
     draws: Vec<Draw>,
@@ -97,7 +97,7 @@ impl Pass {
             level,
             scratches: (0..threads.count()).map(|_| Mutex::default()).collect(),
             threads,
-            are_helpers_awake: false,
+            was_drawing_shared: false,
             target: Target::default(),
             draws: Vec::new(),
             queued: Amount::default(),
@@ -159,9 +159,10 @@ impl Pass {
         reports
     }
 
-    /// The threads for a transfer or for the screens. Those are done before a sleeping helper would wake.
+    /// The threads for a DMA job or for the screens. Those are too short to wake a helper for, so only helpers that
+    /// have just been drawing take part.
     pub fn awake_crew(&self) -> Crew<'_> {
-        self.threads.crew(self.are_helpers_awake)
+        self.threads.crew(self.was_drawing_shared)
     }
 
     /// The draws that have just been rendered.
@@ -187,7 +188,8 @@ impl Pass {
     /// Finishes the first phase.
     fn make_triangles(&mut self, memory: &Memory, mut images: Vec<Undecoded>) -> Vec<Share> {
         let texels: usize = images.iter().map(|undecoded| undecoded.image.length()).sum();
-        let is_large = self.shared.draws > 0 || texels >= LEAST_SHARED_TEXELS;
+        let has_several_shares = self.shared.draws > 0;
+        let is_large = has_several_shares || texels >= LEAST_SHARED_TEXELS;
         self.close_share(memory);
         let (level, shares, scratches) = (self.level, &self.shares, &self.scratches);
         let rows = images.iter_mut().flat_map(Undecoded::parts);
@@ -215,7 +217,14 @@ impl Pass {
     }
 }
 
-/// With one thread there is only one share, and then nothing is copied.
+/// After a panic in the middle of a list, a host may free the memory that it has lent. No helper must still read it.
+impl Drop for Pass {
+    fn drop(&mut self) {
+        self.shares.abandon();
+    }
+}
+
+/// The first part is not copied, and with one thread it is the only one.
 fn move_to_end<T>(all: &mut Vec<T>, part: &mut Vec<T>) {
     if all.is_empty() { std::mem::swap(all, part) } else { all.append(part) }
 }

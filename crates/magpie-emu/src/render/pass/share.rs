@@ -95,6 +95,12 @@ impl ShareQueue {
         progress.finished.push(share);
     }
 
+    /// Drops every share, once no thread has one in hand.
+    pub fn abandon(&self) {
+        lock(&self.progress).waiting.clear();
+        self.take_finished();
+    }
+
     /// Ends a pass none of whose shares still waits. It gives them in order, once every thread has finished its own.
     pub fn take_finished(&self) -> Vec<Share> {
         let _none_in_hand = self.in_hand.write();

@@ -256,7 +256,7 @@ impl Mesh {
     #[inline(always)]
     fn first_rows<S: Simd>(&self, simd: S, id: impl Fn(usize) -> VertexId) -> [Words<S>; 4] {
         let quads = self.quads();
-        // The limit changes nothing. Sixteen bounds checks in its place would leave no registers for the loads.
+        // No id passes this limit. Sixteen bounds checks in its place would leave no registers for the loads.
         let last = quads.len().checked_sub(1).expect("a mesh has the vertices of its triangles");
         gathered!(gather_quads, simd, lane => quads[last.min(id(lane).0 as usize)])
     }
