@@ -132,3 +132,26 @@ impl Queue {
         shown
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_renderer_stays_a_few_frames_ahead_of_a_writer_that_stalls() {
+        for pace in [Pace::Overlapped, Pace::InTurns] {
+            let (mut queue, frames) = Queue::new(NonZeroUsize::MIN, pace).unwrap();
+            let renderer = thread::spawn(move || {
+                let emulator = Emulator::new();
+                (0..1000).take_while(|&number| queue.add_screens(number, &emulator).is_ok()).count()
+            });
+            assert_eq!(frames.recv().unwrap().number, 0);
+            thread::sleep(Duration::from_millis(50));
+            drop(frames);
+            assert!(renderer.join().unwrap() <= QUEUED_FRAMES + FRAMES_A_TURN);
+        }
+    }
+}
