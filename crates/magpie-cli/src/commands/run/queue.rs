@@ -9,6 +9,7 @@
 use std::num::NonZeroUsize;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use magpie_emu::{Emulator, Picture, Screen};
@@ -22,6 +23,8 @@ use crate::program::is_program;
 const QUEUED_FRAMES: usize = 8;
 /// More would take more fresh memory, and with fewer the two threads would wait for each other more often.
 const FRAMES_A_TURN: usize = 4;
+/// A frame that is made sooner than this hardly uses a second thread, and so never waits for a turn.
+const HEAVY_FRAME: Duration = Duration::from_micros(600);
 /// The renderer and the writer.
 const OTHER_THREADS: usize = 2;
 
@@ -30,7 +33,7 @@ const OTHER_THREADS: usize = 2;
 pub enum Pace {
     /// While the next frames are made. That suits a program, whose CPU leaves the other cores idle.
     Overlapped,
-    /// Several frames are rendered, and then the renderer helps the writer to encode them. Rendering keeps two cores
+    /// Several heavy frames are rendered, and then the renderer helps the writer to encode them. Rendering keeps two cores
     /// busy by itself, and all of it waits whenever the writer takes a core from one of its threads.
     InTurns,
 }
@@ -77,6 +80,7 @@ pub struct Queue {
     latest: Frame,
     /// The frames of this turn, which the writer has not been given yet.
     held: Vec<Frame>,
+    frame_began: Instant,
 }
 
 impl Queue {
@@ -85,33 +89,34 @@ impl Queue {
         let spare = threads.get().saturating_sub(OTHER_THREADS).min(QUEUED_FRAMES);
         let encoders = (spare > 0).then(|| ThreadPoolBuilder::new().num_threads(spare).build()).transpose()?;
         let (writer, frames) = sync_channel(QUEUED_FRAMES);
-        Ok((Self { writer, encoders, pace, latest: Frame::default(), held: Vec::new() }, frames))
+        Ok((
+            Self { writer, encoders, pace, latest: Frame::default(), held: Vec::new(), frame_began: Instant::now() },
+            frames,
+        ))
     }
 
     /// Adds what the screens show, and returns how many pictures that is.
     pub fn add_screens(&mut self, number: u64, emulator: &Emulator) -> Result<u64> {
+        let is_heavy = self.frame_began.elapsed() >= HEAVY_FRAME;
         let screens = emulator.pictures().map(|(screen, picture)| (screen, self.share(screen, picture)));
         self.latest = Frame { number, screens: screens.collect() };
         self.held.push(self.latest.clone());
-        if self.pace == Pace::Overlapped || self.held.len() == FRAMES_A_TURN {
+        if self.pace == Pace::Overlapped || !is_heavy {
             self.hand_over()?;
+        } else if self.held.len() == FRAMES_A_TURN {
+            help_to_encode(&self.hand_over()?);
         }
+        self.frame_began = Instant::now();
         Ok(self.latest.screens.len() as u64)
     }
 
-    /// Gives the writer the frames that are held and, if they take turns, helps it to encode them.
-    pub fn hand_over(&mut self) -> Result<()> {
+    /// Gives the writer the frames that are held, and returns them too.
+    pub fn hand_over(&mut self) -> Result<Vec<Frame>> {
         let frames = std::mem::take(&mut self.held);
         for frame in &frames {
             self.writer.send(frame.clone()).map_err(|_| anyhow!("the pictures are no longer written"))?;
         }
-        if self.pace == Pace::InTurns {
-            // The writer begins at the other end. It meets an error too, and reports it.
-            for (_, shown) in frames.iter().flat_map(|frame| &frame.screens).rev() {
-                let _ = shown.png();
-            }
-        }
-        Ok(())
+        Ok(frames)
     }
 
     fn share(&self, screen: Screen, picture: Picture) -> Arc<Shown> {
@@ -133,10 +138,16 @@ impl Queue {
     }
 }
 
+/// The writer begins at the other end. It meets an error too, and reports it.
+pub fn help_to_encode(frames: &[Frame]) {
+    for (_, shown) in frames.iter().flat_map(|frame| &frame.screens).rev() {
+        let _ = shown.png();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::thread;
-    use std::time::Duration;
 
     use super::*;
 
