@@ -8,11 +8,11 @@
 use anyhow::Result;
 use magpie_emu::{BufferKind, Command, Emulator, Picture, Verdict, Why};
 
+use crate::follow;
 use crate::frames::Frames;
 use crate::input::Input;
 use crate::output::counted;
 use crate::replay::Replay;
-use crate::{follow, program};
 
 /// The second replay goes no further than this many frames, and follows no frame with more than this many draws.
 const MOST_REPLAYED_FRAMES: u64 = 32;
@@ -31,7 +31,7 @@ pub struct BlankFrames {
 
 impl BlankFrames {
     pub fn of(input: &Input) -> Self {
-        Self { can_replay: input.can_reopen() && !program::is_program(&input.file), ..Self::default() }
+        Self { can_replay: input.is_stored_dump(), ..Self::default() }
     }
 
     /// Glances at a frame that has just ended.

@@ -55,6 +55,11 @@ impl Input {
         self.file.to_str() != Some("-") && self.file.is_file()
     }
 
+    /// Whether it is a dump in a file, and neither a pipe nor a program.
+    pub fn is_stored_dump(&self) -> bool {
+        self.can_reopen() && !program::is_program(&self.file)
+    }
+
     /// The same input, without the notes that its first opening has given.
     pub fn again(&self) -> Self {
         Self { file: self.file.clone(), reading: Reading { is_quiet: true, ..self.reading.clone() } }

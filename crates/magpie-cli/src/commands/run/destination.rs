@@ -9,7 +9,7 @@ use magpie_emu::{Picture, Screen};
 use magpie_snapshot::encode_rgb_png;
 
 use super::animation::Animation;
-use super::queue::{Frame, Pace, Queue, help_to_encode};
+use super::queue::{Frame, Pace, Queue};
 use crate::output::{self, numbered_png, parse_numbered_png};
 
 /// What the picture of `--stop-at` is called.
@@ -51,7 +51,7 @@ impl Destination {
             let writer = thread::Builder::new().name("pictures".into()).spawn_scoped(scope, write_all)?;
             let rendered = render(&mut queue);
             // The frames before a failure are written too.
-            let rendered = queue.hand_over().map(|last| help_to_encode(&last)).and(rendered);
+            let rendered = queue.end_turn().and(rendered);
             drop(queue);
             // A writer that fails makes the renderer fail too, so its error is the cause.
             writer.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).and(rendered)

@@ -17,7 +17,6 @@ use magpie_snapshot::{PngError, encode_rgb_png};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::input::Input;
-use crate::program::is_program;
 
 /// The renderer waits when it is this many frames ahead of the writer, so a slow disk costs no more memory.
 const QUEUED_FRAMES: usize = 8;
@@ -41,8 +40,7 @@ pub enum Pace {
 impl Pace {
     pub fn of(input: &Input, threads: NonZeroUsize) -> Self {
         // A pipe may pause at any frame, and those before it must not be held back.
-        let is_stored_dump = input.can_reopen() && !is_program(&input.file);
-        if is_stored_dump && threads.get() == OTHER_THREADS { Self::InTurns } else { Self::Overlapped }
+        if input.is_stored_dump() && threads.get() == OTHER_THREADS { Self::InTurns } else { Self::Overlapped }
     }
 }
 
@@ -104,14 +102,23 @@ impl Queue {
         if self.pace == Pace::Overlapped || !is_heavy {
             self.hand_over()?;
         } else if self.held.len() == FRAMES_A_TURN {
-            help_to_encode(&self.hand_over()?);
+            self.end_turn()?;
         }
         self.frame_began = Instant::now();
         Ok(self.latest.screens.len() as u64)
     }
 
+    /// Gives the writer the frames that are held, and helps it to encode them.
+    pub fn end_turn(&mut self) -> Result<()> {
+        // The writer begins at the other end. It meets an error too, and reports it.
+        for (_, shown) in self.hand_over()?.iter().flat_map(|frame| &frame.screens).rev() {
+            let _ = shown.png();
+        }
+        Ok(())
+    }
+
     /// Gives the writer the frames that are held, and returns them too.
-    pub fn hand_over(&mut self) -> Result<Vec<Frame>> {
+    fn hand_over(&mut self) -> Result<Vec<Frame>> {
         let frames = std::mem::take(&mut self.held);
         for frame in &frames {
             self.writer.send(frame.clone()).map_err(|_| anyhow!("the pictures are no longer written"))?;
@@ -138,13 +145,6 @@ impl Queue {
     }
 }
 
-/// The writer begins at the other end. It meets an error too, and reports it.
-pub fn help_to_encode(frames: &[Frame]) {
-    for (_, shown) in frames.iter().flat_map(|frame| &frame.screens).rev() {
-        let _ = shown.png();
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::thread;
@@ -157,7 +157,9 @@ mod tests {
             let (mut queue, frames) = Queue::new(NonZeroUsize::MIN, pace).unwrap();
             let renderer = thread::spawn(move || {
                 let emulator = Emulator::new();
-                (0..1000).take_while(|&number| queue.add_screens(number, &emulator).is_ok()).count()
+                // Only heavy frames are held for a turn.
+                let heavy_frames = (0..1000).inspect(|_| thread::sleep(HEAVY_FRAME));
+                heavy_frames.take_while(|&number| queue.add_screens(number, &emulator).is_ok()).count()
             });
             assert_eq!(frames.recv().unwrap().number, 0);
             thread::sleep(Duration::from_millis(50));
